@@ -37,6 +37,10 @@ type Settings struct {
 	// Account names the server or account, where the IDs of its resources do
 	// not. When it changes, each resource must be found again before it is touched.
 	Account string
+	// Endpoint is set if the config leads somewhere other than the cloud's own
+	// address. Whoever runs that server can claim any account, so what it says
+	// locks nobody else out.
+	Endpoint string
 	// Origin says where the credentials came from, for when the cloud refuses them.
 	Origin string
 	// Secrets are scrubbed from the provider's errors.

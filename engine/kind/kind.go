@@ -23,6 +23,10 @@ type Kind struct {
 	GVK schema.GroupVersionKind
 	// Resource is Terraform's name for it. A data source's starts with "data.", and its kind only reads.
 	Resource string
+	// Decode is set if the fields below are still to be read. It returns the
+	// whole Kind, and the engine calls it only once the kind is activated.
+	Decode func() (*Kind, error)
+
 	// Schema is an Object with every field of the resource, omitted ones too.
 	Schema        *Type
 	SchemaVersion int64
@@ -44,6 +48,15 @@ type Kind struct {
 	// Implicit marks a resource that reads as existing before it is created,
 	// such as a server's settings.
 	Implicit bool
+	// AliasOf is the resource of which this one is another name, if any.
+	AliasOf string
+	// Health is nil if no attribute says how the resource is doing.
+	Health *Health
+	// Stateless marks a resource that holds no data and no identity that others depend on.
+	Stateless bool
+	// NeedsConsent marks a data source that returns secrets or has effects. A
+	// ClusterProviderConfig serves it only if its allowedLookups name it.
+	NeedsConsent bool
 
 	// GeneratedPassword is the top-level argument that
 	// spec.forProvider.autoGeneratePassword generates, if the kind has that field.
@@ -51,6 +64,16 @@ type Kind struct {
 	// Connection maps connection Secret keys to dotted Terraform paths, in
 	// which a number picks a list item: "kube_config.0.host".
 	Connection map[string]string
+}
+
+// Health says which values of an attribute keep a resource from being Ready.
+type Health struct {
+	// Attribute is a dotted Terraform path, as in Connection.
+	Attribute string
+	// Failed has the values of a resource that does not work, and Creating
+	// those of one that is still being made. Letter case does not count. Where
+	// either is nil, the engine goes by the words that clouds commonly use.
+	Failed, Creating []string
 }
 
 // Parts points at the pieces of a managed resource whose Go type differs by kind.

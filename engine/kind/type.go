@@ -85,6 +85,13 @@ const (
 	// and API names, but the API server neither checks nor prunes what is in
 	// it. It holds no Sensitive field and no Reference.
 	FreeForm
+	// Concealed marks a field that the spec gives as it is, but that may hold a
+	// secret, as user data and headers do. The status never has its value, and
+	// a plan shows only that it changes.
+	Concealed
+	// OnDelete marks a top-level argument that only says how to delete, such as
+	// whether to take a snapshot first. The cloud does not store it.
+	OnDelete
 )
 
 // A Field is one attribute or block of an object.
@@ -95,6 +102,10 @@ type Field struct {
 	Flags     Flags
 	// Reference is set if other resources can supply the value.
 	Reference *Reference
+	// Safe is set for a protection or a security check: it is the value, as
+	// text, that has it on. While the cloud has that value, a spec that leaves
+	// the field out does not change it.
+	Safe string
 }
 
 // Is reports whether the field has any of the flags.

@@ -4,6 +4,8 @@ import "github.com/terrakind/terrakind/engine/kind"
 
 // ProviderConfigSpec says how to reach an AWS account.
 type ProviderConfigSpec struct {
+	kind.Tenancy `json:",inline"`
+
 	// Credentials are what the provider signs in with.
 	Credentials Credentials `json:"credentials"`
 	// AssumeRoleChain lists roles to assume after signing in, each with the

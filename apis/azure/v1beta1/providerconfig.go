@@ -4,6 +4,8 @@ import "github.com/terrakind/terrakind/engine/kind"
 
 // ProviderConfigSpec says which Azure subscription to use, and how to sign in to it.
 type ProviderConfigSpec struct {
+	kind.Tenancy `json:",inline"`
+
 	// Credentials with which to sign in.
 	Credentials Credentials `json:"credentials"`
 

@@ -4,6 +4,8 @@ import "github.com/terrakind/terrakind/engine/kind"
 
 // ProviderConfigSpec says where Harbor is and how to log in.
 type ProviderConfigSpec struct {
+	kind.Tenancy `json:",inline"`
+
 	// URL of Harbor, if the credentials do not give it. With no scheme it means https.
 	// +optional
 	URL string `json:"url,omitempty"`
