@@ -21,6 +21,7 @@ import (
 type planCmd struct {
 	Filename       []string          `short:"f" required:"" sep:"none" placeholder:"PATH" help:"A manifest, a folder of them, or - for standard input."`
 	Namespace      string            `short:"n" help:"The namespace of objects that name none. The default is the kubeconfig's."`
+	AllowNamespace []string          `placeholder:"NAMESPACE" help:"Another namespace whose Secrets the resources in it may use."`
 	JSON           bool              `help:"Print JSON."`
 	Provider       map[string]string `placeholder:"NAME=PATH" help:"A provider's binary. The default is provider-NAME on the PATH, or beside terrakind."`
 	Plugin         map[string]string `placeholder:"NAME=PATH" help:"The Terraform provider's binary, for a provider that needs one."`
@@ -37,7 +38,8 @@ func (c *planCmd) Run(ctx context.Context, out io.Writer) error {
 	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil)
 	// The provider reports a kubeconfig that cannot be read.
 	usual, _, _ := kubeconfig.Namespace()
-	documents, err := preview.Read(c.Filename, os.Stdin, cmp.Or(c.Namespace, usual, "default"))
+	c.Namespace = cmp.Or(c.Namespace, usual, "default")
+	documents, err := preview.Read(c.Filename, os.Stdin, c.Namespace)
 	if err != nil {
 		return err
 	}
@@ -90,13 +92,14 @@ func (c *planCmd) ask(ctx context.Context, documents []preview.Document) (map[pr
 			}
 		}
 	}
+	request := preview.Request{Format: preview.Format, Documents: documents, Namespaces: append([]string{c.Namespace}, c.AllowNamespace...)}
 	answers := map[preview.Subject]preview.Result{}
 	for _, name := range slices.Sorted(maps.Keys(binaries)) {
 		flags := append([]string{"--namespace=" + c.StateNamespace}, c.ProviderFlag...)
 		if plugin := c.Plugin[name]; plugin != "" {
 			flags = append(flags, "--plugin="+plugin)
 		}
-		results, err := preview.Ask(ctx, binaries[name], flags, documents)
+		results, err := preview.Ask(ctx, binaries[name], flags, request)
 		if err != nil {
 			return nil, err
 		}

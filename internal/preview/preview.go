@@ -23,6 +23,10 @@ const Format = 1
 type Request struct {
 	Format    int        `json:"format"`
 	Documents []Document `json:"documents"`
+	// Namespaces are those that the person who runs the plan has named. Manifests
+	// often come from a pull request, so a resource in any other namespace gets
+	// none of that namespace's Secrets.
+	Namespaces []string `json:"namespaces"`
 }
 
 // A Document is one object of a manifest file.
@@ -70,9 +74,9 @@ type Result struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Ask runs a provider's binary on the documents. It answers for those of its own API groups.
-func Ask(ctx context.Context, binary string, flags []string, documents []Document) ([]Result, error) {
-	request, err := json.Marshal(Request{Format: Format, Documents: documents})
+// Ask runs a provider's binary on a request. It answers for the documents of its own API groups.
+func Ask(ctx context.Context, binary string, flags []string, question Request) ([]Result, error) {
+	request, err := json.Marshal(question)
 	if err != nil {
 		return nil, err
 	}
