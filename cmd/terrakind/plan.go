@@ -13,8 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/terrakind/terrakind/internal/kube"
 	"github.com/terrakind/terrakind/internal/preview"
 )
 
@@ -22,7 +23,10 @@ type planCmd struct {
 	Filename       []string          `short:"f" required:"" sep:"none" placeholder:"PATH" help:"A manifest, a folder of them, or - for standard input."`
 	Namespace      string            `short:"n" help:"The namespace of objects that name none. The default is the kubeconfig's."`
 	AllowNamespace []string          `placeholder:"NAMESPACE" help:"Another namespace whose Secrets the resources in it may use."`
-	JSON           bool              `help:"Print JSON."`
+	Prune          bool              `and:"prune" help:"Also show what becomes of the live resources that match --selector and are in no file."`
+	Selector       string            `and:"prune" short:"l" help:"The labels of the resources that these files hold, for --prune."`
+	JSON           bool              `xor:"output" help:"Print JSON."`
+	Markdown       bool              `xor:"output" help:"Print a comment for a pull request."`
 	Provider       map[string]string `placeholder:"NAME=PATH" help:"A provider's binary. The default is provider-NAME on the PATH, or beside terrakind."`
 	Plugin         map[string]string `placeholder:"NAME=PATH" help:"The Terraform provider's binary, for a provider that needs one."`
 	ProviderFlag   []string          `sep:"none" placeholder:"FLAG" help:"Pass a flag to each provider, such as --provider-flag=--allow-tenant-pod-identity."`
@@ -35,35 +39,16 @@ type exitError int
 func (c exitError) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func (c *planCmd) Run(ctx context.Context, out io.Writer) error {
-	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil)
-	// The provider reports a kubeconfig that cannot be read.
-	usual, _, _ := kubeconfig.Namespace()
-	c.Namespace = cmp.Or(c.Namespace, usual, "default")
-	documents, err := preview.Read(c.Filename, os.Stdin, c.Namespace)
-	if err != nil {
-		return err
-	}
-	answers, err := c.ask(ctx, documents)
-	if err != nil {
-		return err
-	}
-	report := preview.Report{Format: preview.Format, Resources: []preview.Result{}}
-	for _, d := range documents {
-		switch result, answered := answers[d.Subject()]; {
-		case answered:
-			report.Resources = append(report.Resources, result)
-		case d.Object.GetKind() == "Secret" || strings.HasSuffix(d.Object.GetKind(), "ProviderConfig"):
-		case providerOf(d) != "":
-			report.Resources = append(report.Resources, preview.Unknown(d))
-		default:
-			report.Skipped = append(report.Skipped, d.Subject())
-		}
-	}
-	if c.JSON {
+	report, err := c.plan(ctx)
+	switch {
+	case err != nil:
+	case c.JSON:
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
 		err = encoder.Encode(report)
-	} else {
+	case c.Markdown:
+		_, err = fmt.Fprint(out, report.Markdown())
+	default:
 		_, err = fmt.Fprint(out, report)
 	}
 	if err == nil && report.ExitCode() != 0 {
@@ -72,28 +57,76 @@ func (c *planCmd) Run(ctx context.Context, out io.Writer) error {
 	return err
 }
 
+func (c *planCmd) plan(ctx context.Context) (preview.Report, error) {
+	report := preview.Report{Format: preview.Format, Resources: []preview.Result{}}
+	selector, err := labels.Parse(c.Selector)
+	if err != nil {
+		return report, fmt.Errorf("--selector: %w", err)
+	}
+	namespace := cmp.Or(c.Namespace, kube.Namespace())
+	documents, err := preview.Read(c.Filename, os.Stdin, namespace)
+	if err != nil {
+		return report, err
+	}
+	// With --prune, a pull request that removes the last manifest has a plan too.
+	if len(documents) == 0 && !c.Prune {
+		return report, fmt.Errorf("%s: no objects in any .yaml, .yml or .json file", strings.Join(c.Filename, ", "))
+	}
+	request := preview.Request{Format: preview.Format, Documents: documents, Namespaces: append([]string{namespace}, c.AllowNamespace...)}
+	answers, groups, err := c.ask(ctx, request)
+	if err != nil {
+		return report, err
+	}
+	for _, d := range documents {
+		result, answered := answers[d.Subject()]
+		ours := groups.Has(d.Object.GroupVersionKind().Group)
+		if !answered && !ours {
+			result, answered = groups.Mistyped(d)
+		}
+		switch {
+		case answered:
+			report.Resources = append(report.Resources, result)
+		case d.Object.GetKind() == "Secret" || strings.HasSuffix(d.Object.GetKind(), "ProviderConfig") && d.Object.GroupVersionKind().Group != preview.Domain:
+		case ours:
+			report.Resources = append(report.Resources, preview.Unknown(d))
+		default:
+			report.Skipped = append(report.Skipped, d.Subject())
+		}
+	}
+	if !c.Prune {
+		return report, nil
+	}
+	cluster, err := kube.Connect()
+	if err != nil {
+		return report, err
+	}
+	pruned, err := preview.Prune(ctx, cluster, groups, request, selector)
+	report.Resources = append(report.Resources, pruned...)
+	return report, err
+}
+
 // providerOf names the provider of an object in one of our own API groups.
 func providerOf(d preview.Document) string {
-	rest, ours := strings.CutSuffix(d.Object.GroupVersionKind().Group, ".terrakind.io")
+	rest, ours := strings.CutSuffix(d.Object.GroupVersionKind().Group, "."+preview.Domain)
 	if !ours {
 		return ""
 	}
 	return rest[strings.LastIndex(rest, ".")+1:]
 }
 
-func (c *planCmd) ask(ctx context.Context, documents []preview.Document) (map[preview.Subject]preview.Result, error) {
+// ask returns the providers' answers, and the API groups that those show to be theirs.
+func (c *planCmd) ask(ctx context.Context, request preview.Request) (map[preview.Subject]preview.Result, preview.Groups, error) {
 	binaries := map[string]string{}
 	maps.Copy(binaries, c.Provider)
-	for _, d := range documents {
+	for _, d := range request.Documents {
 		if name := providerOf(d); name != "" && binaries[name] == "" {
 			var err error
 			if binaries[name], err = findProvider(name); err != nil {
-				return nil, fmt.Errorf("%s: %s is in group %s, and %w", d.File, d.Subject(), d.Object.GroupVersionKind().Group, err)
+				return nil, nil, fmt.Errorf("%s: %s is in group %s, and %w", d.File, d.Subject(), d.Object.GroupVersionKind().Group, err)
 			}
 		}
 	}
-	request := preview.Request{Format: preview.Format, Documents: documents, Namespaces: append([]string{c.Namespace}, c.AllowNamespace...)}
-	answers := map[preview.Subject]preview.Result{}
+	answers, groups := map[preview.Subject]preview.Result{}, preview.Groups{preview.Domain}
 	for _, name := range slices.Sorted(maps.Keys(binaries)) {
 		flags := append([]string{"--namespace=" + c.StateNamespace}, c.ProviderFlag...)
 		if plugin := c.Plugin[name]; plugin != "" {
@@ -101,13 +134,18 @@ func (c *planCmd) ask(ctx context.Context, documents []preview.Document) (map[pr
 		}
 		results, err := preview.Ask(ctx, binaries[name], flags, request)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, result := range results {
 			answers[result.Subject] = result
+			// A provider of the user's own has its name in each group, before a domain of theirs.
+			group, _, _ := strings.Cut(result.APIVersion, "/")
+			if at := strings.LastIndex("."+group, "."+name+"."); at >= 0 && !groups.Has(group) {
+				groups = append(groups, group[at:])
+			}
 		}
 	}
-	return answers, nil
+	return answers, groups, nil
 }
 
 func findProvider(name string) (string, error) {

@@ -64,6 +64,9 @@ func (s Subject) String() string { return s.Kind + " " + s.Namespace + "/" + s.N
 const (
 	None   = "None"
 	Failed = "Error"
+	// Delete and Orphan are for objects that a prune would remove, and say what becomes of the cloud resource.
+	Delete = "Delete"
+	Orphan = "Orphan"
 )
 
 // A Result is what applying one managed resource would do.

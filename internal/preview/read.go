@@ -1,47 +1,43 @@
 package preview
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/json"
-	stream "k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/yaml"
 
-	"github.com/terrakind/terrakind/internal/textfile"
+	"github.com/terrakind/terrakind/internal/manifest"
 )
-
-// maxFile is far above what one apply can send to an API server.
-const maxFile = 64 << 20
 
 // Read returns the objects in files, in folders and their subfolders, and, for
 // "-", in stdin. Those that name no namespace get the one given.
 func Read(paths []string, stdin io.Reader, namespace string) ([]Document, error) {
-	r := reader{namespace: namespace, seen: map[Subject]string{}}
-	for _, path := range paths {
-		var err error
-		if path == "-" {
-			err = r.read("standard input", stdin)
-		} else {
-			err = r.walk(path)
-		}
-		if err != nil {
-			return nil, err
-		}
+	files, err := manifest.Read(paths, stdin)
+	if err != nil {
+		return nil, err
 	}
-	if len(r.documents) == 0 {
-		return nil, fmt.Errorf("%s: no objects in any .yaml, .yml or .json file", strings.Join(paths, ", "))
+	r := reader{namespace: namespace, seen: map[Subject]string{}}
+	for _, file := range files {
+		// Kustomize knows its files by their name, and lets them leave out the kind.
+		if name := strings.ToLower(filepath.Base(file.Name)); strings.TrimSuffix(name, filepath.Ext(name)) == "kustomization" {
+			continue
+		}
+		for _, d := range file.Documents() {
+			value, err := d.Decode()
+			if err != nil {
+				return nil, err
+			}
+			if err := r.take(d.File, value); err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", d.File, d.Line, err)
+			}
+		}
 	}
 	return r.documents, nil
 }
@@ -53,76 +49,18 @@ type reader struct {
 	seen map[Subject]string
 }
 
-func (r *reader) walk(root string) error {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return r.open(root)
-	}
-	// The separator makes the walk follow a root that is a link.
-	root += string(filepath.Separator)
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
-			return filepath.SkipDir
-		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-			return nil
-		}
-		return r.open(path)
-	})
-}
-
-func (r *reader) open(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return r.read(path, file)
-}
-
-func (r *reader) read(name string, source io.Reader) error {
-	data, err := io.ReadAll(io.LimitReader(source, maxFile+1))
-	if len(data) > maxFile {
-		return fmt.Errorf("%s is larger than %d MiB; split it", name, maxFile>>20)
-	}
-	if err == nil {
-		data, err = textfile.Decode(data)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	documents := stream.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
-	for number := 1; ; number++ {
-		text, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
-			err = r.parse(name, text)
-		}
-		if err != nil {
-			return fmt.Errorf("%s, document %d: %w", name, number, err)
-		}
-	}
-}
-
-func (r *reader) parse(file string, text []byte) error {
-	text, err := yaml.YAMLToJSONStrict(text)
-	if err != nil {
-		return err
-	}
-	var object unstructured.Unstructured
-	if json.Unmarshal(text, &object.Object) != nil {
-		return errors.New("it is not a Kubernetes object")
-	}
-	if object.Object == nil {
+func (r *reader) take(file string, value any) error {
+	fields, isObject := value.(map[string]any)
+	switch object := (&unstructured.Unstructured{Object: fields}); {
+	case value == nil:
 		return nil
+	case !isObject:
+		return errors.New("it is not a Kubernetes object")
+	case object.IsList():
+		return object.EachListItem(func(item runtime.Object) error { return r.add(file, item.(*unstructured.Unstructured)) })
+	default:
+		return r.add(file, object)
 	}
-	if !object.IsList() {
-		return r.add(file, &object)
-	}
-	return object.EachListItem(func(item runtime.Object) error { return r.add(file, item.(*unstructured.Unstructured)) })
 }
 
 func (r *reader) add(file string, object *unstructured.Unstructured) error {
@@ -134,7 +72,34 @@ func (r *reader) add(file string, object *unstructured.Unstructured) error {
 	if other, twice := r.seen[key]; twice && key.Name != "" {
 		return fmt.Errorf("%s is also in %s; keep one", key, other)
 	}
+	if key.APIVersion == "v1" && key.Kind == "Secret" {
+		if err := checkSecret(object.Object); err != nil {
+			return fmt.Errorf("%s: %w", key, err)
+		}
+	}
 	r.seen[key] = file
 	r.documents = append(r.documents, Document{File: file, Object: object})
+	return nil
+}
+
+// checkSecret finds what a provider's decoder would, whose errors quote the
+// text. It names no key either: bad indentation makes keys of a value's parts.
+func checkSecret(secret map[string]any) error {
+	for field := range secret {
+		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData"}, field) {
+			return errors.New("it has a field that Secrets do not; check the spelling and the indentation of data and stringData")
+		}
+	}
+	for _, field := range []string{"data", "stringData"} {
+		values, _, err := unstructured.NestedNullCoercingStringMap(secret, field)
+		if err != nil {
+			return fmt.Errorf("%s must map keys to strings; put quotes around the values", field)
+		}
+		for _, value := range values {
+			if _, err := base64.StdEncoding.DecodeString(value); err != nil && field == "data" {
+				return errors.New("a value of data is not base64; give plain text in stringData")
+			}
+		}
+	}
 	return nil
 }

@@ -8,12 +8,14 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/terrakind/terrakind/internal/manifest"
 )
 
 const two = `# A comment.
 ---
 apiVersion: v1
-kind: Secret
+kind: Limit
 metadata:
   name: a
 size: 9007199254740993
@@ -31,7 +33,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"no final newline.yaml": strings.TrimSpace(two), "deep/er/trailing.yaml": two + "---\n",
 	} {
 		dir := t.TempDir()
-		for file, text := range map[string]string{name: text, "README.md": "not: [yaml", ".git/x.yaml": "not: [yaml"} {
+		for file, text := range map[string]string{name: text, "README.md": "not: [yaml", ".git/x.yaml": "not: [yaml", "kustomization.yaml": "resources: [a.yaml]"} {
 			path := filepath.Join(dir, file)
 			if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 				t.Fatal(err)
@@ -45,7 +47,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Fatalf("%s: %v, %v", name, documents, err)
 		}
 		got := fmt.Sprint(documents[0].Subject(), documents[0].Object.Object["size"], documents[1].Subject())
-		if want := "Secret usual/a 9007199254740993 Thing own/b"; got != want {
+		if want := "Limit usual/a 9007199254740993 Thing own/b"; got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
@@ -53,17 +55,31 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadInputNamesItsPlaceAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                             "-: no objects",
-		two + "---\nkind: [":           "standard input, document 4: yaml: line 1",
-		two + "---\n" + two:            "Secret usual/a is also in standard input",
-		"- a\n- b":                     "document 1: it is not a Kubernetes object",
-		"kind: Thing":                  "it needs an apiVersion and a kind",
-		"kind: A\nkind: B":             `key "kind" already set`,
-		"kind: List\nitems: [1]":       "items member is not an object",
-		strings.Repeat("#", maxFile+1): "larger than 64 MiB",
+		two + "---\nkind: [":                    "standard input:14: did not find expected node content",
+		two + "---\n" + two:                     "Limit usual/a is also in standard input",
+		"- a\n- b":                              "standard input:1: it is not a Kubernetes object",
+		"kind: Thing":                           "it needs an apiVersion and a kind",
+		"kind: A\nkind: B":                      "standard input:2: the key is repeated",
+		"kind: List\nitems: [1]":                "items member is not an object",
+		strings.Repeat("#", manifest.MaxFile+1): "larger than 64 MiB",
 	} {
 		if _, err := Read([]string{"-"}, strings.NewReader(text), "usual"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestErrorsNeverQuoteASecret(t *testing.T) {
+	for _, data := range []string{
+		"stringData: {password: *hunter2}", "stringData:\n  password: {{hunter2}}", "stringData:\n  password: !!int hunter2",
+		"stringData:\n  password: {hunter2}", "stringData:\n  password: [hunter2]", "stringData: hunter2", "data: {password: hunter2}",
+		"stringData:\n  password: &hunter2 [*hunter2]", "stringData:\n  password: \"hunter2", "stringData:\n  password: a: hunter2",
+		"stringData:\nhunter2: x", "stringData:\n  key: |\n-----hunter2-----\n", "stringData: {a: hunter2, hunter2, hunter2}",
+		"stringData:\n  ~: hunter2",
+	} {
+		_, err := Read([]string{"-"}, strings.NewReader("apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"+data), "usual")
+		if err == nil || strings.Contains(err.Error(), "hunter2") || !strings.HasPrefix(err.Error(), "standard input:") {
+			t.Errorf("%q: got %v", data, err)
 		}
 	}
 }
