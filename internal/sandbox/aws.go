@@ -39,7 +39,25 @@ func (s *Sandbox) StartMoto(ctx context.Context) (*Moto, error) {
 
 // Account serves one account, whatever credentials a call is signed with.
 func (m *Moto) Account(id string) *Cloud {
-	proxy := &httputil.ReverseProxy{
+	c := m.sandbox.serveCloud("aws", m.proxy(id), protocol{
+		classify:  classifyAWS,
+		throttled: http.HandlerFunc(throttledAWS),
+		absent:    absentAWS(m.proxy(emptyAccount)),
+	})
+	c.Account = id
+	c.Credentials = "[default]\naws_access_key_id = sandbox\naws_secret_access_key = sandbox-secret-key\n"
+	c.Settings = map[string]any{"s3_use_path_style": true}
+	c.Plugin = "aws"
+	// S3 Control puts the account before the host name, which only a proxy can serve.
+	c.PluginEnv = []string{"AWS_ENDPOINT_URL=" + c.URL, "HTTP_PROXY=" + c.URL}
+	return c
+}
+
+// emptyAccount is never written to.
+const emptyAccount = "999999999999"
+
+func (m *Moto) proxy(id string) http.Handler {
+	return &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(m.url)
 			r.Out.Host = r.In.Host
@@ -55,14 +73,6 @@ func (m *Moto) Account(id string) *Cloud {
 		Transport: m.sandbox.Cert.Client().Transport,
 		ErrorLog:  log.New(io.Discard, "", 0),
 	}
-	c := m.sandbox.serveCloud("aws", proxy, protocol{classify: classifyAWS})
-	c.Account = id
-	c.Credentials = "[default]\naws_access_key_id = sandbox\naws_secret_access_key = sandbox-secret-key\n"
-	c.Settings = map[string]any{"s3_use_path_style": true}
-	c.Plugin = "aws"
-	// S3 Control puts the account before the host name, which only a proxy can serve.
-	c.PluginEnv = []string{"AWS_ENDPOINT_URL=" + c.URL, "HTTP_PROXY=" + c.URL}
-	return c
 }
 
 var awsRead = regexp.MustCompile(`^(Describe|Get|List|BatchGet|Search|AssumeRole)`)
@@ -75,7 +85,7 @@ func classifyAWS(r *http.Request, call *Call) {
 		action = target[strings.LastIndex(target, ".")+1:]
 	case r.Header.Get("Smithy-Protocol") != "":
 		action = path.Base(r.URL.Path)
-	case strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded"):
+	case isForm(r):
 		form, _ := url.ParseQuery(string(call.Body)) // A bad form has no action.
 		action = form.Get("Action")
 	}

@@ -32,12 +32,14 @@ type Cloud struct {
 	// PluginEnv points the plugin at the emulator.
 	PluginEnv []string
 
-	cert    *Certificate
-	servers []*httptest.Server
+	cert     *Certificate
+	servers  []*httptest.Server
+	protocol protocol
 
 	mu          sync.Mutex
 	calls       []*Call
 	interceptor Interceptor
+	switches    []*Switch
 	unrecorded  bool
 }
 
@@ -67,10 +69,13 @@ type protocol struct {
 	direct http.Handler
 	// classify corrects Action and Write where the HTTP method does not tell.
 	classify func(*http.Request, *Call)
+	// throttled answers a call that is over the rate limit, and absent a read
+	// of what does not exist. Without them the answer is a bare 429 or 404.
+	throttled, absent http.Handler
 }
 
 func (s *Sandbox) serveCloud(name string, emulator http.Handler, p protocol) *Cloud {
-	c := &Cloud{Name: name, cert: s.Cert}
+	c := &Cloud{Name: name, cert: s.Cert, protocol: p}
 	c.URL = c.serve(c.record(emulator, p), p.tls)
 	if p.direct == nil {
 		p.direct = emulator
@@ -115,9 +120,9 @@ func (c *Cloud) record(emulator http.Handler, p protocol) http.Handler {
 		}
 		c.mu.Unlock()
 
-		handler := emulator
+		handler := c.switched(call, emulator)
 		if interceptor != nil {
-			handler = interceptor(call, emulator)
+			handler = interceptor(call, handler)
 		}
 		answer := &statusWriter{ResponseWriter: w, status: http.StatusOK}
 		handler.ServeHTTP(answer, r)

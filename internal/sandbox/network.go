@@ -81,7 +81,7 @@ func newCertificate(dir string) (*Certificate, error) {
 		Subject:               pkix.Name{CommonName: "terrakind sandbox"},
 		NotBefore:             time.Now().Add(-time.Hour),
 		NotAfter:              time.Now().AddDate(1, 0, 0),
-		DNSNames:              []string{"localhost", "*." + fakeazure.VaultDomain},
+		DNSNames:              append(fakeazure.Hosts(), "localhost"),
 		IPAddresses:           []net.IP{net.IPv4(127, 0, 0, 1)},
 		KeyUsage:              x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature,
 		IsCA:                  true,

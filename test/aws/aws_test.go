@@ -26,6 +26,7 @@ type console struct {
 	t      *testing.T
 	env    *harness.Env
 	region string
+	url    string
 }
 
 // setUp gives a parallel test its account, and a console in the examples' region.
@@ -33,7 +34,7 @@ func setUp(t *testing.T) (*harness.Env, console) {
 	t.Helper()
 	t.Parallel()
 	e := harness.AWS(t)
-	return e, console{t: t, env: e, region: "us-west-2"}
+	return e, console{t: t, env: e, region: "us-west-2", url: e.Cloud.DirectURL}
 }
 
 func (c console) in(region string) console {
@@ -41,9 +42,15 @@ func (c console) in(region string) console {
 	return c
 }
 
+// recorded calls AWS as the provider does, through the recorder and its switches.
+func (c console) recorded() console {
+	c.url = c.env.Cloud.URL
+	return c
+}
+
 func (c console) send(service, method, path, body string) (int, string) {
 	c.t.Helper()
-	request, err := http.NewRequestWithContext(c.t.Context(), method, c.env.Cloud.DirectURL+path, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(c.t.Context(), method, c.url+path, strings.NewReader(body))
 	harness.Check(c.t, err)
 	if body != "" {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")

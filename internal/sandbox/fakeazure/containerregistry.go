@@ -14,7 +14,7 @@ func containerRegistryTypes() []resourceType {
 			secret:   []string{"credentials"},
 			defaults: object{"properties.encryption.status": "disabled"},
 			put:      putRegistry,
-			actions:  map[string]action{"POST listCredentials": returns(func(registry object) object { return registry.child("credentials") })},
+			actions:  map[string]action{"POST listCredentials": listCredentials},
 		},
 		{name: registryType + "/scopeMaps", inUse: "ScopeMapInUse", required: []string{"properties.actions"}},
 		{name: registryType + "/tokens", required: []string{"properties.scopeMapId"}},
@@ -32,4 +32,11 @@ func putRegistry(w *write) error {
 	w.resource.set("properties.loginServer", strings.ToLower(w.id.name())+".azurecr."+domain)
 	w.keep(object{"credentials": object{"username": w.id.name(), "passwords": array(object{"name": "password", "value": newKey()})}})
 	return nil
+}
+
+func listCredentials(_ *store, registry, _ object) (reply, error) {
+	if !registry.is("properties.adminUserEnabled") {
+		return reply{}, badRequest("UnAuthorizedForCredentialOperations", "Cannot perform credential operations for %s as admin user is disabled.", registry.id())
+	}
+	return ok(registry.child("credentials")), nil
 }

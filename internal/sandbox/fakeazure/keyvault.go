@@ -4,9 +4,13 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
-const vaultType = "Microsoft.KeyVault/vaults"
+const (
+	vaultType        = "Microsoft.KeyVault/vaults"
+	deletedVaultType = "Microsoft.KeyVault/locations/deletedVaults"
+)
 
 // keyVaultTypes leave out keys and secrets, which each vault serves at its own host.
 func keyVaultTypes() []resourceType {
@@ -22,7 +26,7 @@ func keyVaultTypes() []resourceType {
 			remove:   softDelete,
 		},
 		{name: vaultType + "/accessPolicies", answers: alwaysOK, put: changeAccessPolicies},
-		{name: "Microsoft.KeyVault/locations/deletedVaults", actions: map[string]action{"POST purge": purge}},
+		{name: deletedVaultType, secret: []string{"contents"}, actions: map[string]action{"POST purge": purge}},
 	}
 }
 
@@ -31,19 +35,49 @@ func deletedVault(vault object) resourceID {
 }
 
 func putVault(w *write) error {
-	if w.find(deletedVault(w.resource)) != nil && w.resource.text("properties.createMode") != "recover" {
-		return refuse(http.StatusConflict, "ConflictError", "A vault with the same name already exists in deleted state. Recover or purge it.")
-	}
-	w.erase(deletedVault(w.resource))
+	recovering := w.resource.text("properties.createMode") == "recover"
 	w.resource.drop("properties.createMode")
+	switch {
+	case recovering:
+		return recoverVault(w)
+	case w.nameTaken(deletedVaultType, w.id.name()):
+		return refuse(http.StatusConflict, "ConflictError", "A vault with the same name already exists in deleted state. You need to either recover or purge existing key vault.")
+	case w.old.is("properties.enablePurgeProtection") && !w.resource.is("properties.enablePurgeProtection"):
+		return badRequest("BadRequest", "The property \"enablePurgeProtection\" cannot be set to false. Enabling the purge protection for a vault is an irreversible action.")
+	}
 	w.resource.set("properties.vaultUri", "https://"+strings.ToLower(w.id.name())+"."+VaultDomain+"/")
 	return nil
 }
 
+// recoverVault brings a vault back as it was, with all that it held. The request's properties do not count.
+func recoverVault(w *write) error {
+	deleted := w.find(deletedVault(w.resource)).clone()
+	if !resourceID(deleted.text("properties.vaultId")).is(w.id) {
+		return refuse(http.StatusNotFound, "SoftDeletedVaultDoesNotExist", "A soft deleted vault with the given name does not exist in this resource group and location.")
+	}
+	w.erase(deleted.id())
+	for _, resource := range deleted.list("contents") {
+		if resource.id().is(w.id) {
+			w.resource["properties"], w.resource["tags"] = resource["properties"], resource["tags"]
+		} else {
+			w.save(resource)
+		}
+	}
+	return nil
+}
+
 func softDelete(s *store, vault object) error {
-	s.save(object{"id": string(deletedVault(vault)), "name": vault["name"], "properties": object{
-		"vaultId": vault["id"], "location": vault["location"], "purgeProtectionEnabled": vault.is("properties.enablePurgeProtection"),
-	}})
+	now := time.Now().UTC()
+	s.save(object{
+		"id": string(deletedVault(vault)), "name": vault["name"], "type": "Microsoft.KeyVault/deletedVaults",
+		"contents": array(s.where(func(r object) bool { return vault.id().contains(r.id()) })...),
+		"properties": object{
+			"vaultId": vault["id"], "location": vault["location"], "tags": vault["tags"],
+			"purgeProtectionEnabled": vault.is("properties.enablePurgeProtection"),
+			"deletionDate":           now.Format(time.RFC3339),
+			"scheduledPurgeDate":     now.AddDate(0, 0, vault.number("properties.softDeleteRetentionInDays")).Format(time.RFC3339),
+		},
+	})
 	return nil
 }
 

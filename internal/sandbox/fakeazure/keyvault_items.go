@@ -16,7 +16,7 @@ const VaultDomain = "vault." + domain
 // vaultName returns the vault that a request is for, if it is not for Resource Manager.
 func vaultName(r *http.Request) (string, bool) { return strings.CutSuffix(r.Host, "."+VaultDomain) }
 
-// handleItem serves /secrets/NAME and /keys/NAME, and the same under "deleted".
+// handleItem serves /secrets/NAME and /keys/NAME, and under "deleted" their purge and recovery.
 // An item is stored below its vault, and only in its latest version.
 func (s *store) handleItem(vault string, r request) (reply, error) {
 	vaults := s.where(func(o object) bool { return o.id().hasType(vaultType) && strings.EqualFold(o.id().name(), vault) })
@@ -33,8 +33,9 @@ func (s *store) handleItem(vault string, r request) (reply, error) {
 
 	switch {
 	case !isDeleted && (r.method == http.MethodPut && len(segments) == 2 || r.method == http.MethodPost && r.id.name() == "create"):
-		if s.find(deleted) != nil {
-			return reply{}, refuse(http.StatusConflict, "Conflict", "%s is currently in a deleted but recoverable state, and its name cannot be reused.", id.name())
+		if noun := strings.TrimSuffix(collection, "s"); s.find(deleted) != nil {
+			return reply{}, refuse(http.StatusConflict, "Conflict", "%[1]s %[2]s is currently in a deleted but recoverable state, and its name cannot be reused; in this state, the %[3]s can only be recovered or purged.",
+				strings.ToUpper(noun[:1])+noun[1:], id.name(), noun)
 		}
 		var err error
 		if item, err = newItem(s.baseURL, collection, id.name(), r.body); err != nil {
@@ -44,6 +45,11 @@ func (s *store) handleItem(vault string, r request) (reply, error) {
 		return reply{}, refuse(http.StatusNotFound, "NotFound", "%s was not found in this key vault.", r.id)
 	case r.method == http.MethodPatch:
 		item.merge(r.body)
+	case r.method == http.MethodPost && isDeleted && r.id.name() == "recover":
+		s.erase(id)
+		id = vaults[0].id().join(collection, segments[1])
+	case r.method == http.MethodDelete && isDeleted && vaults[0].is("properties.enablePurgeProtection"):
+		return reply{}, refuse(http.StatusForbidden, "Forbidden", "Operation \"purge\" is not allowed because purge protection is enabled for this vault.")
 	case r.method == http.MethodDelete && isDeleted:
 		s.erase(id)
 		return reply{status: http.StatusNoContent}, nil

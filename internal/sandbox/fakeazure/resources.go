@@ -24,7 +24,13 @@ func putGroup(w *write) error {
 }
 
 // removeGroup also removes the groups that its resources manage, such as a cluster's nodes.
+// Its vaults stay recoverable.
 func removeGroup(s *store, group object) error {
+	for _, vault := range s.below(group.id(), vaultType) {
+		if err := softDelete(s, vault); err != nil {
+			return err
+		}
+	}
 	s.eraseManagedBy(group.id())
 	return nil
 }

@@ -3,10 +3,12 @@
 //
 // What all resources share is in store.go. What one resource provider fills in
 // or refuses is in the file of that name. Operations finish at once, though
-// clients are told to poll for them wherever Azure would.
+// clients are told to poll for them wherever Azure would. The ways in which a
+// test can make it fail are in switches.go.
 package fakeazure
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -29,11 +31,12 @@ type Server struct {
 	mu      sync.Mutex
 	store   store
 	signIns []SignIn
+	switches
 }
 
 // New returns a cloud whose subscription is empty.
 func New() *Server {
-	return &Server{signingKey: []byte(rand.Text()), store: newStore()}
+	return &Server{signingKey: []byte(rand.Text()), store: newStore(), switches: newSwitches()}
 }
 
 // IsWrite reports whether a request may change a resource. Azure also uses POST
@@ -47,6 +50,10 @@ func IsWrite(method, urlPath string) bool {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.HasSuffix(r.Host, "."+StorageDomain) {
+		s.serveStorage(w, r)
+		return
+	}
 	s.serve(w, r, s.route)
 }
 
@@ -62,6 +69,8 @@ type reply struct {
 	body   object
 	// poll sends the client to an operation's URL for the outcome.
 	poll bool
+	// operation is that URL's path, if the operation does not succeed.
+	operation string
 }
 
 func ok(body object) reply { return reply{status: http.StatusOK, body: body} }
@@ -90,12 +99,16 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, answer func(*http
 	if err != nil {
 		rep = errorReply(err)
 	}
+	respond(w, r, rep)
+}
+
+func respond(w http.ResponseWriter, r *http.Request, rep reply) {
 	if _, found := vaultName(r); found && rep.status == http.StatusUnauthorized {
 		// A vault's clients send a token only when they are challenged for one.
 		w.Header().Set("WWW-Authenticate", fmt.Sprintf(`Bearer authorization="https://login.%s/%s", resource="https://%s"`, domain, TenantID, VaultDomain))
 	}
 	if rep.poll {
-		w.Header().Set("Azure-AsyncOperation", baseURL(r)+operationPath+"?api-version=2020-01-01")
+		w.Header().Set("Azure-AsyncOperation", baseURL(r)+cmp.Or(rep.operation, operationPath)+"?api-version=2020-01-01")
 	}
 	if rep.body == nil {
 		w.WriteHeader(rep.status)
@@ -144,8 +157,8 @@ const operationPath = "/operations/done"
 // manage answers one request to Resource Manager or to a vault. A refused request changes nothing.
 func (s *Server) manage(r *http.Request) (reply, error) {
 	id := resourceID(path.Clean(r.URL.Path))
-	if id == operationPath {
-		return ok(object{"status": "Succeeded"}), nil
+	if id.dir().is("/operations") {
+		return s.outcome(string(id))
 	}
 	body := object{}
 	if err := json.NewDecoder(r.Body).Decode(&body); (err != nil && !errors.Is(err, io.EOF)) || body == nil {
@@ -160,10 +173,14 @@ func (s *Server) manage(r *http.Request) (reply, error) {
 		handle = func(item request) (reply, error) { return draft.handleItem(vault, item) }
 	}
 	rep, err := handle(request{method: r.Method, id: id, query: r.URL.Query(), body: body})
-	if err == nil {
-		s.store = *draft
+	if err != nil {
+		return reply{}, err
 	}
-	return rep, err
+	s.store = *draft
+	if r.Method == http.MethodPut || r.Method == http.MethodPatch {
+		rep = s.failIfSet(id, rep)
+	}
+	return s.recaseIfSet(rep), nil
 }
 
 func cloudMetadata(base string) object {
@@ -172,7 +189,7 @@ func cloudMetadata(base string) object {
 		"resourceManager":          base + "/",
 		"microsoftGraphResourceId": base + "/",
 		"authentication":           object{"loginEndpoint": base, "audiences": []any{base + "/"}, "tenant": "common", "identityProvider": "AAD"},
-		"suffixes":                 object{"keyVaultDns": VaultDomain, "storage": "core." + domain, "acrLoginServer": "azurecr." + domain},
+		"suffixes":                 object{"keyVaultDns": VaultDomain, "storage": StorageDomain, "acrLoginServer": "azurecr." + domain},
 	}
 }
 

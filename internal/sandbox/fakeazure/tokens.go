@@ -78,13 +78,15 @@ func (s *Server) clientToken(r *http.Request) (reply, error) {
 		return reply{}, oauthError(http.StatusBadRequest, "unsupported_grant_type", "AADSTS70003: The app requested an unsupported grant type.")
 	case client != ClientID:
 		return reply{}, oauthError(http.StatusBadRequest, "unauthorized_client", "AADSTS700016: Application with identifier '%s' was not found in the directory.", client)
+	case s.expired(assertion):
+		return reply{}, oauthError(http.StatusUnauthorized, "invalid_client", "AADSTS700024: Client assertion is not within its valid time range.")
 	case assertion != "" && !s.verify(assertion, exchangeAudience):
 		return reply{}, oauthError(http.StatusUnauthorized, "invalid_client", "AADSTS70021: No matching federated identity record found for presented assertion.")
 	case assertion == "" && secret != ClientSecret:
 		return reply{}, oauthError(http.StatusUnauthorized, "invalid_client", "AADSTS7000215: Invalid client secret provided for app '%s'.", client)
 	}
 	token := s.issue(SignIn{ClientID: client, Proof: secret + assertion}, strings.TrimSuffix(r.PostFormValue("scope"), ".default"))
-	return ok(object{"token_type": "Bearer", "expires_in": tokenLifetime.Seconds(), "access_token": token}), nil
+	return ok(object{"token_type": "Bearer", "expires_in": s.statedLifetime().Seconds(), "access_token": token}), nil
 }
 
 func (s *Server) managedIdentityToken(r *http.Request) (reply, error) {
