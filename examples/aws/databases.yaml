@@ -1,5 +1,7 @@
 # A MySQL and a PostgreSQL database that only the VPC of network.yaml can reach.
 # The Secrets mysql and postgres get endpoint, address, port, username and password.
+# Deleting a database leaves its backups and a final snapshot. RDS refuses the delete
+# while an earlier snapshot has that name: then give finalSnapshotIdentifier another.
 apiVersion: rds.aws.terrakind.io/v1beta1
 kind: RDSInstance
 metadata:
@@ -21,7 +23,9 @@ spec:
     vpcSecurityGroupIdRefs:
       - name: databases
     applyImmediately: true
-    skipFinalSnapshot: true
+    backupRetentionPeriod: 7
+    deleteAutomatedBackups: false
+    finalSnapshotIdentifier: mysql-final
   writeConnectionSecretToRef:
     name: mysql
 ---
@@ -46,7 +50,9 @@ spec:
     vpcSecurityGroupIdRefs:
       - name: databases
     applyImmediately: true
-    skipFinalSnapshot: true
+    backupRetentionPeriod: 7
+    deleteAutomatedBackups: false
+    finalSnapshotIdentifier: postgres-final
   writeConnectionSecretToRef:
     name: postgres
 ---

@@ -34,6 +34,9 @@ spec:
       name: database-password
       key: password
       generate: true
-    skipFinalSnapshot: true
+    backupRetentionPeriod: 7
+    deleteAutomatedBackups: false
+    # Deleting the database leaves this snapshot. A later database needs another name here.
+    finalSnapshotIdentifier: quickstart-final
   writeConnectionSecretToRef:
     name: database

@@ -15,7 +15,7 @@ import (
 	"github.com/terrakind/terrakind/test/harness"
 )
 
-func TestExamplesBuildAnEnvironmentAndLeaveNothing(t *testing.T) {
+func TestExamplesBuildAnEnvironmentAndLeaveOnlyBackups(t *testing.T) {
 	e, aws := setUp(t)
 	empty := inventory(aws)
 	// Idle polls of thirty resources would starve the other tests.
@@ -48,6 +48,7 @@ func TestExamplesBuildAnEnvironmentAndLeaveNothing(t *testing.T) {
 
 	all.Delete()
 	equal(t, "what the account holds", inventory(aws), empty)
+	equal(t, "the final snapshots", aws.call("rds:DescribeDBSnapshots", "SnapshotType=manual").text("DBSnapshotIdentifier"), "mysql-final", "postgres-final")
 }
 
 // checkTokenRenewal backdates the published token to just before its renewal is due, and turns polling off.

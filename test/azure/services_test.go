@@ -34,7 +34,11 @@ func TestPostgreSQL(t *testing.T) {
 	e.SetSecret("orders-db-password", map[string]string{"password": rotated})
 	e.Eventually("the new password", func() error { return e.sent(id, rotated) })
 	e.published("orders-db", map[string]string{"password": rotated})
-	e.deleteAll()
+
+	t.Log("deleting the example keeps the data")
+	e.DeleteAll()
+	e.inAzure(id+"/databases/orders", "name", "orders")
+	e.inAzure(id+"/firewallRules/office", "error.code", "ResourceNotFound")
 }
 
 func TestRedis(t *testing.T) {

@@ -191,8 +191,16 @@ func (p *platform) testPostgreSQL(t *testing.T) {
 			want(t, "the endpoint", secret["endpoint"], database.Field("status.atProvider."+server.host))
 			want(t, "the port and user", secret["port"]+" "+secret["username"], "5432 app")
 			want(t, "the password", secret["password"], e.Secret("orders-password")["password"])
+			uid, id := composite.Field("metadata.uid"), database.Field("status.atProvider.id")
 			remove(e, composite)
+			if cloud == "azure" {
+				harness.Check(t, sandbox.Answers(p.clouds[cloud].Client(), p.clouds[cloud].DirectURL+id)(t.Context()))
+				return
+			}
 			p.awaitNoSecrets(t, e)
+			if snapshots := p.describe(t, "rds", "DescribeDBSnapshots", ""); !strings.Contains(snapshots, "final-"+uid) {
+				t.Errorf("there is no final snapshot: %s", snapshots)
+			}
 		})
 	}
 }

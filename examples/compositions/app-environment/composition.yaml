@@ -98,8 +98,14 @@ spec:
                     matchControllerRef: true
                   vpcSecurityGroupIdSelector:
                     matchControllerRef: true
-                  skipFinalSnapshot: true
+                  backupRetentionPeriod: 7
+                  deleteAutomatedBackups: false
             patches:
+              # The UID keeps the snapshot apart from that of an earlier composite of the same name.
+              - fromFieldPath: metadata.uid
+                toFieldPath: spec.forProvider.finalSnapshotIdentifier
+                transforms:
+                  - {type: string, string: {type: Format, fmt: "final-%s"}}
               - {fromFieldPath: spec.network.region, toFieldPath: spec.forProvider.region}
               - fromFieldPath: metadata.name
                 toFieldPath: spec.forProvider.passwordSecretRef.name

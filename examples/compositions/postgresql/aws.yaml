@@ -31,8 +31,14 @@ spec:
                   username: app
                   passwordSecretRef: {key: password, generate: true}
                   applyImmediately: true
-                  skipFinalSnapshot: true
+                  backupRetentionPeriod: 7
+                  deleteAutomatedBackups: false
             patches:
+              # The UID keeps the snapshot apart from that of an earlier composite of the same name.
+              - fromFieldPath: metadata.uid
+                toFieldPath: spec.forProvider.finalSnapshotIdentifier
+                transforms:
+                  - {type: string, string: {type: Format, fmt: "final-%s"}}
               - {fromFieldPath: spec.storageGB, toFieldPath: spec.forProvider.allocatedStorage}
               - fromFieldPath: metadata.name
                 toFieldPath: spec.forProvider.passwordSecretRef.name

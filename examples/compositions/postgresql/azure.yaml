@@ -1,4 +1,6 @@
 # Azure sells storage in powers of two, so the size is rounded up.
+# Azure takes no final snapshot, and drops a deleted server's backups. So the policies
+# lack Delete: deleting the composite leaves the server and its group in Azure.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
@@ -23,6 +25,7 @@ spec:
               apiVersion: azure.terrakind.io/v1beta1
               kind: ResourceGroup
               spec:
+                managementPolicies: [Observe, Create, Update, LateInitialize]
                 forProvider:
                   location: westus2
           - name: database
@@ -30,12 +33,14 @@ spec:
               apiVersion: dbforpostgresql.azure.terrakind.io/v1beta1
               kind: FlexibleServer
               spec:
+                managementPolicies: [Observe, Create, Update, LateInitialize]
                 forProvider:
                   resourceGroupNameSelector:
                     matchControllerRef: true
                   location: westus2
                   version: "16"
                   skuName: B_Standard_B1ms
+                  backupRetentionDays: 14
                   administratorLogin: app
                   administratorPasswordSecretRef: {key: password, generate: true}
             patches:

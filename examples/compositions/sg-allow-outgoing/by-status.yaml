@@ -29,7 +29,7 @@ spec:
               - {fromFieldPath: spec.region, toFieldPath: spec.forProvider.region}
               - {fromFieldPath: spec.vpcId, toFieldPath: spec.forProvider.vpcId}
               - fromFieldPath: metadata.name
-                toFieldPath: metadata.annotations[crossplane.io/external-name]
+                toFieldPath: spec.forProvider.name
               - type: ToCompositeFieldPath
                 fromFieldPath: status.atProvider.id
                 toFieldPath: status.securityGroupId
