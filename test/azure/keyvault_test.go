@@ -10,13 +10,24 @@ import (
 	"github.com/terrakind/terrakind/internal/sandbox/fakeazure"
 )
 
+const (
+	teamVault        = groups + "/secrets/providers/Microsoft.KeyVault/vaults/team"
+	deletedTeamVault = "/subscriptions/" + fakeazure.SubscriptionID + "/providers/Microsoft.KeyVault/locations/westus2/deletedVaults/team"
+	inTeamVault      = "https://team." + fakeazure.VaultDomain
+)
+
+// vaultInAzure makes a vault in the portal. The provider would wait over two minutes for a public one of its own making.
+func (e *env) vaultInAzure() {
+	e.t.Helper()
+	e.portal(http.MethodPut, groups+"/secrets", `{"location": "westus2"}`)
+	e.portal(http.MethodPut, teamVault, fmt.Sprintf(
+		`{"location": "westus2", "properties": {"tenantId": %q, "sku": {"family": "A", "name": "standard"}, "publicNetworkAccess": "Disabled"}}`, fakeazure.TenantID))
+}
+
 // Each new value of a vault's secret changes its ID.
 func TestKeyVaultSecretRotates(t *testing.T) {
 	e := start(t)
-	// The provider would wait over two minutes for a vault of its own making.
-	vault := groups + "/secrets/providers/Microsoft.KeyVault/vaults/team"
-	e.portal(http.MethodPut, groups+"/secrets", `{"location": "westus2"}`)
-	e.portal(http.MethodPut, vault, fmt.Sprintf(`{"location": "westus2", "properties": {"tenantId": %q, "sku": {"name": "standard"}}}`, fakeazure.TenantID))
+	e.vaultInAzure()
 
 	e.SetSecret("api", map[string]string{"token": "first-token"})
 	secret := e.Apply(fmt.Sprintf(`
@@ -26,8 +37,8 @@ metadata: {name: token}
 spec:
   forProvider:
     keyVaultId: %s
-    valueSecretRef: {name: api, key: token}`, vault))[0].WaitReady()
-	const inVault = "https://team." + fakeazure.VaultDomain + "/secrets/token"
+    valueSecretRef: {name: api, key: token}`, teamVault))[0].WaitReady()
+	const inVault = inTeamVault + "/secrets/token"
 	e.inAzure(inVault, "value", "first-token")
 
 	e.SetSecret("api", map[string]string{"token": "second-token"})

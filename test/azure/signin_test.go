@@ -2,12 +2,14 @@ package azure_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/terrakind/terrakind/internal/sandbox"
 	"github.com/terrakind/terrakind/internal/sandbox/fakeazure"
 	"github.com/terrakind/terrakind/test/harness"
 )
@@ -121,11 +123,29 @@ spec: {credentials: {source: %s}, subscriptionID: %q, tenantID: %q, clientID: %q
 		t.Fatalf("a tenant's config reached Azure: %v", calls)
 	}
 
-	t.Log("workload identity, also after the kubelet renews the token")
-	group := e.groupUsing(e.config("workload-identity").Patch(fmt.Sprintf(`spec: {oidcTokenFilePath: %q}`, tokenFile))).WaitReady()
+	t.Log("workload identity, also when the token expires during a create")
+	e.fake.ShortenAccessTokens()
+	renewed := make(chan struct{})
+	e.Cloud.Intercept(func(call sandbox.Call, azure http.Handler) http.Handler {
+		if call.Action == "PUT "+groups+"/workload-identity" {
+			select {
+			case <-renewed:
+			case <-t.Context().Done():
+			}
+		}
+		return azure
+	})
+	group := e.groupUsing(e.config("workload-identity").Patch(fmt.Sprintf(`spec: {oidcTokenFilePath: %q}`, tokenFile)))
+	e.Eventually("the create", func() error { return e.sent(groups+"/workload-identity", "westus2") })
 	e.signedIn(fakeazure.ClientID, token)
-	e.signedIn(fakeazure.ClientID, renewToken())
-	e.AssertHidden(group, token)
+	next := renewToken()
+	e.fake.ExpireToken(token)
+	close(renewed)
+	if warnings := group.WaitReady().Warnings(); len(warnings) > 0 {
+		t.Errorf("the create did not go on with the new token: %q", warnings)
+	}
+	e.signedIn(fakeazure.ClientID, next)
+	e.AssertHidden(group, token, next)
 
 	t.Log("both kinds of managed identity")
 	config := e.config("managed-identity")

@@ -58,6 +58,12 @@ type ProviderConfigSpec struct {
 	// queueProperties and staticWebsite then cannot be set.
 	// +optional
 	SkipStorageDataPlane bool `json:"skipStorageDataPlane,omitempty"`
+
+	// Features say how resources are deleted, recovered and updated. With none
+	// set, nothing is purged or forced, and what is soft-deleted is recovered
+	// only for an object that names it in crossplane.io/external-name.
+	// +optional
+	Features Features `json:"features,omitzero"`
 }
 
 // A CredentialsSource is a way to sign in.

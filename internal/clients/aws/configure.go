@@ -35,6 +35,10 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 			"shared_config_files":      []any{os.DevNull},
 			"shared_credentials_files": []any{os.DevNull},
 
+			// max_retries stays at its default, though the SDK then repeats a create whose answer
+			// was lost. The limit holds for every call, and a wait for a database ends at the first
+			// throttled read that is not repeated. The engine finds such a twin by its owner tag.
+
 			"skip_credentials_validation": spec.SkipCredentialsValidation,
 			"skip_region_validation":      spec.SkipRegionValidation,
 			"skip_requesting_account_id":  spec.SkipRequestingAccountID,

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -32,6 +34,7 @@ func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
 }
 func (access) Describe(ref kind.CredentialsRef) string { return ref.Name + "/" + ref.Key }
 func (a access) Region() string                        { return a.region }
+func (access) Named() bool                             { return false }
 func (a access) PodIdentity(what string) error {
 	if a.tenant {
 		return errors.New("a tenant cannot use " + what)
@@ -204,6 +207,37 @@ func TestEndpoints(t *testing.T) {
 	_, err := configure(t, fromSecret+"endpoint: {url: {type: Dynamic, dynamic: {protocol: https, host: corp}}, services: [ec2]}", access{secret: keys, region: "other.example/"})
 	if !strings.Contains(fmt.Sprint(err), "not the name of a region") {
 		t.Errorf("a region that holds a host gives %v", err)
+	}
+}
+
+func TestAnEndpointOfOnesOwnIsDeclared(t *testing.T) {
+	for endpoint, want := range map[string]string{
+		"null":                "",
+		"{url: {type: Auto}}": "",
+		"{url: {type: Static, static: 'http://me:hush@aws:4566'}}":                        "http://me:xxxxx@aws:4566",
+		"{url: {type: Static, static: 'http://aws:4566'}, services: [sts]}":               "http://aws:4566",
+		"{url: {type: Dynamic, dynamic: {protocol: https, host: corp}}, services: [ec2]}": "https://corp",
+	} {
+		if got := mustConfigure(t, fromSecret+"endpoint: "+endpoint, access{secret: keys}).Endpoint; got != want {
+			t.Errorf("%s gives %q, want %q", endpoint, got, want)
+		}
+	}
+}
+
+func TestARunningPluginGetsASecretsNewToken(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the token is passed as a file only on Linux")
+	}
+	const spec = "credentials: {source: WebIdentity, webIdentity: {roleARN: r, tokenConfig: {source: Secret, secretRef: {name: %s}}}}"
+	first := mustConfigure(t, fmt.Sprintf(spec, "mine"), access{secret: "the first token"})
+	renewed := mustConfigure(t, fmt.Sprintf(spec, "mine"), access{secret: "renewed"})
+	mustConfigure(t, fmt.Sprintf(spec, "theirs"), access{secret: "another's"})
+	path := first.Config["assume_role_with_web_identity"].([]any)[0].(block)["web_identity_token_file"].(string)
+	if token, err := os.ReadFile(path); string(token) != "renewed" {
+		t.Errorf("the first instance reads %q, %v", token, err)
+	}
+	if asJSON(first.Env) == asJSON(renewed.Env) {
+		t.Error("new work goes on in the first token's session")
 	}
 }
 

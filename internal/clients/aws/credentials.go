@@ -99,9 +99,7 @@ func webIdentity(ctx context.Context, identity *v1beta1.WebIdentity, access engi
 		if err != nil {
 			return signIn{}, err
 		}
-		in := exchange(identity, "web_identity_token", token)
-		in.origin, in.secrets = origin, []string{token}
-		return in, nil
+		return secretToken(identity, origin, token)
 	}
 
 	if err := access.PodIdentity("a web identity token from a file"); err != nil {

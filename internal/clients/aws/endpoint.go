@@ -36,9 +36,11 @@ func setEndpoint(settings *engine.Settings, endpoint *v1beta1.Endpoint, resource
 		return nil
 	case v1beta1.URLStatic:
 		static := strings.TrimSpace(endpoint.URL.Static)
-		if parsed, err := url.Parse(static); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		parsed, err := url.Parse(static)
+		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
 			return fmt.Errorf("endpoint.url.static is %q, but must start with http:// or https:// and name a host", static)
 		}
+		settings.Endpoint = parsed.Redacted()
 		if len(endpoint.Services) == 0 {
 			settings.Env["AWS_ENDPOINT_URL"] = static
 			return nil
@@ -56,7 +58,7 @@ func setEndpoint(settings *engine.Settings, endpoint *v1beta1.Endpoint, resource
 		if !regionName.MatchString(region) {
 			return fmt.Errorf("%q is not the name of a region", region)
 		}
-		settings.Config["region"] = region
+		settings.Config["region"], settings.Endpoint = region, pattern.Protocol+"://"+pattern.Host
 		for _, service := range endpoint.Services {
 			service = strings.ToLower(service)
 			host := service + "." + region

@@ -21,7 +21,9 @@ const maxProfileChain = 16
 type profile map[string]string
 
 // readProfile signs in with one profile of a credentials file, following its
-// source_profile links as the aws command does.
+// source_profile links. The AWS SDK's loader cannot do this for us: it reads only
+// files, so a tenant's keys would have to go to disk, and it drops lines before
+// the first section. Nor can the plugin, which would run a credential_process.
 func readProfile(text, name string) (signIn, error) {
 	profiles, err := parseProfiles(text)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,9 +14,6 @@ import (
 	"github.com/terrakind/terrakind/engine"
 )
 
-// defaultTokenFile is where AKS mounts a workload identity's token.
-const defaultTokenFile = "/var/run/secrets/azure/tokens/azure-identity-token" //nolint:gosec // A path, not a token.
-
 // A signIn is what one source of credentials contributes. The spec's own fields override it.
 type signIn struct {
 	subscription, tenant, client, cloud string
@@ -25,6 +21,8 @@ type signIn struct {
 	secrets  map[string]string
 	settings map[string]any
 	origin   string
+	// token is a secret that reaches the plugin some other way than in its block.
+	token string
 }
 
 // Configure returns settings that allow exactly the way of signing in that spec names.
@@ -33,7 +31,7 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 	if err != nil {
 		return engine.Settings{}, err
 	}
-	block := providerBlock(spec)
+	block := providerBlock(spec, access)
 	if err := setIdentifiers(block, spec, in); err != nil {
 		return engine.Settings{}, fmt.Errorf("%s: %w", in.origin, err)
 	}
@@ -42,7 +40,13 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 	}
 	maps.Copy(block, in.settings)
 
-	settings := engine.Settings{Config: block, Origin: in.origin}
+	// azurerm reads a resource where its ID says, but sends many updates to the
+	// configured subscription, where they would make a second resource.
+	subscription, _ := block["subscription_id"].(string)
+	settings := engine.Settings{Config: block, Account: subscription, Endpoint: spec.MetadataHost, Origin: in.origin}
+	if in.token != "" {
+		settings.Secrets = []string{in.token}
+	}
 	for _, name := range slices.Sorted(maps.Keys(in.secrets)) {
 		if value := in.secrets[name]; value != "" {
 			block[name] = value
@@ -52,7 +56,7 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 	return settings, nil
 }
 
-func providerBlock(spec *v1beta1.ProviderConfigSpec) map[string]any {
+func providerBlock(spec *v1beta1.ProviderConfigSpec, access engine.Access) map[string]any {
 	return map[string]any{
 		// The provider would otherwise try these when the credentials are incomplete.
 		"use_cli":                   false,
@@ -65,12 +69,7 @@ func providerBlock(spec *v1beta1.ProviderConfigSpec) map[string]any {
 		"enhanced_validation":             one(map[string]any{"locations": false, "resource_providers": false}),
 
 		"storage_use_azuread": spec.StorageUseAzureAD,
-		"features": one(map[string]any{
-			// Azure deletes a group with all that is in it, whoever made it. With this
-			// the provider first waits for the group to empty.
-			"resource_group": one(map[string]any{"prevent_deletion_if_contains_resources": true}),
-			"storage":        one(map[string]any{"data_plane_available": !spec.SkipStorageDataPlane}),
-		}),
+		"features":            features(spec, named(access)),
 	}
 }
 
@@ -92,28 +91,6 @@ func credentials(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access e
 	default:
 		return signIn{}, fmt.Errorf("credentials.source %q is not supported", source)
 	}
-}
-
-// workloadIdentity passes the token itself, because the provider reads a file
-// only once and the kubelet keeps replacing it. A new token makes new settings,
-// and so a new instance.
-func workloadIdentity(spec *v1beta1.ProviderConfigSpec) (signIn, error) {
-	path := cmp.Or(spec.OIDCTokenFilePath, os.Getenv("AZURE_FEDERATED_TOKEN_FILE"), defaultTokenFile)
-	data, err := os.ReadFile(path) //nolint:gosec // The caller has checked that this config may read the pod's files.
-	if err != nil {
-		return signIn{}, fmt.Errorf("read the workload identity's token (is the pod labelled azure.workload.identity/use?): %w", err)
-	}
-	token := strings.TrimSpace(string(data))
-	if token == "" {
-		return signIn{}, fmt.Errorf("the workload identity's token file %s is empty", path)
-	}
-	return signIn{
-		tenant:   os.Getenv("AZURE_TENANT_ID"),
-		client:   os.Getenv("AZURE_CLIENT_ID"),
-		secrets:  map[string]string{"oidc_token": token},
-		settings: map[string]any{"use_oidc": true},
-		origin:   "the workload identity in " + path,
-	}, nil
 }
 
 func managedIdentity(spec *v1beta1.ProviderConfigSpec) signIn {

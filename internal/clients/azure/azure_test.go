@@ -3,6 +3,9 @@ package azure
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,8 +44,8 @@ var (
 
 // access holds one Secret, unless that is nil.
 type access struct {
-	secret []byte
-	tenant bool
+	secret        []byte
+	tenant, named bool
 }
 
 func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
@@ -54,6 +57,8 @@ func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
 
 func (access) Describe(ref kind.CredentialsRef) string { return ref.Name + "/" + ref.Key }
 func (access) Region() string                          { return "" }
+
+func (a access) Named() bool { return a.named }
 
 func (a access) PodIdentity(string) error {
 	if a.tenant {
@@ -161,6 +166,9 @@ func TestCloud(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			settings, err := fromSecret(t, tc.secret, tc.spec)
 			wantConfig(t, settings, err, tc.want)
+			if settings.Account != subscriptionID || settings.Endpoint != tc.spec.MetadataHost {
+				t.Errorf("the account is %q, at the endpoint %q", settings.Account, settings.Endpoint)
+			}
 		})
 	}
 	if _, err := fromSecret(t, sdkAuth, v1beta1.ProviderConfigSpec{Environment: "german"}); err == nil || !strings.Contains(err.Error(), `"german" is not public`) {
@@ -177,13 +185,45 @@ func TestWorkloadIdentityFollowsThePod(t *testing.T) {
 	if _, err := Configure(t.Context(), spec, access{}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("with no token file: got %v", err)
 	}
+	var first map[string]any
 	for _, token := range []string{"first", "renewed"} {
 		if err := os.WriteFile(file, []byte(token+"\n"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		settings, err := Configure(t.Context(), spec, access{})
-		wantConfig(t, settings, err, map[string]any{"oidc_token": token, "use_oidc": true, "use_msi": false, "client_id": clientID, "tenant_id": tenantID})
+		wantConfig(t, settings, err, map[string]any{"use_oidc": true, "use_msi": false, "client_id": clientID, "tenant_id": tenantID})
+		if first == nil {
+			first = settings.Config
+		}
+		wantConfig(t, settings, nil, first)
+		if got := askForToken(t, first["oidc_request_url"], first["oidc_request_token"]); got != `{"value":"`+token+`"}` || !slices.Contains(settings.Secrets, token) {
+			t.Errorf("the plugin gets %s, want %s; the secrets are %q", got, token, settings.Secrets)
+		}
 	}
+	for _, password := range []string{"", "wrong", file} {
+		if got := askForToken(t, first["oidc_request_url"], password); !strings.Contains(got, "not known") {
+			t.Errorf("the request token %q gets %s", password, got)
+		}
+	}
+}
+
+func askForToken(t *testing.T, url, password any) string {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, fmt.Sprint(url), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	request.Header.Set("Authorization", fmt.Sprint("Bearer ", password))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(body))
 }
 
 func TestAUserAssignedIdentityMustBeNamed(t *testing.T) {

@@ -50,6 +50,24 @@ spec:
             description: ProviderConfigSpec says which Azure subscription to use,
               and how to sign in to it.
             properties:
+              allowedLookups:
+                description: |-
+                  AllowedLookups names, as kind.group, the lookups that return secrets or have effects
+                  and that a ClusterProviderConfig serves all the same. * stands for any text.
+                items:
+                  type: string
+                type: array
+              allowedNamespaces:
+                description: AllowedNamespaces limits which namespaces may use a ClusterProviderConfig.
+                  Unset means all.
+                properties:
+                  names:
+                    description: Names of the namespaces. In each, * stands for any
+                      text and ? for one character. An empty list allows none.
+                    items:
+                      type: string
+                    type: array
+                type: object
               clientID:
                 description: |-
                   ClientID is the application or user-assigned identity to sign in as. It
@@ -101,6 +119,283 @@ spec:
                   "az cloud list" prints work too. It defaults to the cloud that the
                   credentials name, then to public.
                 type: string
+              features:
+                description: |-
+                  Features say how resources are deleted, recovered and updated. With none
+                  set, nothing is purged or forced, and what is soft-deleted is recovered
+                  only for an object that names it in crossplane.io/external-name.
+                properties:
+                  apiManagement:
+                    description: APIManagement is about API Management services.
+                    properties:
+                      purgeSoftDeleteOnDestroy:
+                        description: PurgeSoftDeleteOnDestroy purges a deleted service,
+                          which can then not be recovered.
+                        type: boolean
+                      recoverSoftDeleted:
+                        description: |-
+                          RecoverSoftDeleted says when a create recovers a soft-deleted service. Unset recovers it only for an
+                          object that names it in crossplane.io/external-name, true for any object of that name, and false
+                          never.
+                        type: boolean
+                    type: object
+                  appConfiguration:
+                    description: AppConfiguration is about App Configuration stores.
+                    properties:
+                      purgeSoftDeleteOnDestroy:
+                        description: PurgeSoftDeleteOnDestroy purges a deleted store,
+                          which can then not be recovered.
+                        type: boolean
+                      recoverSoftDeleted:
+                        description: |-
+                          RecoverSoftDeleted says when a create recovers a soft-deleted store. Unset recovers it only for an
+                          object that names it in crossplane.io/external-name, true for any object of that name, and false
+                          never.
+                        type: boolean
+                    type: object
+                  applicationInsights:
+                    description: ApplicationInsights is about Application Insights.
+                    properties:
+                      disableGeneratedRule:
+                        description: DisableGeneratedRule turns off the alert rule
+                          that Azure makes with each component.
+                        type: boolean
+                    type: object
+                  cognitiveAccount:
+                    description: CognitiveAccount is about Cognitive Services accounts.
+                    properties:
+                      purgeSoftDeleteOnDestroy:
+                        description: PurgeSoftDeleteOnDestroy purges a deleted account,
+                          which can then not be recovered.
+                        type: boolean
+                    type: object
+                  databricksWorkspace:
+                    description: DatabricksWorkspace is about Databricks workspaces.
+                    properties:
+                      forceDelete:
+                        description: ForceDelete deletes a workspace's managed resource
+                          group with the Unity Catalog data in it.
+                        type: boolean
+                    type: object
+                  keyVault:
+                    description: KeyVault is about Key Vaults and what they hold.
+                    properties:
+                      purgeSoftDeleteOnDestroy:
+                        description: PurgeSoftDeleteOnDestroy purges a deleted vault,
+                          which can then not be recovered.
+                        type: boolean
+                      purgeSoftDeletedCertificatesOnDestroy:
+                        description: PurgeSoftDeletedCertificatesOnDestroy purges
+                          a deleted certificate, which can then not be recovered.
+                        type: boolean
+                      purgeSoftDeletedHardwareSecurityModuleKeysOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedHardwareSecurityModuleKeysOnDestroy purges a deleted key of a managed HSM, which can
+                          then not be recovered.
+                        type: boolean
+                      purgeSoftDeletedHardwareSecurityModulesOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedHardwareSecurityModulesOnDestroy purges a deleted managed HSM, which can then not be
+                          recovered.
+                        type: boolean
+                      purgeSoftDeletedKeysOnDestroy:
+                        description: PurgeSoftDeletedKeysOnDestroy purges a deleted
+                          key, which can then not be recovered.
+                        type: boolean
+                      purgeSoftDeletedSecretsOnDestroy:
+                        description: PurgeSoftDeletedSecretsOnDestroy purges a deleted
+                          secret, which can then not be recovered.
+                        type: boolean
+                      recoverSoftDeletedCertificates:
+                        description: |-
+                          RecoverSoftDeletedCertificates says when a create recovers a soft-deleted certificate. Unset
+                          recovers it only for an object that names it in crossplane.io/external-name, true for any object of
+                          that name, and false never.
+                        type: boolean
+                      recoverSoftDeletedHardwareSecurityModuleKeys:
+                        description: |-
+                          RecoverSoftDeletedHardwareSecurityModuleKeys says when a create recovers a soft-deleted key of a
+                          managed HSM. Unset recovers it only for an object that names it in crossplane.io/external-name, true
+                          for any object of that name, and false never.
+                        type: boolean
+                      recoverSoftDeletedKeyVaults:
+                        description: |-
+                          RecoverSoftDeletedKeyVaults says when a create recovers a soft-deleted vault. Unset recovers it only
+                          for an object that names it in crossplane.io/external-name, true for any object of that name, and
+                          false never.
+                        type: boolean
+                      recoverSoftDeletedKeys:
+                        description: |-
+                          RecoverSoftDeletedKeys says when a create recovers a soft-deleted key. Unset recovers it only for an
+                          object that names it in crossplane.io/external-name, true for any object of that name, and false
+                          never.
+                        type: boolean
+                      recoverSoftDeletedSecrets:
+                        description: |-
+                          RecoverSoftDeletedSecrets says when a create recovers a soft-deleted secret. Unset recovers it only
+                          for an object that names it in crossplane.io/external-name, true for any object of that name, and
+                          false never.
+                        type: boolean
+                    type: object
+                  logAnalyticsWorkspace:
+                    description: LogAnalyticsWorkspace is about Log Analytics workspaces.
+                    properties:
+                      permanentlyDeleteOnDestroy:
+                        description: PermanentlyDeleteOnDestroy purges a deleted workspace,
+                          which can then not be recovered.
+                        type: boolean
+                    type: object
+                  machineLearning:
+                    description: MachineLearning is about Machine Learning workspaces.
+                    properties:
+                      purgeSoftDeletedWorkspaceOnDestroy:
+                        description: PurgeSoftDeletedWorkspaceOnDestroy purges a deleted
+                          workspace, which can then not be recovered.
+                        type: boolean
+                    type: object
+                  managedDisk:
+                    description: ManagedDisk is about managed disks.
+                    properties:
+                      expandWithoutDowntime:
+                        description: ExpandWithoutDowntime grows a disk while its
+                          machine runs, where Azure can. It defaults to true.
+                        type: boolean
+                    type: object
+                  netapp:
+                    description: NetApp is about NetApp Files.
+                    properties:
+                      deleteBackupsOnBackupVaultDestroy:
+                        description: DeleteBackupsOnBackupVaultDestroy deletes the
+                          backups in a backup vault along with it.
+                        type: boolean
+                      preventVolumeDestruction:
+                        description: PreventVolumeDestruction refuses to delete a
+                          volume. It defaults to true.
+                        type: boolean
+                    type: object
+                  postgresqlFlexibleServer:
+                    description: PostgreSQLFlexibleServer is about PostgreSQL flexible
+                      servers.
+                    properties:
+                      restartServerOnConfigurationValueChange:
+                        description: |-
+                          RestartServerOnConfigurationValueChange restarts a server when a setting changes that takes effect
+                          no other way. It defaults to true.
+                        type: boolean
+                    type: object
+                  recoveryService:
+                    description: RecoveryService is about backups in Recovery Services
+                      vaults.
+                    properties:
+                      purgeProtectedItemsFromVaultOnDestroy:
+                        description: PurgeProtectedItemsFromVaultOnDestroy deletes
+                          a vault's backups along with it.
+                        type: boolean
+                      vmBackupStopProtectionAndRetainDataOnDestroy:
+                        description: |-
+                          VMBackupStopProtectionAndRetainDataOnDestroy keeps a machine's backups when its protection is
+                          deleted. It defaults to true.
+                        type: boolean
+                      vmBackupSuspendProtectionAndRetainDataOnDestroy:
+                        description: |-
+                          VMBackupSuspendProtectionAndRetainDataOnDestroy suspends the protection instead, so that the backups
+                          expire by their policy.
+                        type: boolean
+                    type: object
+                  recoveryServicesVaults:
+                    description: RecoveryServicesVaults is about soft-deleted backups.
+                    properties:
+                      recoverSoftDeletedBackupProtectedVm:
+                        description: |-
+                          RecoverSoftDeletedBackupProtectedVM says when a create recovers a soft-deleted backup of a machine.
+                          Unset recovers it only for an object that names it in crossplane.io/external-name, true for any
+                          object of that name, and false never.
+                        type: boolean
+                    type: object
+                  resourceGroup:
+                    description: ResourceGroup is about resource groups.
+                    properties:
+                      preventDeletionIfContainsResources:
+                        description: |-
+                          PreventDeletionIfContainsResources deletes only an empty group. It defaults to true. With false, all
+                          that is in a group goes with it, whoever made it.
+                        type: boolean
+                    type: object
+                  subscription:
+                    description: Subscription is about subscriptions.
+                    properties:
+                      preventCancellationOnDestroy:
+                        description: |-
+                          PreventCancellationOnDestroy deletes only the alias, and leaves the subscription running. It
+                          defaults to true.
+                        type: boolean
+                    type: object
+                  templateDeployment:
+                    description: TemplateDeployment is about template deployments.
+                    properties:
+                      deleteNestedItemsDuringDeletion:
+                        description: |-
+                          DeleteNestedItemsDuringDeletion deletes the resources that a deployment's template names along with
+                          it, even those that were there before.
+                        type: boolean
+                    type: object
+                  virtualMachine:
+                    description: VirtualMachine is about virtual machines.
+                    properties:
+                      deleteOsDiskOnDeletion:
+                        description: DeleteOSDiskOnDeletion deletes a machine's OS
+                          disk along with it. It defaults to true.
+                        type: boolean
+                      detachImplicitDataDiskOnDeletion:
+                        description: |-
+                          DetachImplicitDataDiskOnDeletion keeps an implicit data disk when its object is deleted, and only
+                          detaches it.
+                        type: boolean
+                      skipShutdownAndForceDelete:
+                        description: SkipShutdownAndForceDelete deletes a machine
+                          without shutting it down.
+                        type: boolean
+                    type: object
+                  virtualMachineScaleSet:
+                    description: VirtualMachineScaleSet is about virtual machine scale
+                      sets.
+                    properties:
+                      forceDelete:
+                        description: ForceDelete deletes instances without shutting
+                          them down.
+                        type: boolean
+                      reimageOnManualUpgrade:
+                        description: |-
+                          ReimageOnManualUpgrade erases each instance's OS disk when an update is rolled out in the upgrade
+                          mode Manual.
+                        type: boolean
+                      rollInstancesWhenRequired:
+                        description: RollInstancesWhenRequired brings running instances
+                          up to date after an update. It defaults to true.
+                        type: boolean
+                      scaleToZeroBeforeDeletion:
+                        description: ScaleToZeroBeforeDeletion removes the instances
+                          before the scale set. It defaults to true.
+                        type: boolean
+                    type: object
+                type: object
+              limits:
+                description: Limits bound the load that this config's resources put
+                  on the cloud.
+                properties:
+                  maxConcurrentOperations:
+                    description: MaxConcurrentOperations is how many creates, updates
+                      and deletes run at a time.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  reconcilesPerSecond:
+                    description: ReconcilesPerSecond is how many resources are read
+                      from the cloud each second.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                type: object
               metadataHost:
                 description: |-
                   MetadataHost is the host, with an optional port, of the Resource Manager
