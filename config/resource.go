@@ -17,13 +17,28 @@ type Resource struct {
 	// builds the ID from the arguments alone.
 	ExternalName ujconfig.ExternalName
 	// Implicit marks a resource that reads as existing before it is created,
-	// such as a server's settings. Creating it overwrites what is there.
+	// such as a server's settings. It is read before the create, by the ID that
+	// ExternalName predicts, so that what the spec does not name is kept.
 	Implicit bool
 
 	// References are keyed by field path.
 	References ujconfig.References
 	// Sensitive lists fields that the provider should have marked so.
 	Sensitive []string
+	// Concealed lists fields that the spec gives as they are, but that the
+	// status and plans never show. NotSecret lists those that are inferred to be
+	// sensitive or concealed, and are neither.
+	Concealed, NotSecret []string
+	// OnDelete says whether a top-level argument only steers a delete, and is not stored by the cloud.
+	OnDelete map[string]bool
+	// Safe has, for a protection or a security check, the value that has it on. "" says that the field is none.
+	Safe map[string]string
+	// Health says which attribute tells how the resource is doing. The zero Health says that none does.
+	Health *Health
+	// Stateless says whether the resource holds no data and no identity that others depend on.
+	Stateless *bool
+	// NeedsConsent says whether a data source returns secrets or has effects.
+	NeedsConsent *bool
 	// Omit lists fields to leave out of the API.
 	Omit []string
 	// AutoGeneratePassword adds the official providers' field of that name, for this argument.
@@ -54,4 +69,13 @@ type Resource struct {
 // A Column shows one attribute in kubectl get.
 type Column struct {
 	Name, Path string
+}
+
+// Health says which values of an attribute keep a resource from being Ready.
+type Health struct {
+	// Attribute is a path in which a number picks a list item.
+	Attribute string
+	// Failed has the values of a resource that does not work, and Creating those
+	// of one that is still being made. Where either is nil, the words that clouds commonly use count.
+	Failed, Creating []string
 }

@@ -55,6 +55,22 @@ type Rules struct {
 	// LocalFiles are field patterns of arguments that name a file on the
 	// provider's machine, and NotLocalFiles of those that only seem to.
 	LocalFiles, NotLocalFiles []string
-	// Sensitive are field patterns of arguments that the provider should have marked so.
-	Sensitive []string
+	// Sensitive are field patterns of secrets that the provider did not mark,
+	// and Concealed of free-form values that may hold one. NotSecret are those
+	// of fields that only seem to be either. The best match of all three counts.
+	Sensitive, Concealed, NotSecret []string
+
+	// OnDelete says, by field pattern, whether a top-level argument only steers a delete.
+	OnDelete map[string]bool
+	// Safe maps field patterns of protections to the value that has them on. "" means that it is none.
+	Safe map[string]string
+	// Health corrects, by resource, which attribute says how it is doing. The zero Health means none.
+	Health map[string]Health
+	// Aliases maps a resource to another that stands for the same things in the cloud. "" means none.
+	Aliases map[string]string
+	// Stateless says, by the end of a resource's name, whether it can be
+	// replaced with nothing lost. The longest end counts, and "^" makes it the whole name.
+	Stateless map[string]bool
+	// NeedsConsent says, by data source, whether it returns secrets or has effects.
+	NeedsConsent map[string]bool
 }

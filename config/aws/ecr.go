@@ -9,9 +9,10 @@ var ecr = []config.Resource{
 			"selection": {"tagStatus": "any", "countType": "imageCountMoreThan", "countNumber": 30}}]}'`,
 	},
 	{
-		Name:     "aws_ecr_registry_scanning_configuration",
-		Implicit: true,
-		Example:  "{scanType: BASIC, rule: [{scanFrequency: SCAN_ON_PUSH, repositoryFilter: [{filter: '*', filterType: WILDCARD}]}]}",
+		Name:         "aws_ecr_registry_scanning_configuration",
+		ExternalName: builtFrom(accountID),
+		Implicit:     true,
+		Example:      "{scanType: BASIC, rule: [{scanFrequency: SCAN_ON_PUSH, repositoryFilter: [{filter: '*', filterType: WILDCARD}]}]}",
 	},
 	{Name: "aws_ecr_repository"},
 	{

@@ -20,5 +20,12 @@ var elbv2 = []config.Resource{
 	},
 	{Name: "aws_lb_listener_rule", Example: "{priority: 10, condition: [{pathPattern: {values: [/api/*]}}], action: [{type: forward, targetGroupArnRef: {name: example}}]}"},
 	{Name: "aws_lb_target_group", Example: "{vpcIdRef: {name: example}, targetType: ip, protocol: HTTP, port: 8080}"},
-	{Name: "aws_lb_target_group_attachment", Example: "{targetId: 10.0.1.10, port: 8080}"},
+	{
+		// Registering a target again succeeds, so the ID has to be known beforehand.
+		Name: "aws_lb_target_group_attachment",
+		ExternalName: templated("", "^arn:.*,", "{{ .parameters.target_group_arn }},{{ .parameters.target_id }}"+
+			"{{ if or .parameters.port .parameters.availability_zone }},{{ with .parameters.port }}{{ . }}{{ end }}{{ end }}"+
+			"{{ with .parameters.availability_zone }},{{ . }}{{ end }}"),
+		Example: "{targetId: 10.0.1.10, port: 8080}",
+	},
 }

@@ -11,8 +11,8 @@ import (
 var kms = []config.Resource{
 	{Name: "aws_kms_alias", ExternalName: aliasName(), Example: "name: alias/example"},
 	{Name: "aws_kms_grant", Example: "operations: [Encrypt, Decrypt]"},
-	{Name: "aws_kms_key", Example: "deletionWindowInDays: 7", ExampleVariants: map[string]string{"primary": "multiRegion: true"}},
-	{Name: "aws_kms_replica_key", Example: "{region: us-east-1, primaryKeyArnRef: {name: primary}, deletionWindowInDays: 7}"},
+	{Name: "aws_kms_key", ExampleVariants: map[string]string{"primary": "multiRegion: true"}},
+	{Name: "aws_kms_replica_key", Example: "{region: us-east-1, primaryKeyArnRef: {name: primary}}"},
 }
 
 // aliasName adds the start that every alias needs, and that no Kubernetes name can have.

@@ -22,6 +22,7 @@ var lambda = []config.Resource{
 	{
 		Name:         "aws_lambda_permission",
 		ExternalName: templated("statement_id", "/", qualifiedFunction+"/{{ .external_name }}"),
+		Concealed:    []string{"event_source_token"},
 		Example:      "{action: 'lambda:InvokeFunction', principal: sns.amazonaws.com, sourceArnRef: {name: example}}",
 	},
 }

@@ -13,7 +13,8 @@ var rds = []config.Resource{
 			"endpoint": "endpoint", "address": "address", "host": "address", "port": "port",
 			"username": "username", "password": "password",
 		},
-		Example: `{engine: postgres, instanceClass: db.t4g.micro, allocatedStorage: 20, skipFinalSnapshot: true,
+		Example: `{engine: postgres, instanceClass: db.t4g.micro, allocatedStorage: 20,
+			backupRetentionPeriod: 7, deleteAutomatedBackups: false, finalSnapshotIdentifier: example-final,
 			username: app, passwordSecretRef: {name: example-rdsinstance, key: password, generate: true}}`,
 	},
 	{Name: "aws_db_option_group", ExternalName: namedBy("name"), Example: "{engineName: mysql, majorEngineVersion: '8.0'}"},
@@ -35,7 +36,7 @@ var rds = []config.Resource{
 			"endpoint": "endpoint", "reader_endpoint": "reader_endpoint", "port": "port",
 			"master_username": "master_username", "username": "master_username", "password": "master_password",
 		},
-		Example: `{engine: aurora-postgresql, skipFinalSnapshot: true,
+		Example: `{engine: aurora-postgresql, backupRetentionPeriod: 7, finalSnapshotIdentifier: example-cluster-final,
 			masterUsername: app, masterPasswordSecretRef: {name: example-cluster, key: password, generate: true}}`,
 	},
 	{

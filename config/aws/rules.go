@@ -63,7 +63,7 @@ func Rules() config.Rules {
 		LocalFiles: []string{
 			"dataexchange_revision_assets:filename", "s3_bucket_object:^source", "s3_object$:^source",
 		},
-		Sensitive: []string{"acmpca_certificate$:certificate_signing_request", "acmpca_certificate_authority_certificate:^certificate",
-			"acmpca_certificate_authority_certificate:certificate_chain", "cloudfront_function:code"},
+		Sensitive: sensitive, Concealed: concealed, NotSecret: notSecret, NeedsConsent: needsConsent,
+		OnDelete: onDelete, Safe: safe, Health: health, Aliases: aliases, Stateless: stateless,
 	}
 }

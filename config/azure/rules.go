@@ -38,5 +38,8 @@ func Rules() config.Rules {
 		},
 		LocalFiles:    []string{"storage_blob$:^source", "storage_share_file:^source", "zip_deploy_file"},
 		NotLocalFiles: []string{"data_share:file_path", "data_factory:filename"},
+
+		Sensitive: sensitive, Concealed: concealed, NotSecret: notSecret, NeedsConsent: needsConsent,
+		Safe: safe, Health: health, Stateless: stateless,
 	}
 }

@@ -21,6 +21,7 @@ type entry struct {
 	terms     []string
 	block     *tfjson.SchemaBlock
 	arguments []argument
+	fields    []field
 	identity  *tfjson.IdentitySchema
 	facts     probe.Resource
 }
@@ -42,7 +43,13 @@ type catalog struct {
 	// nouns is Rules.Nouns, keyed by terms.
 	nouns map[string]string
 
-	stated, singularLists, localFiles, notLocalFiles, sensitive fieldPatterns
+	stated, singularLists, localFiles, notLocalFiles fieldPatterns
+
+	secrecy  fieldTable[secrecy]
+	onDelete fieldTable[bool]
+	safe     fieldTable[string]
+	// callers has, for the last two words of a resource's name, the resources with an argument that is named after it.
+	callers map[string][]*entry
 }
 
 func newCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, resources map[string]*Resource) *catalog {
@@ -55,7 +62,9 @@ func newCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Fa
 		singularLists: parseFieldPatterns(p.Rules.SingularRefs),
 		localFiles:    parseFieldPatterns(slices.Concat(fileArguments, p.Rules.LocalFiles)),
 		notLocalFiles: parseFieldPatterns(p.Rules.NotLocalFiles),
-		sensitive:     parseFieldPatterns(p.Rules.Sensitive),
+		secrecy:       secrecyTable(p.Rules),
+		onDelete:      newFieldTable(p.Rules.OnDelete),
+		safe:          newFieldTable(p.Rules.Safe),
 	}
 	if p.Region != nil {
 		c.region = p.Region.Argument
@@ -81,7 +90,7 @@ func newCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Fa
 }
 
 func (c *catalog) newEntry(r *Resource, name string, block *tfjson.SchemaBlock) *entry {
-	e := &entry{Resource: r, name: name, words: words(strings.TrimPrefix(name, DataPrefix)), block: block}
+	e := &entry{Resource: r, name: name, words: words(strings.TrimPrefix(name, DataPrefix)), block: block, fields: fields(nil, block, "", true)}
 	e.short, e.terms, e.arguments = strings.Join(e.words, "_"), c.join(terms(e.words...)), arguments(block, nil)
 	return e
 }

@@ -14,16 +14,25 @@ import (
 func (c *catalog) checkRules(schema *tfjson.ProviderSchema) error {
 	// Field patterns apply to lookups too.
 	all := slices.Clone(c.entries)
+	sources := map[string]bool{}
 	for name, source := range schema.DataSourceSchemas {
-		all = append(all, &entry{short: strings.Join(words(name), "_"), arguments: arguments(source.Block, nil)})
+		e := &entry{short: strings.Join(words(name), "_"), arguments: arguments(source.Block, nil), fields: fields(nil, source.Block, "", true)}
+		all, sources[e.short] = append(all, e), true
 	}
+	secrets := slices.Concat(c.rules.Sensitive, c.rules.Concealed, c.rules.NotSecret)
 	return errors.Join(
 		c.checkNames(),
-		checkFields(all, "References", slices.Collect(maps.Keys(c.rules.References))),
+		checkFields(all, "References", keys(c.rules.References)),
 		checkFields(all, "SingularRefs", c.rules.SingularRefs),
 		checkFields(all, "LocalFiles", c.rules.LocalFiles),
 		checkFields(all, "NotLocalFiles", c.rules.NotLocalFiles),
-		checkFields(all, "Sensitive", c.rules.Sensitive),
+		checkTable(all, "Sensitive, Concealed or NotSecret", "field", secrets, func(field) bool { return true }),
+		checkTable(c.entries, "OnDelete", "top-level argument", keys(c.rules.OnDelete), func(f field) bool { return f.settable && f.topLevel() }),
+		checkTable(c.entries, "Safe", "optional argument", keys(c.rules.Safe), func(f field) bool { return f.settable && !f.required }),
+		idle("NeedsConsent", "is no data source", keys(c.rules.NeedsConsent), func(name string) bool { return sources[name] }),
+		c.checkResources("Stateless", keys(c.rules.Stateless), func(end string) func(*entry) bool {
+			return func(e *entry) bool { return endsIn(e.short, end) }
+		}),
 		c.checkResources("Groups", slices.Concat(slices.Collect(maps.Values(c.rules.Groups))...), func(text string) func(*entry) bool {
 			pattern := parseGroupPattern("", text)
 			return func(e *entry) bool { return pattern.matches(e.words) }
@@ -40,11 +49,14 @@ func (c *catalog) checkRules(schema *tfjson.ProviderSchema) error {
 
 // checkNames refuses resources and fields that the schema lacks.
 func (c *catalog) checkNames() error {
-	named := slices.Concat(slices.Collect(maps.Keys(c.rules.Kinds)), slices.Collect(maps.Keys(c.rules.IDTemplates)))
+	named := slices.Concat(keys(c.rules.Kinds), keys(c.rules.IDTemplates), keys(c.rules.Aliases))
+	for resource, health := range c.rules.Health {
+		named = append(named, strings.TrimSuffix(resource+"."+health.Attribute, "."))
+	}
 	for resource, argument := range c.rules.NameArguments {
 		named = append(named, strings.TrimSuffix(resource+"."+argument, "."))
 	}
-	for _, table := range []map[string]string{c.rules.Nouns, c.rules.References} {
+	for _, table := range []map[string]string{c.rules.Nouns, c.rules.References, c.rules.Aliases} {
 		for _, targets := range table {
 			named = append(named, strings.Fields(targets)...)
 		}
@@ -78,6 +90,21 @@ func checkFields(entries []*entry, rule string, texts []string) error {
 	}
 	return idle(rule, "is the best match for no string or number argument", texts, func(text string) bool { return used[text] })
 }
+
+// checkTable is like checkFields, for the patterns of a fieldTable that applies to the fields that fit.
+func checkTable(entries []*entry, rule, what string, texts []string, fits func(field) bool) error {
+	patterns, used := parseFieldPatterns(texts), map[string]bool{}
+	for _, e := range entries {
+		for _, f := range e.fields {
+			if text, ok := patterns.match(e.short, f.path); ok && fits(f) {
+				used[text] = true
+			}
+		}
+	}
+	return idle(rule, "is the best match for no "+what, texts, func(text string) bool { return used[text] })
+}
+
+func keys[V any](table map[string]V) []string { return slices.Collect(maps.Keys(table)) }
 
 // checkResources refuses patterns whose test no resource passes.
 func (c *catalog) checkResources(rule string, texts []string, test func(text string) func(*entry) bool) error {

@@ -75,3 +75,39 @@ func members(attribute *tfjson.SchemaAttribute, item cty.Type) *tfjson.SchemaBlo
 	}
 	return block
 }
+
+// A field is any attribute or block, at any depth.
+type field struct {
+	path, name string
+	// typ is cty.NilType for a block or a nested attribute.
+	typ cty.Type
+	// settable is false inside an attribute that is only computed.
+	settable, required, computed, secret bool
+}
+
+func (f field) topLevel() bool { return f.path == f.name }
+
+// fields appends those of a block, in a stable order. It does not look into sensitive attributes.
+func fields(all []field, block *tfjson.SchemaBlock, prefix string, inSpec bool) []field {
+	if block == nil {
+		return all
+	}
+	for _, name := range slices.Sorted(maps.Keys(block.Attributes)) {
+		a := block.Attributes[name]
+		f := field{prefix + name, name, a.AttributeType, inSpec && settable(a), a.Required, a.Computed, secret(a)}
+		all = append(all, f)
+		item := a.AttributeType
+		for item != cty.NilType && item.IsCollectionType() {
+			item = item.ElementType()
+		}
+		if inner := members(a, item); inner != nil && !f.secret {
+			all = fields(all, inner, f.path+".", f.settable)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(block.NestedBlocks)) {
+		b := block.NestedBlocks[name]
+		all = append(all, field{path: prefix + name, name: name, settable: inSpec, required: b.MinItems > 0})
+		all = fields(all, b.Block, prefix+name+".", inSpec)
+	}
+	return all
+}

@@ -25,11 +25,3 @@ func (c *catalog) findLocalFiles(e *entry) {
 		}
 	}
 }
-
-func (c *catalog) findSensitive(e *entry) {
-	for _, a := range e.arguments {
-		if _, ok := c.sensitive.match(e.short, a.path()); ok && !a.sensitive {
-			e.Sensitive = append(e.Sensitive, a.path())
-		}
-	}
-}

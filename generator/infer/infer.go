@@ -1,6 +1,7 @@
 // Package infer works out, from a provider's schema alone, what a contributor
 // would otherwise write for each resource: its group and kind, how it is
-// identified, and which of its arguments refer to other resources.
+// identified, which of its arguments refer to other resources, and which of its
+// fields are secrets, protections or parameters of a delete.
 //
 // It knows no provider. A provider's habits come in as config.Rules.
 package infer
@@ -20,16 +21,25 @@ type Resource struct {
 	// Kind and Plural are unique within the group.
 	Kind, Plural string
 
-	// These four are as in kind.Kind.
+	// These are as in kind.Kind.
 	NameArgument     string
 	NameAlternatives []string
 	IDTemplate       string
 	Implicit         bool
+	AliasOf          string
+	Health           *config.Health
+	Stateless        bool
+	// NeedsConsent is nil unless the rules state it. Otherwise it follows from the sensitive attributes.
+	NeedsConsent *bool
 
 	// LocalFiles are the paths of arguments that name a file on the provider's machine.
 	LocalFiles []string
 	// Sensitive are the paths of fields that the provider should have marked so.
 	Sensitive []string
+	// Concealed and OnDelete are the paths of the fields with those flags of package kind.
+	Concealed, OnDelete []string
+	// Safe has, by path, the value that has a protection on.
+	Safe map[string]string
 	// References are keyed by path.
 	References map[string]Reference
 }
@@ -60,7 +70,7 @@ func Provider(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Fact
 }
 
 // Wanted is like Provider, and adds the data sources' lookups. Of the kinds
-// that are not wanted it leaves out the slow part, references and IDs.
+// that are not wanted it gives only the names and the secret and local fields.
 func Wanted(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, wanted func(name string) bool) (map[string]*Resource, error) {
 	c, err := inferResources(p, schema, facts, wanted)
 	if err != nil {
@@ -94,7 +104,7 @@ func inferResources(p config.Provider, schema *tfjson.ProviderSchema, facts prob
 		return nil, err
 	}
 	// Each pass reads what the one before found out about other resources.
-	for _, pass := range []func(*entry){c.findLocalFiles, c.findSensitive, c.findName} {
+	for _, pass := range []func(*entry){c.findLocalFiles, c.findSecrets, c.findName} {
 		for _, e := range c.entries {
 			pass(e)
 		}
@@ -103,6 +113,11 @@ func inferResources(p config.Provider, schema *tfjson.ProviderSchema, facts prob
 		if wanted(e.name) {
 			c.findReferences(e)
 			c.findID(e)
+			c.findOnDelete(e)
+			c.findSafe(e)
+			c.findHealth(e)
+			c.findAlias(e)
+			c.findStateless(e)
 		}
 	}
 	return c, nil

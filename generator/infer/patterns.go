@@ -65,3 +65,18 @@ func endsIn(path, end string) bool {
 	rest, ok := strings.CutSuffix(path, end)
 	return ok && (rest == "" || rest[len(rest)-1] == '_' || rest[len(rest)-1] == '.')
 }
+
+// A fieldTable gives each field the value of the pattern that matches it best.
+type fieldTable[V any] struct {
+	patterns fieldPatterns
+	values   map[string]V
+}
+
+func newFieldTable[V any](values map[string]V) fieldTable[V] {
+	return fieldTable[V]{keyPatterns(values), values}
+}
+
+func (t fieldTable[V]) lookup(resource, path string) (V, bool) {
+	text, ok := t.patterns.match(resource, path)
+	return t.values[text], ok
+}

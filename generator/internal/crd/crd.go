@@ -85,6 +85,8 @@ func (s *source) addCRDs(files *output.Files, p *model.Provider, parser *crd.Par
 			crd.FixTopLevelMetadata(def)
 			if k != nil {
 				refine(&def.Spec.Versions[0], k)
+			} else {
+				refineConfig(&def)
 			}
 			return encode(&def)
 		})

@@ -11,6 +11,13 @@ import (
 
 // describeAttribute is the text that kubectl explain shows for a field of the status.
 func describeAttribute(f *model.Field) string {
+	if f.Is(kind.Concealed) {
+		return describeField(f) + " Never shown, since it may hold a secret."
+	}
+	return describeField(f)
+}
+
+func describeField(f *model.Field) string {
 	text := f.Description
 	if text != "" && !strings.HasSuffix(text, ".") {
 		text += "."
@@ -24,7 +31,7 @@ func describeAttribute(f *model.Field) string {
 
 // describeArgument is the text for a field of the spec, which is in obj.
 func describeArgument(obj *model.Type, f *model.Field) string {
-	sentences := []string{describeAttribute(f)}
+	sentences := []string{describeField(f)}
 	say := func(when bool, format string, args ...any) {
 		if when {
 			sentences = append(sentences, fmt.Sprintf(format, args...))
@@ -32,6 +39,9 @@ func describeArgument(obj *model.Type, f *model.Field) string {
 	}
 	say(f.Mandatory(), "Required.")
 	say(f.Default != "", "Defaults to %s.", f.Default)
+	say(f.Safe != "", "A protection: while the cloud has %s, leaving it out keeps that.", model.Plain(f.Safe))
+	say(f.Is(kind.OnDelete), "Only steers a delete, which goes by what the spec says at that time.")
+	say(f.Is(kind.Concealed), "It may hold a secret, so the status and plans never show its value.")
 	if r := f.Reference; r != nil {
 		say(f.Is(kind.Required) && f.Default == "", "Required, and awaited while it is missing.")
 		say(true, "%s or %s can take it from %s.", r.Ref, r.Selector, targetKinds(r))

@@ -180,3 +180,22 @@ func attributes(s *props, obj *model.Type) {
 		})
 	}
 }
+
+// refineConfig refuses in a namespaced ProviderConfig what only a ClusterProviderConfig acts on.
+// Leaving the fields out would not do, since most clients drop an unknown field in silence.
+func refineConfig(def *extv1.CustomResourceDefinition) {
+	if def.Spec.Names.Kind != "ProviderConfig" {
+		return
+	}
+	edit(def.Spec.Versions[0].Schema.OpenAPIV3Schema, "spec", func(spec *props) {
+		for _, name := range []string{"allowedLookups", "allowedNamespaces"} {
+			if _, ok := spec.Properties[name]; ok {
+				spec.XValidations = append(spec.XValidations, extv1.ValidationRule{
+					Rule: "!has(self." + name + ")", Message: "spec." + name + onlyClusterWide,
+				})
+			}
+		}
+	})
+}
+
+const onlyClusterWide = " is only for a ClusterProviderConfig: a ProviderConfig serves its own namespace, with every lookup"

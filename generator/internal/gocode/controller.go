@@ -8,6 +8,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/terrakind/terrakind/engine/kind"
 	"github.com/terrakind/terrakind/generator/internal/model"
 	"github.com/terrakind/terrakind/generator/internal/output"
 )
@@ -92,14 +93,16 @@ func (c controller) kind(f *jen.File, pkg *model.Package, k *model.Kind) {
 		unlessZero(g, "Resource", k.Resource)
 		unlessZero(g, "NameArgument", k.NameArgument)
 		if len(k.NameAlternatives) > 0 {
-			g.Add(keyed("NameAlternatives", jen.Index().String().ValuesFunc(func(g *jen.Group) {
-				for _, name := range k.NameAlternatives {
-					g.Lit(name)
-				}
-			})))
+			g.Add(keyed("NameAlternatives", stringList(k.NameAlternatives)))
 		}
 		unlessZero(g, "IDTemplate", k.IDTemplate)
 		unlessZero(g, "Implicit", k.Implicit)
+		unlessZero(g, "AliasOf", k.AliasOf)
+		unlessZero(g, "Stateless", k.Stateless)
+		unlessZero(g, "NeedsConsent", k.NeedsConsent)
+		if k.Health != nil {
+			g.Add(keyed("Health", health(k.Health)))
+		}
 		unlessZero(g, "GeneratedPassword", k.GeneratedPassword)
 		if len(k.Connection) > 0 {
 			g.Add(keyed("Connection", jen.Map(jen.String()).String().CustomFunc(lines, func(g *jen.Group) {
@@ -119,6 +122,26 @@ func (c controller) kind(f *jen.File, pkg *model.Package, k *model.Kind) {
 		}
 	})
 	f.Func().Id(kindFunc(k)).Params().Op("*").Qual(kindPkg, "Kind").Block(append(l.declarations, jen.Return(value))...).Line()
+}
+
+func health(h *kind.Health) jen.Code {
+	return jen.Op("&").Qual(kindPkg, "Health").ValuesFunc(func(g *jen.Group) {
+		unlessZero(g, "Attribute", h.Attribute)
+		if h.Failed != nil {
+			g.Add(keyed("Failed", stringList(h.Failed)))
+		}
+		if h.Creating != nil {
+			g.Add(keyed("Creating", stringList(h.Creating)))
+		}
+	})
+}
+
+func stringList(values []string) jen.Code {
+	return jen.Index().String().ValuesFunc(func(g *jen.Group) {
+		for _, value := range values {
+			g.Lit(value)
+		}
+	})
 }
 
 // lines is a composite literal with an element on each line.

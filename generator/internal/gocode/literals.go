@@ -98,6 +98,8 @@ var flagNames = []struct {
 	{kind.Single, "Single"},
 	{kind.Omitted, "Omitted"},
 	{kind.FreeForm, "FreeForm"},
+	{kind.Concealed, "Concealed"},
+	{kind.OnDelete, "OnDelete"},
 }
 
 func (l *literals) field(f *model.Field) jen.Code {
@@ -113,6 +115,7 @@ func (l *literals) field(f *model.Field) jen.Code {
 				}
 			})))
 		}
+		unlessZero(g, "Safe", f.Safe)
 		g.Add(keyed("Type", l.of(f.Type)))
 		if f.Reference != nil {
 			g.Add(keyed("Reference", reference(f.Reference)))

@@ -18,17 +18,16 @@ func Settings(files *output.Files, p *model.Provider, reachPod []string) {
 		settingsStruct(f, p.Settings, "", reachPod)
 		f.Comment("PodSettings returns the settings that lead to the pod's files, programs or identity.")
 		f.Func().Params(jen.Id(model.SettingsType)).Id("PodSettings").Params().Index().String().Block(
-			jen.Return(jen.Index().String().ValuesFunc(func(g *jen.Group) {
-				for _, path := range reachPod {
-					g.Lit(path)
-				}
-			})),
+			jen.Return(stringList(reachPod)),
 		)
 	})
 }
 
 func settingsStruct(file *jen.File, obj *model.Type, prefix string, reachPod []string) {
 	file.Type().Id(obj.GoParameters).StructFunc(func(g *jen.Group) {
+		if prefix == "" {
+			g.Qual(kindPkg, "Tenancy").Tag(tag(",inline")).Line()
+		}
 		for _, f := range obj.Fields {
 			if f.InSpec() {
 				setting(g, f, slices.Contains(reachPod, prefix+f.Name))

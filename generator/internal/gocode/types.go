@@ -11,11 +11,7 @@ import (
 )
 
 func kindTypes(f *jen.File, p *model.Provider, k *model.Kind) {
-	if source, ok := k.DataSource(); ok {
-		f.Add(comment("%s reads the Terraform data source %s on each poll, and changes nothing. %s", k.Name, source, k.Description))
-	} else {
-		f.Add(comment("%s manages the Terraform resource %s. %s", k.Name, k.Resource, k.Description))
-	}
+	f.Add(comment("%s", k.Summary()))
 	rootType(f, k.Name, []string{
 		fmt.Sprintf("resource:path=%s,scope=Namespaced,categories={crossplane,managed,%s}", k.Plural, p.Name),
 		"subresource:status",
@@ -27,6 +23,13 @@ func kindTypes(f *jen.File, p *model.Provider, k *model.Kind) {
 	f.Add(comment("%s is the desired state.", k.GoSpec))
 	f.Type().Id(k.GoSpec).StructFunc(func(g *jen.Group) {
 		g.Qual(xpv2Pkg, "ManagedResourceSpec").Tag(tag(",inline"))
+		if !k.IsLookup() {
+			g.Line().Comment("DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan")
+			g.Comment("it never does, whatever managementPolicies has. Otherwise managementPolicies decides.")
+			g.Comment("+kubebuilder:validation:Enum=Delete;Orphan")
+			g.Comment("+optional")
+			g.Id("DeletionPolicy").String().Tag(tag("deletionPolicy,omitempty"))
+		}
 		g.Line().Comment("ForProvider has the resource's arguments.")
 		g.Id("ForProvider").Id(k.Schema.GoParameters).Tag(tag("forProvider"))
 		if !k.IsLookup() {

@@ -26,10 +26,14 @@ func (b *builder) kind(resource string) *Kind {
 
 	b.hide(k, entry)
 	b.applyRules(k)
+	b.conceal(k, entry)
 	if k.IsLookup() {
 		b.checkLookup(entry)
+		b.askConsent(k, entry)
 	} else {
 		b.identify(k, entry)
+		b.protect(k, entry)
+		b.classify(k, entry)
 	}
 	limitSize(k.Schema)
 	b.constrain(k, entry)
@@ -100,7 +104,6 @@ func (b *builder) applyRules(k *Kind) {
 		}
 	}
 	inferred, facts := b.inferred[k.Resource], b.snapshot.Facts[k.Resource]
-	each(inferred.Sensitive, func(f *Field) { f.Flags |= kind.Sensitive })
 	each(inferred.LocalFiles, func(f *Field) { f.Flags |= kind.Omitted })
 	each(facts.Single, func(f *Field) { f.set(kind.Single, f.Type.IsList() && f.Type.Elem.Shape == kind.ShapeObject) })
 	for path, companions := range facts.Companions {
@@ -220,7 +223,7 @@ func appendGroup(groups [][]*Field, group []*Field) [][]*Field {
 var (
 	lowerCamel = regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`)
 	secretKey  = regexp.MustCompile(`^[-._a-zA-Z0-9]+$`)
-	specFields = []string{"forProvider", "initProvider", "managementPolicies", "providerConfigRef", "writeConnectionSecretToRef"}
+	specFields = []string{"deletionPolicy", "forProvider", "initProvider", "managementPolicies", "providerConfigRef", "writeConnectionSecretToRef"}
 )
 
 // publish applies the settings about Secrets.

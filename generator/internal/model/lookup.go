@@ -1,12 +1,14 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/terrakind/terrakind/config"
+	"github.com/terrakind/terrakind/engine/kind"
 	"github.com/terrakind/terrakind/generator/infer"
 )
 
@@ -24,12 +26,29 @@ func (b *builder) checkLookup(entry config.Resource) {
 		"ExternalName":         entry.ExternalName.GetIDFn != nil,
 		"Implicit":             entry.Implicit,
 		"AutoGeneratePassword": entry.AutoGeneratePassword != "",
+		"OnDelete":             entry.OnDelete != nil,
+		"Safe":                 entry.Safe != nil,
+		"Health":               entry.Health != nil,
+		"Stateless":            entry.Stateless != nil,
 	}
 	for _, setting := range slices.Sorted(maps.Keys(set)) {
 		if set[setting] {
 			b.fault(entry.Name, setting, errors.New("the entry does nothing: a data source is only read"))
 		}
 	}
+}
+
+// askConsent decides whether a ClusterProviderConfig must allow the lookup by name.
+func (b *builder) askConsent(k *Kind, entry config.Resource) {
+	if stated := cmp.Or(entry.NeedsConsent, b.inferred[k.Resource].NeedsConsent); stated != nil {
+		k.NeedsConsent = *stated
+		return
+	}
+	k.Schema.objects(func(obj *Type) {
+		for _, f := range obj.Fields {
+			k.NeedsConsent = k.NeedsConsent || f.Is(kind.Sensitive) && !f.Is(kind.Required)
+		}
+	})
 }
 
 // withLookups appends, for each target, the same attribute of its resource's lookup.

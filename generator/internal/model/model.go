@@ -81,6 +81,10 @@ type Kind struct {
 	NameAlternatives  []string
 	IDTemplate        string
 	Implicit          bool
+	AliasOf           string
+	Health            *kind.Health
+	Stateless         bool
+	NeedsConsent      bool
 	GeneratedPassword string
 	Connection        map[string]string
 
@@ -145,6 +149,7 @@ type Field struct {
 	Type          *Type
 	Flags         kind.Flags
 	Reference     *Reference
+	Safe          string
 
 	Description string
 	Deprecated  bool
@@ -163,7 +168,7 @@ func (f *Field) Is(flags kind.Flags) bool { return f.Flags&flags != 0 }
 // InSpec reports whether the spec can give the field a value.
 func (f *Field) InSpec() bool { return f.Is(kind.Required|kind.Optional) && !f.Is(kind.Omitted) }
 
-// InStatus reports whether the status shows the field.
+// InStatus reports whether the status has a place for the field. That of a concealed one stays empty.
 func (f *Field) InStatus() bool { return !f.Is(kind.Sensitive | kind.Omitted) }
 
 // SpecName is the JSON name under which the spec gives the field.

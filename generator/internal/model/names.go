@@ -106,7 +106,7 @@ func (s *sharer) identify(t *Type) int {
 		key = fmt.Append(key, ",", s.identify(item))
 	}
 	for _, f := range t.Fields {
-		key = fmt.Appendf(key, ";%q %d %d", f.Name, f.Flags, s.identify(f.Type))
+		key = fmt.Appendf(key, ";%q %d %q %d", f.Name, f.Flags, f.Safe, s.identify(f.Type))
 		if r := f.Reference; r != nil {
 			key = fmt.Appendf(key, " %s %s %t", r.Ref, r.Selector, r.NeedsKind)
 			for _, target := range r.Targets {

@@ -124,7 +124,7 @@ func (t *Type) locate(path string) (location, error) {
 		if err != nil {
 			return at, err
 		}
-		at = location{strings.TrimPrefix(at.path+"."+f.API, "."), f.Type, at.inStatus && f.InStatus()}
+		at = location{strings.TrimPrefix(at.path+"."+f.API, "."), f.Type, at.inStatus && f.InStatus() && !f.Is(kind.Concealed)}
 		single = f.Is(kind.Single)
 	}
 	return at, nil
@@ -137,7 +137,7 @@ func (t *Type) observed(path string) (location, error) {
 	case err != nil:
 		return at, err
 	case !at.inStatus:
-		return at, fmt.Errorf("%s is sensitive or omitted, so the status does not have it", path)
+		return at, fmt.Errorf("%s is sensitive, concealed or omitted, so the status does not have it", path)
 	case at.typ.Shape != kind.ShapeString && at.typ.Shape != kind.ShapeNumber && at.typ.Shape != kind.ShapeBool:
 		return at, fmt.Errorf("%s is not a string, number or bool", path)
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/terrakind/terrakind/engine/kind"
 )
@@ -54,6 +55,7 @@ func (p *Provider) DeriveSettings(sensitive, pod map[string]bool) ([]string, err
 
 	types := scope{}
 	named(p.Settings).GoParameters = types.claim(SettingsType)
+	avoidTenancy(p.Settings)
 	p.Settings.objects(func(obj *Type) {
 		for _, f := range obj.Fields {
 			if nested := f.Type.Object(); nested != nil {
@@ -62,6 +64,26 @@ func (p *Provider) DeriveSettings(sensitive, pod map[string]bool) ([]string, err
 		}
 	})
 	return reachPod, errors.Join(faults...)
+}
+
+// tenancyNames are the Go names that kind.Tenancy brings into the spec. Its JSON names are their lowerCamel.
+var tenancyNames = []string{"AllowedNamespaces", "AllowedLookups", "Limits", "Tenancy", "GetTenancy"}
+
+// avoidTenancy renames the provider's own settings that have such a name: limits becomes providerLimits.
+func avoidTenancy(settings *Type) {
+	api, golang := scope{}, scope{}
+	for _, f := range settings.Fields {
+		api[f.API], golang[f.Go] = true, true
+	}
+	for _, f := range settings.Fields {
+		if !slices.Contains(tenancyNames, f.Go) {
+			continue
+		}
+		if !strings.HasSuffix(f.Go, "Tenancy") && !f.Is(kind.Sensitive) {
+			f.API = api.claim("provider" + f.Go)
+		}
+		f.Go = golang.claim("Provider" + f.Go)
+	}
 }
 
 func (t *Type) eachSetting(prefix string, visit func(path string, f *Field)) {

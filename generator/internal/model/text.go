@@ -16,6 +16,21 @@ func Plain(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }
 
+// Summary is what kubectl explain says of the kind as a whole.
+func (k *Kind) Summary() string {
+	text := k.Name + " manages the Terraform resource " + k.Resource + "."
+	switch source, lookup := k.DataSource(); {
+	case k.NeedsConsent:
+		text = k.Name + " reads the Terraform data source " + source + " on each poll. That returns secrets or has effects, " +
+			"so a ClusterProviderConfig serves it only if its allowedLookups name it."
+	case lookup:
+		text = k.Name + " reads the Terraform data source " + source + " on each poll, and changes nothing."
+	case k.Stateless:
+		text += " It is stateless: terrakind.io/replace: stateless lets it be replaced."
+	}
+	return Plain(text + " " + k.Description)
+}
+
 // Prose makes Markdown fit for a terminal: one bounded line, with only the text of each link.
 func Prose(markdown string) string {
 	if markdown == "" {
