@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// HarborImmutableTagRule manages the Terraform resource harbor_immutable_tag_rule. A rule that keeps tags from being overwritten or deleted.
+// HarborImmutableTagRule manages the Terraform resource harbor_immutable_tag_rule. It is stateless: terrakind.io/replace: stateless lets it be replaced. A rule that keeps tags from being overwritten or deleted.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=harborimmutabletagrules,scope=Namespaced,categories={crossplane,managed,harbor}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type HarborImmutableTagRuleList struct {
 // HarborImmutableTagRuleSpec is the desired state.
 type HarborImmutableTagRuleSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborImmutableTagRuleParameters `json:"forProvider"`

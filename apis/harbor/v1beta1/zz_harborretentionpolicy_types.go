@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// HarborRetentionPolicy manages the Terraform resource harbor_retention_policy. A project's rules for which artifacts to keep.
+// HarborRetentionPolicy manages the Terraform resource harbor_retention_policy. It is stateless: terrakind.io/replace: stateless lets it be replaced. A project's rules for which artifacts to keep.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=harborretentionpolicies,scope=Namespaced,categories={crossplane,managed,harbor}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type HarborRetentionPolicyList struct {
 // HarborRetentionPolicySpec is the desired state.
 type HarborRetentionPolicySpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborRetentionPolicyParameters `json:"forProvider"`

@@ -16,5 +16,4 @@ metadata:
   name: example
 spec:
   forProvider:
-    deletionWindowInDays: 7
     region: us-west-2

@@ -5,7 +5,6 @@ metadata:
   name: example
 spec:
   forProvider:
-    deletionWindowInDays: 7
     primaryKeyArnRef:
       name: primary
     region: us-east-1
@@ -16,6 +15,5 @@ metadata:
   name: primary
 spec:
   forProvider:
-    deletionWindowInDays: 7
     multiRegion: true
     region: us-west-2

@@ -5,11 +5,12 @@ metadata:
   name: example
 spec:
   forProvider:
+    backupRetentionPeriod: 7
     engine: aurora-postgresql
+    finalSnapshotIdentifier: example-cluster-final
     masterPasswordSecretRef:
       generate: true
       key: password
       name: example-cluster
     masterUsername: app
     region: us-west-2
-    skipFinalSnapshot: true

@@ -24,7 +24,6 @@ metadata:
   name: example
 spec:
   forProvider:
-    recoveryWindowInDays: 0
     region: us-west-2
 ---
 apiVersion: iam.aws.terrakind.io/v1beta1

@@ -6,12 +6,14 @@ metadata:
 spec:
   forProvider:
     allocatedStorage: 20
+    backupRetentionPeriod: 7
+    deleteAutomatedBackups: false
     engine: postgres
+    finalSnapshotIdentifier: example-final
     instanceClass: db.t4g.micro
     passwordSecretRef:
       generate: true
       key: password
       name: example-rdsinstance
     region: us-west-2
-    skipFinalSnapshot: true
     username: app

@@ -18,5 +18,4 @@ metadata:
   name: example
 spec:
   forProvider:
-    recoveryWindowInDays: 0
     region: us-west-2

@@ -19,5 +19,4 @@ metadata:
   name: example
 spec:
   forProvider:
-    recoveryWindowInDays: 0
     region: us-west-2

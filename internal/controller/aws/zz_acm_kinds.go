@@ -11,6 +11,7 @@ func acmCertificate() *kind.Kind {
 	return &kind.Kind{
 		GVK:      acmv1beta1.GroupVersion.WithKind("Certificate"),
 		Resource: "aws_acm_certificate",
+		Health:   &kind.Health{Attribute: "status", Failed: []string{"FAILED", "EXPIRED", "REVOKED", "VALIDATION_TIMED_OUT"}, Creating: []string{"creating", "provisioning", "initiating", "initiating-request", "initiatingRequest"}},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "certificate_authority_arn", API: "certificateAuthorityArn", Flags: kind.Optional, Type: kind.StringType},

@@ -19,7 +19,7 @@ func cloudwatcheventsRule() *kind.Kind {
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "event_bus_name", API: "eventBusName", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "event_pattern", API: "eventPattern", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "is_enabled", API: "isEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "name", API: "name", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -49,6 +49,7 @@ func cloudwatcheventsTarget() *kind.Kind {
 		GVK:           cloudwatcheventsv1beta1.GroupVersion.WithKind("Target"),
 		Resource:      "aws_cloudwatch_event_target",
 		NameArgument:  "target_id",
+		Stateless:     true,
 		SchemaVersion: 1,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "appsync_target", API: "appsyncTarget", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -110,14 +111,14 @@ func cloudwatcheventsTarget() *kind.Kind {
 				}}},
 			}})},
 			{Name: "event_bus_name", API: "eventBusName", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "http_target", API: "httpTarget", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "header_parameters", API: "headerParameters", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+				{Name: "header_parameters", API: "headerParameters", Flags: kind.Optional | kind.Concealed, Type: kind.MapOf(kind.StringType)},
 				{Name: "path_parameter_values", API: "pathParameterValues", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
-				{Name: "query_string_parameters", API: "queryStringParameters", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+				{Name: "query_string_parameters", API: "queryStringParameters", Flags: kind.Optional | kind.Concealed, Type: kind.MapOf(kind.StringType)},
 			}})},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "input", API: "input", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "input", API: "input", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
 			{Name: "input_path", API: "inputPath", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "input_transformer", API: "inputTransformer", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "input_paths", API: "inputPaths", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},

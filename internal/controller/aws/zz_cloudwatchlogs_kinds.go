@@ -16,7 +16,7 @@ func cloudwatchlogsGroup() *kind.Kind {
 		IDTemplate:       "{{ .external_name }}",
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "deletion_protection_enabled", API: "deletionProtectionEnabled", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+			{Name: "deletion_protection_enabled", API: "deletionProtectionEnabled", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "kms_key_id", API: "kmsKeyId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyIdRef", Selector: "kmsKeyIdSelector", Targets: []kind.Target{
 				{Resource: "aws_kms_key", Path: "arn"},
@@ -26,7 +26,7 @@ func cloudwatchlogsGroup() *kind.Kind {
 			{Name: "name_prefix", API: "namePrefix", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "retention_in_days", API: "retentionInDays", Flags: kind.Optional, Type: kind.NumberType},
-			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
 		}},
@@ -83,6 +83,7 @@ func cloudwatchlogsResourcePolicy() *kind.Kind {
 		Resource:         "aws_cloudwatch_log_resource_policy",
 		NameArgument:     "policy_name",
 		NameAlternatives: []string{"resource_arn"},
+		Stateless:        true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "policy_document", API: "policyDocument", Flags: kind.Required, Type: kind.StringType},

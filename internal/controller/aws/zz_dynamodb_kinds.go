@@ -12,6 +12,7 @@ func dynamodbResourcePolicy() *kind.Kind {
 		GVK:        dynamodbv1beta1.GroupVersion.WithKind("ResourcePolicy"),
 		Resource:   "aws_dynamodb_resource_policy",
 		IDTemplate: "{{ .parameters.resource_arn }}",
+		Stateless:  true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "confirm_remove_self_resource_access", API: "confirmRemoveSelfResourceAccess", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
@@ -50,7 +51,7 @@ func dynamodbTable() *kind.Kind {
 				{Name: "type", API: "type", Flags: kind.Required, Type: kind.StringType},
 			}})},
 			{Name: "billing_mode", API: "billingMode", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "deletion_protection_enabled", API: "deletionProtectionEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "deletion_protection_enabled", API: "deletionProtectionEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "global_secondary_index", API: "globalSecondaryIndex", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "hash_key", API: "hashKey", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 				{Name: "key_schema", API: "keySchema", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -106,7 +107,7 @@ func dynamodbTable() *kind.Kind {
 			{Name: "replica", API: "replica", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 				{Name: "consistency_mode", API: "consistencyMode", Flags: kind.Optional, Type: kind.StringType},
-				{Name: "deletion_protection_enabled", API: "deletionProtectionEnabled", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+				{Name: "deletion_protection_enabled", API: "deletionProtectionEnabled", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
 				{Name: "kms_key_arn", API: "kmsKeyArn", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyArnRef", Selector: "kmsKeyArnSelector", Targets: []kind.Target{
 					{Resource: "aws_kms_key", Path: "arn"},
 				}}},
@@ -168,7 +169,7 @@ func dynamodbTableItem() *kind.Kind {
 				{Resource: "aws_dynamodb_table", Path: "hashKey"},
 			}}},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "item", API: "item", Flags: kind.Required, Type: kind.StringType},
+			{Name: "item", API: "item", Flags: kind.Required | kind.Concealed, Type: kind.StringType},
 			{Name: "range_key", API: "rangeKey", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "rangeKeyRef", Selector: "rangeKeySelector", Targets: []kind.Target{
 				{Resource: "aws_dynamodb_table", Path: "rangeKey"},
 			}}},

@@ -136,7 +136,7 @@ func ec2EBSVolume() *kind.Kind {
 			{Name: "availability_zone", API: "availabilityZone", Flags: kind.Required, Type: kind.StringType},
 			{Name: "create_time", API: "createTime", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "encrypted", API: "encrypted", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
-			{Name: "final_snapshot", API: "finalSnapshot", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "final_snapshot", API: "finalSnapshot", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "iops", API: "iops", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
 			{Name: "kms_key_id", API: "kmsKeyId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyIdRef", Selector: "kmsKeyIdSelector", Targets: []kind.Target{
@@ -227,8 +227,9 @@ func ec2EIP() *kind.Kind {
 
 func ec2EIPAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("EIPAssociation"),
-		Resource: "aws_eip_association",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("EIPAssociation"),
+		Resource:  "aws_eip_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "allocation_id", API: "allocationId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "allocationIdRef", Selector: "allocationIdSelector", Targets: []kind.Target{
 				{Resource: "aws_eip", Path: "allocationId"},
@@ -322,6 +323,7 @@ func ec2Instance() *kind.Kind {
 	return &kind.Kind{
 		GVK:           ec2v1beta1.GroupVersion.WithKind("Instance"),
 		Resource:      "aws_instance",
+		Health:        &kind.Health{Attribute: "instance_state"},
 		SchemaVersion: 2,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "ami", API: "ami", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "amiRef", Selector: "amiSelector", Targets: []kind.Target{
@@ -346,10 +348,10 @@ func ec2Instance() *kind.Kind {
 			{Name: "credit_specification", API: "creditSpecification", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "cpu_credits", API: "cpuCredits", Flags: kind.Optional, Type: kind.StringType},
 			}})},
-			{Name: "disable_api_stop", API: "disableApiStop", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
-			{Name: "disable_api_termination", API: "disableApiTermination", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+			{Name: "disable_api_stop", API: "disableApiStop", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
+			{Name: "disable_api_termination", API: "disableApiTermination", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
 			{Name: "ebs_block_device", API: "ebsBlockDevice", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "delete_on_termination", API: "deleteOnTermination", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "delete_on_termination", API: "deleteOnTermination", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 				{Name: "device_name", API: "deviceName", Flags: kind.Required, Type: kind.StringType},
 				{Name: "encrypted", API: "encrypted", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
 				{Name: "iops", API: "iops", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
@@ -376,7 +378,7 @@ func ec2Instance() *kind.Kind {
 				{Name: "no_device", API: "noDevice", Flags: kind.Optional, Type: kind.BoolType},
 				{Name: "virtual_name", API: "virtualName", Flags: kind.Optional, Type: kind.StringType},
 			}})},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "get_password_data", API: "getPasswordData", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "hibernation", API: "hibernation", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "host_id", API: "hostId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -419,7 +421,7 @@ func ec2Instance() *kind.Kind {
 				{Name: "http_endpoint", API: "httpEndpoint", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "http_protocol_ipv6", API: "httpProtocolIpv6", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "http_put_response_hop_limit", API: "httpPutResponseHopLimit", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
-				{Name: "http_tokens", API: "httpTokens", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+				{Name: "http_tokens", API: "httpTokens", Flags: kind.Optional | kind.Computed, Safe: "required", Type: kind.StringType},
 				{Name: "instance_metadata_tags", API: "instanceMetadataTags", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			}})},
 			{Name: "monitoring", API: "monitoring", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
@@ -454,7 +456,7 @@ func ec2Instance() *kind.Kind {
 			{Name: "public_ip", API: "publicIp", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "root_block_device", API: "rootBlockDevice", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "delete_on_termination", API: "deleteOnTermination", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "delete_on_termination", API: "deleteOnTermination", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 				{Name: "device_name", API: "deviceName", Flags: kind.Computed, Type: kind.StringType},
 				{Name: "encrypted", API: "encrypted", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
 				{Name: "iops", API: "iops", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
@@ -500,8 +502,8 @@ func ec2Instance() *kind.Kind {
 				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "update", API: "update", Flags: kind.Optional, Type: kind.StringType},
 			}}},
-			{Name: "user_data", API: "userData", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "user_data_base64", API: "userDataBase64", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "user_data", API: "userData", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
+			{Name: "user_data_base64", API: "userDataBase64", Flags: kind.Optional | kind.Computed | kind.Concealed, Type: kind.StringType},
 			{Name: "user_data_replace_on_change", API: "userDataReplaceOnChange", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "volume_tags", API: "volumeTags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "vpc_security_group_ids", API: "vpcSecurityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupIdRefs", Selector: "vpcSecurityGroupIdSelector", Targets: []kind.Target{
@@ -642,8 +644,8 @@ func ec2LaunchTemplate() *kind.Kind {
 			}})},
 			{Name: "default_version", API: "defaultVersion", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "disable_api_stop", API: "disableApiStop", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "disable_api_termination", API: "disableApiTermination", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "disable_api_stop", API: "disableApiStop", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
+			{Name: "disable_api_termination", API: "disableApiTermination", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "ebs_optimized", API: "ebsOptimized", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "enclave_options", API: "enclaveOptions", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared1)},
 			{Name: "hibernation_options", API: "hibernationOptions", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -714,7 +716,7 @@ func ec2LaunchTemplate() *kind.Kind {
 				{Name: "http_endpoint", API: "httpEndpoint", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 				{Name: "http_protocol_ipv6", API: "httpProtocolIpv6", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 				{Name: "http_put_response_hop_limit", API: "httpPutResponseHopLimit", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
-				{Name: "http_tokens", API: "httpTokens", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+				{Name: "http_tokens", API: "httpTokens", Flags: kind.Optional | kind.Computed, Safe: "required", Type: kind.StringType},
 				{Name: "instance_metadata_tags", API: "instanceMetadataTags", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			}})},
 			{Name: "monitoring", API: "monitoring", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared1)},
@@ -799,7 +801,7 @@ func ec2LaunchTemplate() *kind.Kind {
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
 			{Name: "update_default_version", API: "updateDefaultVersion", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "user_data", API: "userData", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "user_data", API: "userData", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
 			{Name: "vpc_security_group_ids", API: "vpcSecurityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupIdRefs", Selector: "vpcSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
 			}}},
@@ -954,8 +956,9 @@ func ec2NetworkACL() *kind.Kind {
 
 func ec2NetworkACLRule() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("NetworkACLRule"),
-		Resource: "aws_network_acl_rule",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("NetworkACLRule"),
+		Resource:  "aws_network_acl_rule",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "cidr_block", API: "cidrBlock", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "egress", API: "egress", Flags: kind.Optional, Type: kind.BoolType},
@@ -1041,8 +1044,10 @@ func ec2NetworkInterface() *kind.Kind {
 
 func ec2Route() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("Route"),
-		Resource: "aws_route",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("Route"),
+		Resource:  "aws_route",
+		Stateless: true,
+		Health:    &kind.Health{Attribute: "state", Failed: []string{"blackhole"}},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "carrier_gateway_id", API: "carrierGatewayId", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "core_network_arn", API: "coreNetworkArn", Flags: kind.Optional, Type: kind.StringType},
@@ -1178,8 +1183,9 @@ func ec2RouteTable() *kind.Kind {
 
 func ec2RouteTableAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("RouteTableAssociation"),
-		Resource: "aws_route_table_association",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("RouteTableAssociation"),
+		Resource:  "aws_route_table_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "gateway_id", API: "gatewayId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "gatewayIdRef", Selector: "gatewayIdSelector", Targets: []kind.Target{
 				{Resource: "aws_internet_gateway", Path: "id"},
@@ -1243,7 +1249,7 @@ func ec2SecurityGroup() *kind.Kind {
 			{Name: "name_prefix", API: "namePrefix", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "owner_id", API: "ownerId", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "revoke_rules_on_delete", API: "revokeRulesOnDelete", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "revoke_rules_on_delete", API: "revokeRulesOnDelete", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1273,8 +1279,9 @@ func ec2SecurityGroup() *kind.Kind {
 
 func ec2SecurityGroupEgressRule() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("SecurityGroupEgressRule"),
-		Resource: "aws_vpc_security_group_egress_rule",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("SecurityGroupEgressRule"),
+		Resource:  "aws_vpc_security_group_egress_rule",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "cidr_ipv4", API: "cidrIpv4", Flags: kind.Optional, Type: kind.StringType},
@@ -1316,8 +1323,9 @@ func ec2SecurityGroupEgressRule() *kind.Kind {
 
 func ec2SecurityGroupIngressRule() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("SecurityGroupIngressRule"),
-		Resource: "aws_vpc_security_group_ingress_rule",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("SecurityGroupIngressRule"),
+		Resource:  "aws_vpc_security_group_ingress_rule",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "cidr_ipv4", API: "cidrIpv4", Flags: kind.Optional, Type: kind.StringType},
@@ -1361,6 +1369,7 @@ func ec2SecurityGroupRule() *kind.Kind {
 	return &kind.Kind{
 		GVK:           ec2v1beta1.GroupVersion.WithKind("SecurityGroupRule"),
 		Resource:      "aws_security_group_rule",
+		Stateless:     true,
 		SchemaVersion: 2,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "cidr_blocks", API: "cidrBlocks", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
@@ -1482,8 +1491,9 @@ func ec2TransitGateway() *kind.Kind {
 
 func ec2TransitGatewayRoute() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("TransitGatewayRoute"),
-		Resource: "aws_ec2_transit_gateway_route",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("TransitGatewayRoute"),
+		Resource:  "aws_ec2_transit_gateway_route",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "blackhole", API: "blackhole", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "destination_cidr_block", API: "destinationCidrBlock", Flags: kind.Required, Type: kind.StringType},
@@ -1520,8 +1530,9 @@ func ec2TransitGatewayRouteTable() *kind.Kind {
 
 func ec2TransitGatewayRouteTableAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("TransitGatewayRouteTableAssociation"),
-		Resource: "aws_ec2_transit_gateway_route_table_association",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("TransitGatewayRouteTableAssociation"),
+		Resource:  "aws_ec2_transit_gateway_route_table_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -1540,8 +1551,9 @@ func ec2TransitGatewayRouteTableAssociation() *kind.Kind {
 
 func ec2TransitGatewayRouteTablePropagation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("TransitGatewayRouteTablePropagation"),
-		Resource: "aws_ec2_transit_gateway_route_table_propagation",
+		GVK:       ec2v1beta1.GroupVersion.WithKind("TransitGatewayRouteTablePropagation"),
+		Resource:  "aws_ec2_transit_gateway_route_table_propagation",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -1658,9 +1670,10 @@ func ec2VPCDHCPOptions() *kind.Kind {
 
 func ec2VPCDHCPOptionsAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      ec2v1beta1.GroupVersion.WithKind("VPCDHCPOptionsAssociation"),
-		Resource: "aws_vpc_dhcp_options_association",
-		Implicit: true,
+		GVK:       ec2v1beta1.GroupVersion.WithKind("VPCDHCPOptionsAssociation"),
+		Resource:  "aws_vpc_dhcp_options_association",
+		Implicit:  true,
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "dhcp_options_id", API: "dhcpOptionsId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "dhcpOptionsIdRef", Selector: "dhcpOptionsIdSelector", Targets: []kind.Target{
 				{Resource: "aws_vpc_dhcp_options", Path: "id"},
@@ -1679,6 +1692,7 @@ func ec2VPCEndpoint() *kind.Kind {
 	return &kind.Kind{
 		GVK:      ec2v1beta1.GroupVersion.WithKind("VPCEndpoint"),
 		Resource: "aws_vpc_endpoint",
+		Health:   &kind.Health{Attribute: "state", Failed: []string{"failed", "expired", "rejected"}, Creating: []string{"pending"}},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "auto_accept", API: "autoAccept", Flags: kind.Optional, Type: kind.BoolType},
@@ -1758,6 +1772,7 @@ func ec2VPCEndpointService() *kind.Kind {
 	return &kind.Kind{
 		GVK:      ec2v1beta1.GroupVersion.WithKind("VPCEndpointService"),
 		Resource: "aws_vpc_endpoint_service",
+		Health:   &kind.Health{Attribute: "state"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "acceptance_required", API: "acceptanceRequired", Flags: kind.Required, Type: kind.BoolType},
 			{Name: "allowed_principals", API: "allowedPrincipals", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
@@ -1864,6 +1879,7 @@ func ec2VPCPeeringConnection() *kind.Kind {
 	return &kind.Kind{
 		GVK:      ec2v1beta1.GroupVersion.WithKind("VPCPeeringConnection"),
 		Resource: "aws_vpc_peering_connection",
+		Health:   &kind.Health{Attribute: "accept_status", Failed: []string{"failed", "expired", "rejected"}, Creating: []string{"creating", "provisioning", "initiating", "initiating-request", "initiatingRequest"}},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "accept_status", API: "acceptStatus", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "accepter", API: "accepter", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared1)},
@@ -2038,14 +2054,14 @@ func ec2VolumeAttachment() *kind.Kind {
 		Resource: "aws_volume_attachment",
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "device_name", API: "deviceName", Flags: kind.Required, Type: kind.StringType},
-			{Name: "force_detach", API: "forceDetach", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_detach", API: "forceDetach", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "instance_id", API: "instanceId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "instanceIdRef", Selector: "instanceIdSelector", Targets: []kind.Target{
 				{Resource: "aws_instance", Path: "id"},
 			}}},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "stop_instance_before_detaching", API: "stopInstanceBeforeDetaching", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
+			{Name: "stop_instance_before_detaching", API: "stopInstanceBeforeDetaching", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "delete", API: "delete", Flags: kind.Optional, Type: kind.StringType},

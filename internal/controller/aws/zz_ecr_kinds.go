@@ -12,6 +12,7 @@ func ecrLifecyclePolicy() *kind.Kind {
 		GVK:        ecrv1beta1.GroupVersion.WithKind("LifecyclePolicy"),
 		Resource:   "aws_ecr_lifecycle_policy",
 		IDTemplate: "{{ .parameters.repository }}",
+		Stateless:  true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "policy", API: "policy", Flags: kind.Required, Type: kind.StringType},
@@ -64,12 +65,12 @@ func ecrRepository() *kind.Kind {
 					{Resource: "aws_kms_key", Path: "arn"},
 				}}},
 			}})},
-			{Name: "force_delete", API: "forceDelete", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_delete", API: "forceDelete", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "image_scanning_configuration", API: "imageScanningConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "scan_on_push", API: "scanOnPush", Flags: kind.Required, Type: kind.BoolType},
 			}})},
-			{Name: "image_tag_mutability", API: "imageTagMutability", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "image_tag_mutability", API: "imageTagMutability", Flags: kind.Optional, Safe: "IMMUTABLE", Type: kind.StringType},
 			{Name: "image_tag_mutability_exclusion_filter", API: "imageTagMutabilityExclusionFilter", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "filter", API: "filter", Flags: kind.Required, Type: kind.StringType},
 				{Name: "filter_type", API: "filterType", Flags: kind.Required, Type: kind.StringType},
@@ -100,6 +101,7 @@ func ecrRepositoryPolicy() *kind.Kind {
 		GVK:        ecrv1beta1.GroupVersion.WithKind("RepositoryPolicy"),
 		Resource:   "aws_ecr_repository_policy",
 		IDTemplate: "{{ .parameters.repository }}",
+		Stateless:  true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "policy", API: "policy", Flags: kind.Required, Type: kind.StringType},

@@ -34,7 +34,7 @@ func ecsCapacityProvider() *kind.Kind {
 					{Name: "status", API: "status", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 					{Name: "target_capacity", API: "targetCapacity", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
 				}})},
-				{Name: "managed_termination_protection", API: "managedTerminationProtection", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+				{Name: "managed_termination_protection", API: "managedTerminationProtection", Flags: kind.Optional | kind.Computed, Safe: "ENABLED", Type: kind.StringType},
 			}})},
 			{Name: "cluster", API: "cluster", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "clusterRef", Selector: "clusterSelector", Targets: []kind.Target{
 				{Resource: "aws_ecs_cluster", Path: "arn"},
@@ -239,7 +239,7 @@ func ecsService() *kind.Kind {
 			{Name: "desired_count", API: "desiredCount", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "enable_ecs_managed_tags", API: "enableEcsManagedTags", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "enable_execute_command", API: "enableExecuteCommand", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "force_delete", API: "forceDelete", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_delete", API: "forceDelete", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "force_new_deployment", API: "forceNewDeployment", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "health_check_grace_period_seconds", API: "healthCheckGracePeriodSeconds", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "iam_role", API: "iamRole", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "iamRoleRef", Selector: "iamRoleSelector", Targets: []kind.Target{
@@ -295,7 +295,7 @@ func ecsService() *kind.Kind {
 				{Name: "enabled", API: "enabled", Flags: kind.Required, Type: kind.BoolType},
 				{Name: "log_configuration", API: "logConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "log_driver", API: "logDriver", Flags: kind.Required, Type: kind.StringType},
-					{Name: "options", API: "options", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+					{Name: "options", API: "options", Flags: kind.Optional | kind.Computed | kind.Concealed, Type: kind.MapOf(kind.StringType)},
 					{Name: "secret_option", API: "secretOption", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 						{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 						{Name: "value_from", API: "valueFrom", Flags: kind.Required, Type: kind.StringType},
@@ -413,7 +413,7 @@ func ecsTaskDefinition() *kind.Kind {
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "arn_without_revision", API: "arnWithoutRevision", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "container_definitions", API: "containerDefinitions", Flags: kind.Required, Type: kind.StringType},
+			{Name: "container_definitions", API: "containerDefinitions", Flags: kind.Required | kind.Concealed, Type: kind.StringType},
 			{Name: "cpu", API: "cpu", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "enable_fault_injection", API: "enableFaultInjection", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
 			{Name: "ephemeral_storage", API: "ephemeralStorage", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -444,7 +444,7 @@ func ecsTaskDefinition() *kind.Kind {
 				{Name: "cpu_architecture", API: "cpuArchitecture", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "operating_system_family", API: "operatingSystemFamily", Flags: kind.Optional, Type: kind.StringType},
 			}})},
-			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
 			{Name: "task_role_arn", API: "taskRoleArn", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "taskRoleArnRef", Selector: "taskRoleArnSelector", Targets: []kind.Target{
@@ -456,7 +456,7 @@ func ecsTaskDefinition() *kind.Kind {
 				{Name: "docker_volume_configuration", API: "dockerVolumeConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "autoprovision", API: "autoprovision", Flags: kind.Optional, Type: kind.BoolType},
 					{Name: "driver", API: "driver", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-					{Name: "driver_opts", API: "driverOpts", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+					{Name: "driver_opts", API: "driverOpts", Flags: kind.Optional | kind.Concealed, Type: kind.MapOf(kind.StringType)},
 					{Name: "labels", API: "labels", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 					{Name: "scope", API: "scope", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 				}})},
@@ -467,7 +467,7 @@ func ecsTaskDefinition() *kind.Kind {
 					}})},
 					{Name: "file_system_id", API: "fileSystemId", Flags: kind.Required, Type: kind.StringType},
 					{Name: "root_directory", API: "rootDirectory", Flags: kind.Optional, Type: kind.StringType},
-					{Name: "transit_encryption", API: "transitEncryption", Flags: kind.Optional, Type: kind.StringType},
+					{Name: "transit_encryption", API: "transitEncryption", Flags: kind.Optional, Safe: "ENABLED", Type: kind.StringType},
 					{Name: "transit_encryption_port", API: "transitEncryptionPort", Flags: kind.Optional, Type: kind.NumberType},
 				}})},
 				{Name: "fsx_windows_file_server_volume_configuration", API: "fsxWindowsFileServerVolumeConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

@@ -45,8 +45,9 @@ func eksAccessEntry() *kind.Kind {
 
 func eksAccessPolicyAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      eksv1beta1.GroupVersion.WithKind("AccessPolicyAssociation"),
-		Resource: "aws_eks_access_policy_association",
+		GVK:       eksv1beta1.GroupVersion.WithKind("AccessPolicyAssociation"),
+		Resource:  "aws_eks_access_policy_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "access_scope", API: "accessScope", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "namespaces", API: "namespaces", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
@@ -91,7 +92,7 @@ func eksAddon() *kind.Kind {
 			{Name: "cluster_name", API: "clusterName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "clusterNameRef", Selector: "clusterNameSelector", Targets: []kind.Target{
 				{Resource: "aws_eks_cluster", Path: "name"},
 			}}},
-			{Name: "configuration_values", API: "configurationValues", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "configuration_values", API: "configurationValues", Flags: kind.Optional | kind.Computed | kind.Concealed, Type: kind.StringType},
 			{Name: "created_at", API: "createdAt", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "modified_at", API: "modifiedAt", Flags: kind.Computed, Type: kind.StringType},
@@ -104,7 +105,7 @@ func eksAddon() *kind.Kind {
 				}}},
 				{Name: "service_account", API: "serviceAccount", Flags: kind.Required, Type: kind.StringType},
 			}})},
-			{Name: "preserve", API: "preserve", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "preserve", API: "preserve", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "resolve_conflicts_on_create", API: "resolveConflictsOnCreate", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "resolve_conflicts_on_update", API: "resolveConflictsOnUpdate", Flags: kind.Optional, Type: kind.StringType},
@@ -140,6 +141,7 @@ func eksCluster() *kind.Kind {
 		Resource:      "aws_eks_cluster",
 		NameArgument:  "name",
 		IDTemplate:    "{{ .external_name }}",
+		Health:        &kind.Health{Attribute: "status"},
 		SchemaVersion: 1,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "access_config", API: "accessConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -163,7 +165,7 @@ func eksCluster() *kind.Kind {
 				{Name: "tier", API: "tier", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			}})},
 			{Name: "created_at", API: "createdAt", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "deletion_protection", API: "deletionProtection", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+			{Name: "deletion_protection", API: "deletionProtection", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
 			{Name: "enabled_cluster_log_types", API: "enabledClusterLogTypes", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 			{Name: "encryption_config", API: "encryptionConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "provider", API: "provider", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -222,7 +224,7 @@ func eksCluster() *kind.Kind {
 			{Name: "vpc_config", API: "vpcConfig", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "cluster_security_group_id", API: "clusterSecurityGroupId", Flags: kind.Computed, Type: kind.StringType},
 				{Name: "endpoint_private_access", API: "endpointPrivateAccess", Flags: kind.Optional, Type: kind.BoolType},
-				{Name: "endpoint_public_access", API: "endpointPublicAccess", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "endpoint_public_access", API: "endpointPublicAccess", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 				{Name: "public_access_cidrs", API: "publicAccessCidrs", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
 				{Name: "security_group_ids", API: "securityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupIdRefs", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 					{Resource: "aws_security_group", Path: "id"},
@@ -252,6 +254,7 @@ func eksFargateProfile() *kind.Kind {
 		GVK:          eksv1beta1.GroupVersion.WithKind("FargateProfile"),
 		Resource:     "aws_eks_fargate_profile",
 		NameArgument: "fargate_profile_name",
+		Health:       &kind.Health{Attribute: "status"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "cluster_name", API: "clusterName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "clusterNameRef", Selector: "clusterNameSelector", Targets: []kind.Target{
@@ -293,6 +296,7 @@ func eksNodeGroup() *kind.Kind {
 		Resource:         "aws_eks_node_group",
 		NameArgument:     "node_group_name",
 		NameAlternatives: []string{"node_group_name_prefix"},
+		Health:           &kind.Health{Attribute: "status"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "ami_type", API: "amiType", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
@@ -389,8 +393,9 @@ func eksNodeGroup() *kind.Kind {
 
 func eksPodIdentityAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      eksv1beta1.GroupVersion.WithKind("PodIdentityAssociation"),
-		Resource: "aws_eks_pod_identity_association",
+		GVK:       eksv1beta1.GroupVersion.WithKind("PodIdentityAssociation"),
+		Resource:  "aws_eks_pod_identity_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "association_arn", API: "associationArn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "association_id", API: "associationId", Flags: kind.Computed, Type: kind.StringType},

@@ -36,7 +36,7 @@ func elasticacheCluster() *kind.Kind {
 			{Name: "engine", API: "engine", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "engine_version", API: "engineVersion", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "engine_version_actual", API: "engineVersionActual", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "final_snapshot_identifier", API: "finalSnapshotIdentifier", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "final_snapshot_identifier", API: "finalSnapshotIdentifier", Flags: kind.Optional | kind.OnDelete, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "ip_discovery", API: "ipDiscovery", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "log_delivery_configuration", API: "logDeliveryConfiguration", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -80,7 +80,7 @@ func elasticacheCluster() *kind.Kind {
 				{Name: "delete", API: "delete", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "update", API: "update", Flags: kind.Optional, Type: kind.StringType},
 			}}},
-			{Name: "transit_encryption_enabled", API: "transitEncryptionEnabled", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+			{Name: "transit_encryption_enabled", API: "transitEncryptionEnabled", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
 		}},
 	}
 }
@@ -136,7 +136,7 @@ func elasticacheReplicationGroup() *kind.Kind {
 			{Name: "engine", API: "engine", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "engine_version", API: "engineVersion", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "engine_version_actual", API: "engineVersionActual", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "final_snapshot_identifier", API: "finalSnapshotIdentifier", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "final_snapshot_identifier", API: "finalSnapshotIdentifier", Flags: kind.Optional | kind.OnDelete, Type: kind.StringType},
 			{Name: "global_replication_group_id", API: "globalReplicationGroupId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "ip_discovery", API: "ipDiscovery", Flags: kind.Optional | kind.Computed, Type: kind.StringType},

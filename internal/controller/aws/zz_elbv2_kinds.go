@@ -27,15 +27,15 @@ func elbv2LB() *kind.Kind {
 			{Name: "client_keep_alive", API: "clientKeepAlive", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "connection_logs", API: "connectionLogs", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared1)},
 			{Name: "customer_owned_ipv4_pool", API: "customerOwnedIpv4Pool", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "desync_mitigation_mode", API: "desyncMitigationMode", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "desync_mitigation_mode", API: "desyncMitigationMode", Flags: kind.Optional, Safe: "strictest", Type: kind.StringType},
 			{Name: "dns_name", API: "dnsName", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "dns_record_client_routing_policy", API: "dnsRecordClientRoutingPolicy", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "drop_invalid_header_fields", API: "dropInvalidHeaderFields", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "drop_invalid_header_fields", API: "dropInvalidHeaderFields", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "enable_cross_zone_load_balancing", API: "enableCrossZoneLoadBalancing", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "enable_deletion_protection", API: "enableDeletionProtection", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "enable_deletion_protection", API: "enableDeletionProtection", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "enable_http2", API: "enableHttp2", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "enable_tls_version_and_cipher_suite_headers", API: "enableTlsVersionAndCipherSuiteHeaders", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "enable_waf_fail_open", API: "enableWafFailOpen", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "enable_waf_fail_open", API: "enableWafFailOpen", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "enable_xff_client_port", API: "enableXffClientPort", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "enable_zonal_shift", API: "enableZonalShift", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "enforce_security_group_inbound_rules_on_private_link_traffic", API: "enforceSecurityGroupInboundRulesOnPrivateLinkTraffic", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -173,7 +173,7 @@ func elbv2LBListener() *kind.Kind {
 			}}},
 			{Name: "mutual_authentication", API: "mutualAuthentication", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "advertise_trust_store_ca_names", API: "advertiseTrustStoreCaNames", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-				{Name: "ignore_client_certificate_expiry", API: "ignoreClientCertificateExpiry", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "ignore_client_certificate_expiry", API: "ignoreClientCertificateExpiry", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 				{Name: "mode", API: "mode", Flags: kind.Required, Type: kind.StringType},
 				{Name: "trust_store_arn", API: "trustStoreArn", Flags: kind.Optional, Type: kind.StringType},
 			}})},
@@ -220,8 +220,9 @@ func elbv2LBListener() *kind.Kind {
 
 func elbv2LBListenerCertificate() *kind.Kind {
 	return &kind.Kind{
-		GVK:      elbv2v1beta1.GroupVersion.WithKind("LBListenerCertificate"),
-		Resource: "aws_lb_listener_certificate",
+		GVK:       elbv2v1beta1.GroupVersion.WithKind("LBListenerCertificate"),
+		Resource:  "aws_lb_listener_certificate",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "certificate_arn", API: "certificateArn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "certificateArnRef", Selector: "certificateArnSelector", Targets: []kind.Target{
 				{Resource: "aws_acm_certificate", Path: "arn"},
@@ -250,8 +251,9 @@ func elbv2LBListenerRule() *kind.Kind {
 		}})},
 	}}
 	return &kind.Kind{
-		GVK:      elbv2v1beta1.GroupVersion.WithKind("LBListenerRule"),
-		Resource: "aws_lb_listener_rule",
+		GVK:       elbv2v1beta1.GroupVersion.WithKind("LBListenerRule"),
+		Resource:  "aws_lb_listener_rule",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "action", API: "action", Flags: kind.Required | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "authenticate_cognito", API: "authenticateCognito", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -323,7 +325,7 @@ func elbv2LBListenerRule() *kind.Kind {
 				{Name: "http_header", API: "httpHeader", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "http_header_name", API: "httpHeaderName", Flags: kind.Required, Type: kind.StringType},
 					{Name: "regex_values", API: "regexValues", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
-					{Name: "values", API: "values", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+					{Name: "values", API: "values", Flags: kind.Optional | kind.Concealed, Type: kind.SetOf(kind.StringType)},
 				}})},
 				{Name: "http_request_method", API: "httpRequestMethod", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared2)},
 				{Name: "path_pattern", API: "pathPattern", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared1)},
@@ -439,8 +441,9 @@ func elbv2LBTargetGroup() *kind.Kind {
 
 func elbv2LBTargetGroupAttachment() *kind.Kind {
 	return &kind.Kind{
-		GVK:      elbv2v1beta1.GroupVersion.WithKind("LBTargetGroupAttachment"),
-		Resource: "aws_lb_target_group_attachment",
+		GVK:       elbv2v1beta1.GroupVersion.WithKind("LBTargetGroupAttachment"),
+		Resource:  "aws_lb_target_group_attachment",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "availability_zone", API: "availabilityZone", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},

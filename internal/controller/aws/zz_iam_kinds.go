@@ -39,8 +39,9 @@ func iamAccessKey() *kind.Kind {
 
 func iamAccountPasswordPolicy() *kind.Kind {
 	return &kind.Kind{
-		GVK:      iamv1beta1.GroupVersion.WithKind("AccountPasswordPolicy"),
-		Resource: "aws_iam_account_password_policy",
+		GVK:       iamv1beta1.GroupVersion.WithKind("AccountPasswordPolicy"),
+		Resource:  "aws_iam_account_password_policy",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "allow_users_to_change_password", API: "allowUsersToChangePassword", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "expire_passwords", API: "expirePasswords", Flags: kind.Computed, Type: kind.BoolType},
@@ -78,6 +79,7 @@ func iamGroupPolicy() *kind.Kind {
 		Resource:         "aws_iam_group_policy",
 		NameArgument:     "name",
 		NameAlternatives: []string{"name_prefix"},
+		Stateless:        true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "group", API: "group", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "groupRef", Selector: "groupSelector", Targets: []kind.Target{
 				{Resource: "aws_iam_group", Path: "name"},
@@ -92,8 +94,9 @@ func iamGroupPolicy() *kind.Kind {
 
 func iamGroupPolicyAttachment() *kind.Kind {
 	return &kind.Kind{
-		GVK:      iamv1beta1.GroupVersion.WithKind("GroupPolicyAttachment"),
-		Resource: "aws_iam_group_policy_attachment",
+		GVK:       iamv1beta1.GroupVersion.WithKind("GroupPolicyAttachment"),
+		Resource:  "aws_iam_group_policy_attachment",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "group", API: "group", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "groupRef", Selector: "groupSelector", Targets: []kind.Target{
 				{Resource: "aws_iam_group", Path: "name"},
@@ -202,7 +205,7 @@ func iamRole() *kind.Kind {
 			{Name: "assume_role_policy", API: "assumeRolePolicy", Flags: kind.Required, Type: kind.StringType},
 			{Name: "create_date", API: "createDate", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "force_detach_policies", API: "forceDetachPolicies", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_detach_policies", API: "forceDetachPolicies", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "inline_policy", API: "inlinePolicy", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "name", API: "name", Flags: kind.Optional, Type: kind.StringType},
@@ -236,6 +239,7 @@ func iamRolePolicy() *kind.Kind {
 		Resource:         "aws_iam_role_policy",
 		NameArgument:     "name",
 		NameAlternatives: []string{"name_prefix"},
+		Stateless:        true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -258,8 +262,9 @@ func iamRolePolicy() *kind.Kind {
 
 func iamRolePolicyAttachment() *kind.Kind {
 	return &kind.Kind{
-		GVK:      iamv1beta1.GroupVersion.WithKind("RolePolicyAttachment"),
-		Resource: "aws_iam_role_policy_attachment",
+		GVK:       iamv1beta1.GroupVersion.WithKind("RolePolicyAttachment"),
+		Resource:  "aws_iam_role_policy_attachment",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "policy_arn", API: "policyArn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "policyArnRef", Selector: "policyArnSelector", Targets: []kind.Target{
@@ -309,7 +314,7 @@ func iamUser() *kind.Kind {
 		IDTemplate:   "{{ .external_name }}",
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "path", API: "path", Flags: kind.Optional, Type: kind.StringType},
@@ -332,9 +337,10 @@ func iamUser() *kind.Kind {
 
 func iamUserGroupMembership() *kind.Kind {
 	return &kind.Kind{
-		GVK:      iamv1beta1.GroupVersion.WithKind("UserGroupMembership"),
-		Resource: "aws_iam_user_group_membership",
-		Implicit: true,
+		GVK:       iamv1beta1.GroupVersion.WithKind("UserGroupMembership"),
+		Resource:  "aws_iam_user_group_membership",
+		Implicit:  true,
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "groups", API: "groups", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "groupRefs", Selector: "groupSelector", Targets: []kind.Target{
 				{Resource: "aws_iam_group", Path: "name"},
@@ -376,6 +382,7 @@ func iamUserPolicy() *kind.Kind {
 		Resource:         "aws_iam_user_policy",
 		NameArgument:     "name",
 		NameAlternatives: []string{"name_prefix"},
+		Stateless:        true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -390,8 +397,9 @@ func iamUserPolicy() *kind.Kind {
 
 func iamUserPolicyAttachment() *kind.Kind {
 	return &kind.Kind{
-		GVK:      iamv1beta1.GroupVersion.WithKind("UserPolicyAttachment"),
-		Resource: "aws_iam_user_policy_attachment",
+		GVK:       iamv1beta1.GroupVersion.WithKind("UserPolicyAttachment"),
+		Resource:  "aws_iam_user_policy_attachment",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "policy_arn", API: "policyArn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "policyArnRef", Selector: "policyArnSelector", Targets: []kind.Target{

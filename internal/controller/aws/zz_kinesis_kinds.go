@@ -16,7 +16,7 @@ func kinesisStream() *kind.Kind {
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "encryption_type", API: "encryptionType", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "enforce_consumer_deletion", API: "enforceConsumerDeletion", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "enforce_consumer_deletion", API: "enforceConsumerDeletion", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "kms_key_id", API: "kmsKeyId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyIdRef", Selector: "kmsKeyIdSelector", Targets: []kind.Target{
 				{Resource: "aws_kms_key", Path: "arn"},

@@ -57,7 +57,7 @@ func kmsGrant() *kind.Kind {
 			{Name: "name", API: "name", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "operations", API: "operations", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "retire_on_delete", API: "retireOnDelete", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "retire_on_delete", API: "retireOnDelete", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "retiring_principal", API: "retiringPrincipal", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "retiringPrincipalRef", Selector: "retiringPrincipalSelector", Targets: []kind.Target{
 				{Resource: "aws_iam_role", Path: "arn"},
 			}}},
@@ -74,9 +74,9 @@ func kmsKey() *kind.Kind {
 			{Name: "bypass_policy_lockout_safety_check", API: "bypassPolicyLockoutSafetyCheck", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "custom_key_store_id", API: "customKeyStoreId", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "customer_master_key_spec", API: "customerMasterKeySpec", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "deletion_window_in_days", API: "deletionWindowInDays", Flags: kind.Optional, Type: kind.NumberType},
+			{Name: "deletion_window_in_days", API: "deletionWindowInDays", Flags: kind.Optional | kind.OnDelete, Type: kind.NumberType},
 			{Name: "description", API: "description", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "enable_key_rotation", API: "enableKeyRotation", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "enable_key_rotation", API: "enableKeyRotation", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "is_enabled", API: "isEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "key_id", API: "keyId", Flags: kind.Computed, Type: kind.StringType},
@@ -107,10 +107,11 @@ func kmsReplicaKey() *kind.Kind {
 	return &kind.Kind{
 		GVK:      kmsv1beta1.GroupVersion.WithKind("ReplicaKey"),
 		Resource: "aws_kms_replica_key",
+		AliasOf:  "aws_kms_key",
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "bypass_policy_lockout_safety_check", API: "bypassPolicyLockoutSafetyCheck", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "deletion_window_in_days", API: "deletionWindowInDays", Flags: kind.Optional, Type: kind.NumberType},
+			{Name: "deletion_window_in_days", API: "deletionWindowInDays", Flags: kind.Optional | kind.OnDelete, Type: kind.NumberType},
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},

@@ -50,6 +50,7 @@ func lambdaEventSourceMapping() *kind.Kind {
 	return &kind.Kind{
 		GVK:      lambdav1beta1.GroupVersion.WithKind("EventSourceMapping"),
 		Resource: "aws_lambda_event_source_mapping",
+		Health:   &kind.Health{Attribute: "state"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "amazon_managed_kafka_event_source_config", API: "amazonManagedKafkaEventSourceConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared1)},
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
@@ -166,7 +167,7 @@ func lambdaFunction() *kind.Kind {
 				{Name: "retention_period", API: "retentionPeriod", Flags: kind.Optional, Type: kind.NumberType},
 			}})},
 			{Name: "environment", API: "environment", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "variables", API: "variables", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+				{Name: "variables", API: "variables", Flags: kind.Optional | kind.Concealed, Type: kind.MapOf(kind.StringType)},
 			}})},
 			{Name: "ephemeral_storage", API: "ephemeralStorage", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "size", API: "size", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
@@ -208,8 +209,8 @@ func lambdaFunction() *kind.Kind {
 			{Name: "qualified_arn", API: "qualifiedArn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "qualified_invoke_arn", API: "qualifiedInvokeArn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "replace_security_groups_on_destroy", API: "replaceSecurityGroupsOnDestroy", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "replacement_security_group_ids", API: "replacementSecurityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "replacementSecurityGroupIdsRefs", Selector: "replacementSecurityGroupIdsSelector", Targets: []kind.Target{
+			{Name: "replace_security_groups_on_destroy", API: "replaceSecurityGroupsOnDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
+			{Name: "replacement_security_group_ids", API: "replacementSecurityGroupIds", Flags: kind.Optional | kind.OnDelete, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "replacementSecurityGroupIdsRefs", Selector: "replacementSecurityGroupIdsSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
 			}}},
 			{Name: "reserved_concurrent_executions", API: "reservedConcurrentExecutions", Flags: kind.Optional, Type: kind.NumberType},
@@ -227,7 +228,7 @@ func lambdaFunction() *kind.Kind {
 			{Name: "s3_object_version", API: "s3ObjectVersion", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "signing_job_arn", API: "signingJobArn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "signing_profile_version_arn", API: "signingProfileVersionArn", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "snap_start", API: "snapStart", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "apply_on", API: "applyOn", Flags: kind.Required, Type: kind.StringType},
 				{Name: "optimization_status", API: "optimizationStatus", Flags: kind.Computed, Type: kind.StringType},
@@ -364,7 +365,7 @@ func lambdaLayerVersion() *kind.Kind {
 			{Name: "s3_object_version", API: "s3ObjectVersion", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "signing_job_arn", API: "signingJobArn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "signing_profile_version_arn", API: "signingProfileVersionArn", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "source_code_hash", API: "sourceCodeHash", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "source_code_size", API: "sourceCodeSize", Flags: kind.Computed, Type: kind.NumberType},
 			{Name: "version", API: "version", Flags: kind.Computed, Type: kind.StringType},
@@ -387,9 +388,10 @@ func lambdaPermission() *kind.Kind {
 		Resource:         "aws_lambda_permission",
 		NameArgument:     "statement_id",
 		NameAlternatives: []string{"statement_id_prefix"},
+		Stateless:        true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "action", API: "action", Flags: kind.Required, Type: kind.StringType},
-			{Name: "event_source_token", API: "eventSourceToken", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "event_source_token", API: "eventSourceToken", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
 			{Name: "function_name", API: "functionName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "functionNameRef", Selector: "functionNameSelector", Targets: []kind.Target{
 				{Resource: "aws_lambda_function", Path: "functionName"},
 			}}},

@@ -146,7 +146,7 @@ func route53Zone() *kind.Kind {
 				{Resource: "aws_route53_delegation_set", Path: "id"},
 			}}},
 			{Name: "enable_accelerated_recovery", API: "enableAcceleratedRecovery", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "name_servers", API: "nameServers", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},

@@ -40,7 +40,7 @@ func s3Bucket() *kind.Kind {
 				{Name: "expose_headers", API: "exposeHeaders", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
 				{Name: "max_age_seconds", API: "maxAgeSeconds", Flags: kind.Optional, Type: kind.NumberType},
 			}})},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "grant", API: "grant", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "id", API: "id", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "permissions", API: "permissions", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
@@ -149,8 +149,8 @@ func s3Bucket() *kind.Kind {
 				{Name: "update", API: "update", Flags: kind.Optional, Type: kind.StringType},
 			}}},
 			{Name: "versioning", API: "versioning", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
-				{Name: "mfa_delete", API: "mfaDelete", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "enabled", API: "enabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
+				{Name: "mfa_delete", API: "mfaDelete", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			}})},
 			{Name: "website", API: "website", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "error_document", API: "errorDocument", Flags: kind.Optional, Type: kind.StringType},
@@ -460,6 +460,7 @@ func s3BucketPolicy() *kind.Kind {
 		GVK:        s3v1beta1.GroupVersion.WithKind("BucketPolicy"),
 		Resource:   "aws_s3_bucket_policy",
 		IDTemplate: "{{ .parameters.bucket }}",
+		Stateless:  true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "bucket", API: "bucket", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "bucketRef", Selector: "bucketSelector", Targets: []kind.Target{
 				{Resource: "aws_s3_bucket", Path: "bucket"},
@@ -486,16 +487,16 @@ func s3BucketPublicAccessBlock() *kind.Kind {
 		IDTemplate: "{{ .parameters.bucket }}",
 		Implicit:   true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "block_public_acls", API: "blockPublicAcls", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "block_public_policy", API: "blockPublicPolicy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "block_public_acls", API: "blockPublicAcls", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
+			{Name: "block_public_policy", API: "blockPublicPolicy", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "bucket", API: "bucket", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "bucketRef", Selector: "bucketSelector", Targets: []kind.Target{
 				{Resource: "aws_s3_bucket", Path: "bucket"},
 			}}},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "ignore_public_acls", API: "ignorePublicAcls", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "ignore_public_acls", API: "ignorePublicAcls", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "restrict_public_buckets", API: "restrictPublicBuckets", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "restrict_public_buckets", API: "restrictPublicBuckets", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
+			{Name: "skip_destroy", API: "skipDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "account_id", API: "accountId", Flags: kind.Optional, Type: kind.StringType},
@@ -629,7 +630,7 @@ func s3BucketVersioning() *kind.Kind {
 			{Name: "mfa", API: "mfa", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "versioning_configuration", API: "versioningConfiguration", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "mfa_delete", API: "mfaDelete", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+				{Name: "mfa_delete", API: "mfaDelete", Flags: kind.Optional | kind.Computed, Safe: "Enabled", Type: kind.StringType},
 				{Name: "status", API: "status", Flags: kind.Required, Type: kind.StringType},
 			}})},
 		}},
@@ -711,21 +712,21 @@ func s3Object() *kind.Kind {
 			{Name: "checksum_crc64nvme", API: "checksumCrc64Nvme", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "checksum_sha1", API: "checksumSha1", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "checksum_sha256", API: "checksumSha256", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "content", API: "content", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "content_base64", API: "contentBase64", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "content", API: "content", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
+			{Name: "content_base64", API: "contentBase64", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
 			{Name: "content_disposition", API: "contentDisposition", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "content_encoding", API: "contentEncoding", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "content_language", API: "contentLanguage", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "content_type", API: "contentType", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "etag", API: "etag", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "key", API: "key", Flags: kind.Required, Type: kind.StringType},
 			{Name: "kms_key_id", API: "kmsKeyId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyIdRef", Selector: "kmsKeyIdSelector", Targets: []kind.Target{
 				{Resource: "aws_kms_key", Path: "arn"},
 			}}},
 			{Name: "metadata", API: "metadata", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
-			{Name: "object_lock_legal_hold_status", API: "objectLockLegalHoldStatus", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "object_lock_legal_hold_status", API: "objectLockLegalHoldStatus", Flags: kind.Optional, Safe: "ON", Type: kind.StringType},
 			{Name: "object_lock_mode", API: "objectLockMode", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "object_lock_retain_until_date", API: "objectLockRetainUntilDate", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "override_provider", API: "overrideProvider", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

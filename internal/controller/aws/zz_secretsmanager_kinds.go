@@ -24,7 +24,7 @@ func secretsmanagerSecret() *kind.Kind {
 			{Name: "name", API: "name", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "name_prefix", API: "namePrefix", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "policy", API: "policy", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "recovery_window_in_days", API: "recoveryWindowInDays", Flags: kind.Optional, Type: kind.NumberType},
+			{Name: "recovery_window_in_days", API: "recoveryWindowInDays", Flags: kind.Optional | kind.OnDelete, Type: kind.NumberType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "replica", API: "replica", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "kms_key_id", API: "kmsKeyId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyIdRef", Selector: "kmsKeyIdSelector", Targets: []kind.Target{
@@ -53,8 +53,9 @@ func secretsmanagerSecretPolicy() *kind.Kind {
 		Resource:   "aws_secretsmanager_secret_policy",
 		IDTemplate: "{{ .parameters.secret_arn }}",
 		Implicit:   true,
+		Stateless:  true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "block_public_policy", API: "blockPublicPolicy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "block_public_policy", API: "blockPublicPolicy", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "policy", API: "policy", Flags: kind.Required, Type: kind.StringType},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},

@@ -86,6 +86,7 @@ func snsTopicPolicy() *kind.Kind {
 		Resource:   "aws_sns_topic_policy",
 		IDTemplate: "{{ .parameters.arn }}",
 		Implicit:   true,
+		Stateless:  true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "arnRef", Selector: "arnSelector", Targets: []kind.Target{
 				{Resource: "aws_sns_topic", Path: "arn"},
@@ -113,7 +114,7 @@ func snsTopicSubscription() *kind.Kind {
 			{Name: "confirmation_timeout_in_minutes", API: "confirmationTimeoutInMinutes", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "confirmation_was_authenticated", API: "confirmationWasAuthenticated", Flags: kind.Computed, Type: kind.BoolType},
 			{Name: "delivery_policy", API: "deliveryPolicy", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "endpoint", API: "endpoint", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "endpointRef", Selector: "endpointSelector", Targets: []kind.Target{
+			{Name: "endpoint", API: "endpoint", Flags: kind.Required | kind.Concealed, Type: kind.StringType, Reference: &kind.Reference{Ref: "endpointRef", Selector: "endpointSelector", Targets: []kind.Target{
 				{Resource: "aws_sqs_queue", Path: "arn"},
 				{Resource: "aws_lambda_function", Path: "arn"},
 			}}},

@@ -63,6 +63,7 @@ func sqsQueuePolicy() *kind.Kind {
 		GVK:           sqsv1beta1.GroupVersion.WithKind("QueuePolicy"),
 		Resource:      "aws_sqs_queue_policy",
 		IDTemplate:    "{{ .parameters.queue_url }}",
+		Stateless:     true,
 		SchemaVersion: 1,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},

@@ -13,6 +13,7 @@ func ssmDocument() *kind.Kind {
 		Resource:     "aws_ssm_document",
 		NameArgument: "name",
 		IDTemplate:   "{{ .external_name }}",
+		Health:       &kind.Health{Attribute: "status"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "attachments_source", API: "attachmentsSource", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -20,7 +21,7 @@ func ssmDocument() *kind.Kind {
 				{Name: "name", API: "name", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "values", API: "values", Flags: kind.Required, Type: kind.ListOf(kind.StringType)},
 			}})},
-			{Name: "content", API: "content", Flags: kind.Required, Type: kind.StringType},
+			{Name: "content", API: "content", Flags: kind.Required | kind.Concealed, Type: kind.StringType},
 			{Name: "created_date", API: "createdDate", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "default_version", API: "defaultVersion", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "description", API: "description", Flags: kind.Computed, Type: kind.StringType},

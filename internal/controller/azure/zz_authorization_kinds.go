@@ -49,8 +49,9 @@ func authorizationManagementLock() *kind.Kind {
 
 func authorizationRoleAssignment() *kind.Kind {
 	return &kind.Kind{
-		GVK:      authorizationv1beta1.GroupVersion.WithKind("RoleAssignment"),
-		Resource: "azurerm_role_assignment",
+		GVK:       authorizationv1beta1.GroupVersion.WithKind("RoleAssignment"),
+		Resource:  "azurerm_role_assignment",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "condition", API: "condition", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "condition_version", API: "conditionVersion", Flags: kind.Optional | kind.Computed, Type: kind.StringType},

@@ -20,7 +20,7 @@ func cacheRedisCache() *kind.Kind {
 		},
 		SchemaVersion: 1,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "access_keys_authentication_enabled", API: "accessKeysAuthenticationEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "access_keys_authentication_enabled", API: "accessKeysAuthenticationEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "capacity", API: "capacity", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "family", API: "family", Flags: kind.Required, Type: kind.StringType},
 			{Name: "hostname", API: "hostname", Flags: kind.Computed, Type: kind.StringType},
@@ -34,9 +34,9 @@ func cacheRedisCache() *kind.Kind {
 				{Name: "type", API: "type", Flags: kind.Required, Type: kind.StringType},
 			}})},
 			{Name: "location", API: "location", Flags: kind.Required, Type: kind.StringType},
-			{Name: "minimum_tls_version", API: "minimumTlsVersion", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "minimum_tls_version", API: "minimumTlsVersion", Flags: kind.Optional, Safe: "1.2", Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
-			{Name: "non_ssl_port_enabled", API: "nonSslPortEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "non_ssl_port_enabled", API: "nonSslPortEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "patch_schedule", API: "patchSchedule", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "day_of_week", API: "dayOfWeek", Flags: kind.Required, Type: kind.StringType},
 				{Name: "maintenance_window", API: "maintenanceWindow", Flags: kind.Optional, Type: kind.StringType},
@@ -46,7 +46,7 @@ func cacheRedisCache() *kind.Kind {
 			{Name: "primary_access_key", API: "primaryAccessKey", Flags: kind.Computed | kind.Sensitive, Type: kind.StringType},
 			{Name: "primary_connection_string", API: "primaryConnectionString", Flags: kind.Computed | kind.Sensitive, Type: kind.StringType},
 			{Name: "private_static_ip_address", API: "privateStaticIpAddress", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "redis_configuration", API: "redisConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "active_directory_authentication_enabled", API: "activeDirectoryAuthenticationEnabled", Flags: kind.Optional, Type: kind.BoolType},
 				{Name: "aof_backup_enabled", API: "aofBackupEnabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -131,6 +131,7 @@ func cacheRedisCacheAccessPolicyAssignment() *kind.Kind {
 		Resource:     "azurerm_redis_cache_access_policy_assignment",
 		NameArgument: "name",
 		IDTemplate:   "{{ .parameters.redis_cache_id }}/accessPolicyAssignments/{{ .external_name }}",
+		Stateless:    true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "access_policy_name", API: "accessPolicyName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "accessPolicyNameRef", Selector: "accessPolicyNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_redis_cache_access_policy", Path: "name"},
@@ -161,6 +162,7 @@ func cacheRedisFirewallRule() *kind.Kind {
 		Resource:      "azurerm_redis_firewall_rule",
 		NameArgument:  "name",
 		IDTemplate:    "/subscriptions/{{ .setup.configuration.subscription_id }}/resourceGroups/{{ .parameters.resource_group_name }}/providers/Microsoft.Cache/redis/{{ .parameters.redis_cache_name }}/firewallRules/{{ .external_name }}",
+		Stateless:     true,
 		SchemaVersion: 1,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "end_ip", API: "endIp", Flags: kind.Required, Type: kind.StringType},

@@ -20,10 +20,10 @@ func containerregistryRegistry() *kind.Kind {
 		},
 		SchemaVersion: 2,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "admin_enabled", API: "adminEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "admin_enabled", API: "adminEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "admin_password", API: "adminPassword", Flags: kind.Computed | kind.Sensitive, Type: kind.StringType},
 			{Name: "admin_username", API: "adminUsername", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "anonymous_pull_enabled", API: "anonymousPullEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "anonymous_pull_enabled", API: "anonymousPullEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "data_endpoint_enabled", API: "dataEndpointEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "data_endpoint_host_names", API: "dataEndpointHostNames", Flags: kind.Computed, Type: kind.SetOf(kind.StringType)},
 			{Name: "encryption", API: "encryption", Flags: kind.Optional | kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -34,7 +34,7 @@ func containerregistryRegistry() *kind.Kind {
 					{Resource: "azurerm_key_vault_key", Path: "id"},
 				}}},
 			}})},
-			{Name: "export_policy_enabled", API: "exportPolicyEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "export_policy_enabled", API: "exportPolicyEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "georeplications", API: "georeplications", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "location", API: "location", Flags: kind.Required, Type: kind.StringType},
 				{Name: "regional_endpoint_enabled", API: "regionalEndpointEnabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -61,8 +61,8 @@ func containerregistryRegistry() *kind.Kind {
 					{Name: "ip_range", API: "ipRange", Flags: kind.Optional, Type: kind.StringType},
 				}})},
 			}})},
-			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "quarantine_policy_enabled", API: "quarantinePolicyEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
+			{Name: "quarantine_policy_enabled", API: "quarantinePolicyEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_resource_group", Path: "name"},
 			}}},
@@ -75,7 +75,7 @@ func containerregistryRegistry() *kind.Kind {
 				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "update", API: "update", Flags: kind.Optional, Type: kind.StringType},
 			}}},
-			{Name: "trust_policy_enabled", API: "trustPolicyEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "trust_policy_enabled", API: "trustPolicyEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "zone_redundancy_enabled", API: "zoneRedundancyEnabled", Flags: kind.Optional, Type: kind.BoolType},
 		}},
 	}
@@ -146,7 +146,7 @@ func containerregistryWebhook() *kind.Kind {
 		SchemaVersion: 1,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "actions", API: "actions", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
-			{Name: "custom_headers", API: "customHeaders", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+			{Name: "custom_headers", API: "customHeaders", Flags: kind.Optional | kind.Concealed, Type: kind.MapOf(kind.StringType)},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "location", API: "location", Flags: kind.Required, Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
@@ -157,7 +157,7 @@ func containerregistryWebhook() *kind.Kind {
 				{Resource: "azurerm_resource_group", Path: "name"},
 			}}},
 			{Name: "scope", API: "scope", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "service_uri", API: "serviceUri", Flags: kind.Required, Type: kind.StringType},
+			{Name: "service_uri", API: "serviceUri", Flags: kind.Required | kind.Concealed, Type: kind.StringType},
 			{Name: "status", API: "status", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

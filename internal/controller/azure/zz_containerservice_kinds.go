@@ -87,10 +87,10 @@ func containerserviceAKSCluster() *kind.Kind {
 			{Name: "automatic_upgrade_channel", API: "automaticUpgradeChannel", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "azure_active_directory_role_based_access_control", API: "azureActiveDirectoryRoleBasedAccessControl", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "admin_group_object_ids", API: "adminGroupObjectIds", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
-				{Name: "azure_rbac_enabled", API: "azureRbacEnabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "azure_rbac_enabled", API: "azureRbacEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 				{Name: "tenant_id", API: "tenantId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			}})},
-			{Name: "azure_policy_enabled", API: "azurePolicyEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "azure_policy_enabled", API: "azurePolicyEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "bootstrap_profile", API: "bootstrapProfile", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "artifact_source", API: "artifactSource", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "container_registry_id", API: "containerRegistryId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "containerRegistryIdRef", Selector: "containerRegistryIdSelector", Targets: []kind.Target{
@@ -109,7 +109,7 @@ func containerserviceAKSCluster() *kind.Kind {
 				{Name: "fips_enabled", API: "fipsEnabled", Flags: kind.Optional, Type: kind.BoolType},
 				{Name: "gpu_driver", API: "gpuDriver", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "gpu_instance", API: "gpuInstance", Flags: kind.Optional, Type: kind.StringType},
-				{Name: "host_encryption_enabled", API: "hostEncryptionEnabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "host_encryption_enabled", API: "hostEncryptionEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 				{Name: "host_group_id", API: "hostGroupId", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "kubelet_config", API: "kubeletConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "allowed_unsafe_sysctls", API: "allowedUnsafeSysctls", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
@@ -221,8 +221,8 @@ func containerserviceAKSCluster() *kind.Kind {
 			{Name: "http_application_routing_enabled", API: "httpApplicationRoutingEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "http_application_routing_zone_name", API: "httpApplicationRoutingZoneName", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "http_proxy_config", API: "httpProxyConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "http_proxy", API: "httpProxy", Flags: kind.Optional, Type: kind.StringType},
-				{Name: "https_proxy", API: "httpsProxy", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "http_proxy", API: "httpProxy", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
+				{Name: "https_proxy", API: "httpsProxy", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
 				{Name: "no_proxy", API: "noProxy", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 				{Name: "trusted_ca", API: "trustedCa", Flags: kind.Optional | kind.Sensitive, Type: kind.StringType},
 			}})},
@@ -282,7 +282,7 @@ func containerserviceAKSCluster() *kind.Kind {
 					{Name: "key_data", API: "keyData", Flags: kind.Required, Type: kind.StringType},
 				}})},
 			}})},
-			{Name: "local_account_disabled", API: "localAccountDisabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "local_account_disabled", API: "localAccountDisabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "location", API: "location", Flags: kind.Required, Type: kind.StringType},
 			{Name: "maintenance_window", API: "maintenanceWindow", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "allowed", API: "allowed", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -359,7 +359,7 @@ func containerserviceAKSCluster() *kind.Kind {
 			}})},
 			{Name: "open_service_mesh_enabled", API: "openServiceMeshEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "portal_fqdn", API: "portalFqdn", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "private_cluster_enabled", API: "privateClusterEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "private_cluster_enabled", API: "privateClusterEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "private_cluster_public_fqdn_enabled", API: "privateClusterPublicFqdnEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "private_dns_zone_id", API: "privateDnsZoneId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "privateDnsZoneIdRef", Selector: "privateDnsZoneIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_private_dns_zone", Path: "id"},
@@ -368,8 +368,8 @@ func containerserviceAKSCluster() *kind.Kind {
 			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_resource_group", Path: "name"},
 			}}},
-			{Name: "role_based_access_control_enabled", API: "roleBasedAccessControlEnabled", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "run_command_enabled", API: "runCommandEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "role_based_access_control_enabled", API: "roleBasedAccessControlEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
+			{Name: "run_command_enabled", API: "runCommandEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "service_mesh_profile", API: "serviceMeshProfile", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "certificate_authority", API: "certificateAuthority", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "cert_chain_object_name", API: "certChainObjectName", Flags: kind.Required, Type: kind.StringType},
@@ -446,7 +446,7 @@ func containerserviceKubernetesClusterNodePool() *kind.Kind {
 			{Name: "fips_enabled", API: "fipsEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "gpu_driver", API: "gpuDriver", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "gpu_instance", API: "gpuInstance", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "host_encryption_enabled", API: "hostEncryptionEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "host_encryption_enabled", API: "hostEncryptionEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "host_group_id", API: "hostGroupId", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "kubelet_config", API: "kubeletConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

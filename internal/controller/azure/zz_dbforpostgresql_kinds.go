@@ -26,7 +26,7 @@ func dbforpostgresqlFlexibleServer() *kind.Kind {
 			{Name: "administrator_password_wo_version", API: "administratorPasswordWoVersion", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "authentication", API: "authentication", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "active_directory_auth_enabled", API: "activeDirectoryAuthEnabled", Flags: kind.Optional, Type: kind.BoolType},
-				{Name: "password_auth_enabled", API: "passwordAuthEnabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "password_auth_enabled", API: "passwordAuthEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 				{Name: "tenant_id", API: "tenantId", Flags: kind.Optional, Type: kind.StringType},
 			}})},
 			{Name: "auto_grow_enabled", API: "autoGrowEnabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -79,7 +79,7 @@ func dbforpostgresqlFlexibleServer() *kind.Kind {
 			{Name: "private_dns_zone_id", API: "privateDnsZoneId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "privateDnsZoneIdRef", Selector: "privateDnsZoneIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_private_dns_zone", Path: "id"},
 			}}},
-			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "replication_role", API: "replicationRole", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_resource_group", Path: "name"},
@@ -185,6 +185,7 @@ func dbforpostgresqlFlexibleServerFirewallRule() *kind.Kind {
 		Resource:     "azurerm_postgresql_flexible_server_firewall_rule",
 		NameArgument: "name",
 		IDTemplate:   "{{ .parameters.server_id }}/firewallRules/{{ .external_name }}",
+		Stateless:    true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "end_ip_address", API: "endIpAddress", Flags: kind.Required, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},

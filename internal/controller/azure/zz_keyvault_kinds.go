@@ -9,8 +9,9 @@ import (
 
 func keyvaultAccessPolicy() *kind.Kind {
 	return &kind.Kind{
-		GVK:      keyvaultv1beta1.GroupVersion.WithKind("AccessPolicy"),
-		Resource: "azurerm_key_vault_access_policy",
+		GVK:       keyvaultv1beta1.GroupVersion.WithKind("AccessPolicy"),
+		Resource:  "azurerm_key_vault_access_policy",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "application_id", API: "applicationId", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "certificate_permissions", API: "certificatePermissions", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
@@ -159,8 +160,8 @@ func keyvaultVault() *kind.Kind {
 					{Resource: "azurerm_subnet", Path: "id"},
 				}}},
 			}})},
-			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "purge_protection_enabled", API: "purgeProtectionEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
+			{Name: "purge_protection_enabled", API: "purgeProtectionEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "rbac_authorization_enabled", API: "rbacAuthorizationEnabled", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
 			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_resource_group", Path: "name"},

@@ -20,7 +20,7 @@ func networkApplicationGateway() *kind.Kind {
 	}}
 	shared3 := &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 		{Name: "header_name", API: "headerName", Flags: kind.Required, Type: kind.StringType},
-		{Name: "header_value", API: "headerValue", Flags: kind.Required, Type: kind.StringType},
+		{Name: "header_value", API: "headerValue", Flags: kind.Required | kind.Concealed, Type: kind.StringType},
 	}}
 	shared4 := &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 		{Name: "cipher_suites", API: "cipherSuites", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
@@ -281,8 +281,8 @@ func networkApplicationGateway() *kind.Kind {
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "ssl_policy", API: "sslPolicy", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(shared4)},
 				{Name: "trusted_client_certificate_names", API: "trustedClientCertificateNames", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
-				{Name: "verify_client_cert_issuer_dn", API: "verifyClientCertIssuerDn", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
-				{Name: "verify_client_certificate_issuer_dn", API: "verifyClientCertificateIssuerDn", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+				{Name: "verify_client_cert_issuer_dn", API: "verifyClientCertIssuerDn", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
+				{Name: "verify_client_certificate_issuer_dn", API: "verifyClientCertificateIssuerDn", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
 				{Name: "verify_client_certificate_revocation", API: "verifyClientCertificateRevocation", Flags: kind.Optional, Type: kind.StringType},
 			}})},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
@@ -778,6 +778,7 @@ func networkLoadBalancerNatRule() *kind.Kind {
 		Resource:     "azurerm_lb_nat_rule",
 		NameArgument: "name",
 		IDTemplate:   "{{ .parameters.loadbalancer_id }}/inboundNatRules/{{ .external_name }}",
+		Stateless:    true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "backend_address_pool_id", API: "backendAddressPoolId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "backendAddressPoolIdRef", Selector: "backendAddressPoolIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_lb_backend_address_pool", Path: "id"},
@@ -819,6 +820,7 @@ func networkLoadBalancerOutboundRule() *kind.Kind {
 		Resource:     "azurerm_lb_outbound_rule",
 		NameArgument: "name",
 		IDTemplate:   "{{ .parameters.loadbalancer_id }}/outboundRules/{{ .external_name }}",
+		Stateless:    true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "allocated_outbound_ports", API: "allocatedOutboundPorts", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "backend_address_pool_id", API: "backendAddressPoolId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "backendAddressPoolIdRef", Selector: "backendAddressPoolIdSelector", Targets: []kind.Target{
@@ -882,6 +884,7 @@ func networkLoadBalancerRule() *kind.Kind {
 		Resource:     "azurerm_lb_rule",
 		NameArgument: "name",
 		IDTemplate:   "{{ .parameters.loadbalancer_id }}/loadBalancingRules/{{ .external_name }}",
+		Stateless:    true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "backend_address_pool_ids", API: "backendAddressPoolIds", Flags: kind.Optional, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "backendAddressPoolIdsRefs", Selector: "backendAddressPoolIdsSelector", Targets: []kind.Target{
 				{Resource: "azurerm_lb_backend_address_pool", Path: "id"},
@@ -955,8 +958,9 @@ func networkNATGateway() *kind.Kind {
 
 func networkNATGatewayPublicIPAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      networkv1beta1.GroupVersion.WithKind("NATGatewayPublicIPAssociation"),
-		Resource: "azurerm_nat_gateway_public_ip_association",
+		GVK:       networkv1beta1.GroupVersion.WithKind("NATGatewayPublicIPAssociation"),
+		Resource:  "azurerm_nat_gateway_public_ip_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "nat_gateway_id", API: "natGatewayId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "natGatewayIdRef", Selector: "natGatewayIdSelector", Targets: []kind.Target{
@@ -1036,8 +1040,9 @@ func networkNetworkInterface() *kind.Kind {
 
 func networkNetworkInterfaceBackendAddressPoolAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      networkv1beta1.GroupVersion.WithKind("NetworkInterfaceBackendAddressPoolAssociation"),
-		Resource: "azurerm_network_interface_backend_address_pool_association",
+		GVK:       networkv1beta1.GroupVersion.WithKind("NetworkInterfaceBackendAddressPoolAssociation"),
+		Resource:  "azurerm_network_interface_backend_address_pool_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "backend_address_pool_id", API: "backendAddressPoolId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "backendAddressPoolIdRef", Selector: "backendAddressPoolIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_lb_backend_address_pool", Path: "id"},
@@ -1058,8 +1063,9 @@ func networkNetworkInterfaceBackendAddressPoolAssociation() *kind.Kind {
 
 func networkNetworkInterfaceSecurityGroupAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      networkv1beta1.GroupVersion.WithKind("NetworkInterfaceSecurityGroupAssociation"),
-		Resource: "azurerm_network_interface_security_group_association",
+		GVK:       networkv1beta1.GroupVersion.WithKind("NetworkInterfaceSecurityGroupAssociation"),
+		Resource:  "azurerm_network_interface_security_group_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "network_interface_id", API: "networkInterfaceId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "networkInterfaceIdRef", Selector: "networkInterfaceIdSelector", Targets: []kind.Target{
@@ -1426,6 +1432,7 @@ func networkRoute() *kind.Kind {
 		Resource:     "azurerm_route",
 		NameArgument: "name",
 		IDTemplate:   "/subscriptions/{{ .setup.configuration.subscription_id }}/resourceGroups/{{ .parameters.resource_group_name }}/providers/Microsoft.Network/routeTables/{{ .parameters.route_table_name }}/routes/{{ .external_name }}",
+		Stateless:    true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "address_prefix", API: "addressPrefix", Flags: kind.Required, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
@@ -1559,6 +1566,7 @@ func networkSecurityRule() *kind.Kind {
 		Resource:     "azurerm_network_security_rule",
 		NameArgument: "name",
 		IDTemplate:   "/subscriptions/{{ .setup.configuration.subscription_id }}/resourceGroups/{{ .parameters.resource_group_name }}/providers/Microsoft.Network/networkSecurityGroups/{{ .parameters.network_security_group_name }}/securityRules/{{ .external_name }}",
+		Stateless:    true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "access", API: "access", Flags: kind.Required, Type: kind.StringType},
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
@@ -1614,7 +1622,7 @@ func networkSubnet() *kind.Kind {
 		IDTemplate:   "/subscriptions/{{ .setup.configuration.subscription_id }}/resourceGroups/{{ .parameters.resource_group_name }}/providers/Microsoft.Network/virtualNetworks/{{ .parameters.virtual_network_name }}/subnets/{{ .external_name }}",
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "address_prefixes", API: "addressPrefixes", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
-			{Name: "default_outbound_access_enabled", API: "defaultOutboundAccessEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "default_outbound_access_enabled", API: "defaultOutboundAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "delegation", API: "delegation", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "service_delegation", API: "serviceDelegation", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1661,8 +1669,9 @@ func networkSubnet() *kind.Kind {
 
 func networkSubnetNATGatewayAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      networkv1beta1.GroupVersion.WithKind("SubnetNATGatewayAssociation"),
-		Resource: "azurerm_subnet_nat_gateway_association",
+		GVK:       networkv1beta1.GroupVersion.WithKind("SubnetNATGatewayAssociation"),
+		Resource:  "azurerm_subnet_nat_gateway_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "nat_gateway_id", API: "natGatewayId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "natGatewayIdRef", Selector: "natGatewayIdSelector", Targets: []kind.Target{
@@ -1682,8 +1691,9 @@ func networkSubnetNATGatewayAssociation() *kind.Kind {
 
 func networkSubnetNetworkSecurityGroupAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      networkv1beta1.GroupVersion.WithKind("SubnetNetworkSecurityGroupAssociation"),
-		Resource: "azurerm_subnet_network_security_group_association",
+		GVK:       networkv1beta1.GroupVersion.WithKind("SubnetNetworkSecurityGroupAssociation"),
+		Resource:  "azurerm_subnet_network_security_group_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "network_security_group_id", API: "networkSecurityGroupId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "networkSecurityGroupIdRef", Selector: "networkSecurityGroupIdSelector", Targets: []kind.Target{
@@ -1703,8 +1713,9 @@ func networkSubnetNetworkSecurityGroupAssociation() *kind.Kind {
 
 func networkSubnetRouteTableAssociation() *kind.Kind {
 	return &kind.Kind{
-		GVK:      networkv1beta1.GroupVersion.WithKind("SubnetRouteTableAssociation"),
-		Resource: "azurerm_subnet_route_table_association",
+		GVK:       networkv1beta1.GroupVersion.WithKind("SubnetRouteTableAssociation"),
+		Resource:  "azurerm_subnet_route_table_association",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "route_table_id", API: "routeTableId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "routeTableIdRef", Selector: "routeTableIdSelector", Targets: []kind.Target{
@@ -1756,7 +1767,7 @@ func networkVirtualNetwork() *kind.Kind {
 			}}},
 			{Name: "subnet", API: "subnet", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "address_prefixes", API: "addressPrefixes", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
-				{Name: "default_outbound_access_enabled", API: "defaultOutboundAccessEnabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "default_outbound_access_enabled", API: "defaultOutboundAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 				{Name: "delegation", API: "delegation", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "name", API: "name", Flags: kind.Optional, Type: kind.StringType},
 					{Name: "service_delegation", API: "serviceDelegation", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

@@ -41,7 +41,7 @@ func storageAccount() *kind.Kind {
 			{Name: "account_kind", API: "accountKind", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "account_replication_type", API: "accountReplicationType", Flags: kind.Required, Type: kind.StringType},
 			{Name: "account_tier", API: "accountTier", Flags: kind.Required, Type: kind.StringType},
-			{Name: "allow_nested_items_to_be_public", API: "allowNestedItemsToBePublic", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "allow_nested_items_to_be_public", API: "allowNestedItemsToBePublic", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "allowed_copy_scope", API: "allowedCopyScope", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "azure_files_authentication", API: "azureFilesAuthentication", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "active_directory", API: "activeDirectory", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -69,9 +69,9 @@ func storageAccount() *kind.Kind {
 				{Name: "restore_policy", API: "restorePolicy", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "days", API: "days", Flags: kind.Required, Type: kind.NumberType},
 				}})},
-				{Name: "versioning_enabled", API: "versioningEnabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "versioning_enabled", API: "versioningEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			}})},
-			{Name: "cross_tenant_replication_enabled", API: "crossTenantReplicationEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "cross_tenant_replication_enabled", API: "crossTenantReplicationEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "custom_domain", API: "customDomain", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "use_subdomain", API: "useSubdomain", Flags: kind.Optional, Type: kind.BoolType},
@@ -88,7 +88,7 @@ func storageAccount() *kind.Kind {
 			{Name: "default_to_oauth_authentication", API: "defaultToOauthAuthentication", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "dns_endpoint_type", API: "dnsEndpointType", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "edge_zone", API: "edgeZone", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "https_traffic_only_enabled", API: "httpsTrafficOnlyEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "https_traffic_only_enabled", API: "httpsTrafficOnlyEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "identity", API: "identity", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "identity_ids", API: "identityIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "identityIdsRefs", Selector: "identityIdsSelector", Targets: []kind.Target{
@@ -103,12 +103,12 @@ func storageAccount() *kind.Kind {
 				{Name: "period_since_creation_in_days", API: "periodSinceCreationInDays", Flags: kind.Required, Type: kind.NumberType},
 				{Name: "state", API: "state", Flags: kind.Required, Type: kind.StringType},
 			}})},
-			{Name: "infrastructure_encryption_enabled", API: "infrastructureEncryptionEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "infrastructure_encryption_enabled", API: "infrastructureEncryptionEnabled", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "is_hns_enabled", API: "isHnsEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "large_file_share_enabled", API: "largeFileShareEnabled", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
-			{Name: "local_user_enabled", API: "localUserEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "local_user_enabled", API: "localUserEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "location", API: "location", Flags: kind.Required, Type: kind.StringType},
-			{Name: "min_tls_version", API: "minTlsVersion", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "min_tls_version", API: "minTlsVersion", Flags: kind.Optional, Safe: "TLS1_2", Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "network_rules", API: "networkRules", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "bypass", API: "bypass", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
@@ -160,7 +160,7 @@ func storageAccount() *kind.Kind {
 			{Name: "primary_web_microsoft_endpoint", API: "primaryWebMicrosoftEndpoint", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "primary_web_microsoft_host", API: "primaryWebMicrosoftHost", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "provisioned_billing_model_version", API: "provisionedBillingModelVersion", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "queue_encryption_key_type", API: "queueEncryptionKeyType", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "queue_properties", API: "queueProperties", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "cors_rule", API: "corsRule", Flags: kind.Optional | kind.Block, Type: kind.ListOf(shared2)},
@@ -234,7 +234,7 @@ func storageAccount() *kind.Kind {
 					{Name: "versions", API: "versions", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 				}})},
 			}})},
-			{Name: "shared_access_key_enabled", API: "sharedAccessKeyEnabled", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "shared_access_key_enabled", API: "sharedAccessKeyEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "static_website", API: "staticWebsite", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "error_404_document", API: "error404Document", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "index_document", API: "indexDocument", Flags: kind.Optional, Type: kind.StringType},
@@ -262,9 +262,10 @@ func storageAccount() *kind.Kind {
 
 func storageAccountNetworkRules() *kind.Kind {
 	return &kind.Kind{
-		GVK:      storagev1beta1.GroupVersion.WithKind("AccountNetworkRules"),
-		Resource: "azurerm_storage_account_network_rules",
-		Implicit: true,
+		GVK:       storagev1beta1.GroupVersion.WithKind("AccountNetworkRules"),
+		Resource:  "azurerm_storage_account_network_rules",
+		Implicit:  true,
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "bypass", API: "bypass", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
 			{Name: "default_action", API: "defaultAction", Flags: kind.Required, Type: kind.StringType},
@@ -329,8 +330,9 @@ func storageContainer() *kind.Kind {
 
 func storageManagementPolicy() *kind.Kind {
 	return &kind.Kind{
-		GVK:      storagev1beta1.GroupVersion.WithKind("ManagementPolicy"),
-		Resource: "azurerm_storage_management_policy",
+		GVK:       storagev1beta1.GroupVersion.WithKind("ManagementPolicy"),
+		Resource:  "azurerm_storage_management_policy",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "rule", API: "rule", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

@@ -29,7 +29,7 @@ func describeHarborConfigAuth() *kind.Kind {
 			{Name: "ldap_search_password", API: "ldapSearchPassword", Flags: kind.Optional | kind.Sensitive, Type: kind.StringType},
 			{Name: "ldap_uid", API: "ldapUid", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "ldap_url", API: "ldapUrl", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "ldap_verify_cert", API: "ldapVerifyCert", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "ldap_verify_cert", API: "ldapVerifyCert", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "oidc_admin_group", API: "oidcAdminGroup", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "oidc_auto_onboard", API: "oidcAutoOnboard", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "oidc_client_id", API: "oidcClientId", Flags: kind.Optional, Type: kind.StringType},
@@ -43,7 +43,7 @@ func describeHarborConfigAuth() *kind.Kind {
 			{Name: "oidc_name", API: "oidcName", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "oidc_scope", API: "oidcScope", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "oidc_user_claim", API: "oidcUserClaim", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "oidc_verify_cert", API: "oidcVerifyCert", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "oidc_verify_cert", API: "oidcVerifyCert", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "primary_auth_mode", API: "primaryAuthMode", Flags: kind.Optional, Type: kind.BoolType},
 		}},
 	}
@@ -100,7 +100,7 @@ func describeHarborGarbageCollection() *kind.Kind {
 		Resource: "harbor_garbage_collection",
 		Implicit: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "delete_untagged", API: "deleteUntagged", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "delete_untagged", API: "deleteUntagged", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "schedule", API: "schedule", Flags: kind.Required, Type: kind.StringType},
 			{Name: "workers", API: "workers", Flags: kind.Optional, Type: kind.NumberType},
@@ -144,8 +144,9 @@ func describeHarborGroupsLookup() *kind.Kind {
 
 func describeHarborImmutableTagRule() *kind.Kind {
 	return &kind.Kind{
-		GVK:      v1beta1.GroupVersion.WithKind("HarborImmutableTagRule"),
-		Resource: "harbor_immutable_tag_rule",
+		GVK:       v1beta1.GroupVersion.WithKind("HarborImmutableTagRule"),
+		Resource:  "harbor_immutable_tag_rule",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "disabled", API: "disabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
@@ -205,7 +206,7 @@ func describeHarborPreheatInstance() *kind.Kind {
 			{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "endpoint", API: "endpoint", Flags: kind.Required, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "insecure", API: "insecure", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "insecure", API: "insecure", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "password", API: "password", Flags: kind.Optional | kind.Sensitive, Type: kind.StringType},
 			{Name: "token", API: "token", Flags: kind.Optional | kind.Sensitive, Type: kind.StringType},
@@ -224,9 +225,9 @@ func describeHarborProject() *kind.Kind {
 			{Name: "auto_sbom_generation", API: "autoSbomGeneration", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "cve_allowlist", API: "cveAllowlist", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
 			{Name: "deployment_security", API: "deploymentSecurity", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "enable_content_trust", API: "enableContentTrust", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "enable_content_trust_cosign", API: "enableContentTrustCosign", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "enable_content_trust", API: "enableContentTrust", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
+			{Name: "enable_content_trust_cosign", API: "enableContentTrustCosign", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
+			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "project_id", API: "projectId", Flags: kind.Computed, Type: kind.NumberType},
@@ -360,7 +361,7 @@ func describeHarborProjectWebhook() *kind.Kind {
 				{Resource: "harbor_project", Path: "id"},
 				{Resource: "data.harbor_project", Path: "id"},
 			}}},
-			{Name: "skip_cert_verify", API: "skipCertVerify", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "skip_cert_verify", API: "skipCertVerify", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 		}},
 	}
 }
@@ -406,6 +407,7 @@ func describeHarborRegistry() *kind.Kind {
 		GVK:          v1beta1.GroupVersion.WithKind("HarborRegistry"),
 		Resource:     "harbor_registry",
 		NameArgument: "name",
+		Health:       &kind.Health{Attribute: "status"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "access_id", API: "accessId", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "access_secret", API: "accessSecret", Flags: kind.Optional | kind.Sensitive, Type: kind.StringType},
@@ -413,7 +415,7 @@ func describeHarborRegistry() *kind.Kind {
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "endpoint_url", API: "endpointUrl", Flags: kind.Required, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "insecure", API: "insecure", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "insecure", API: "insecure", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "provider_name", API: "providerName", Flags: kind.Required, Type: kind.StringType},
 			{Name: "registry_id", API: "registryId", Flags: kind.Computed, Type: kind.NumberType},
@@ -481,8 +483,9 @@ func describeHarborReplication() *kind.Kind {
 
 func describeHarborRetentionPolicy() *kind.Kind {
 	return &kind.Kind{
-		GVK:      v1beta1.GroupVersion.WithKind("HarborRetentionPolicy"),
-		Resource: "harbor_retention_policy",
+		GVK:       v1beta1.GroupVersion.WithKind("HarborRetentionPolicy"),
+		Resource:  "harbor_retention_policy",
+		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "rule", API: "rule", Flags: kind.Required | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

@@ -130,6 +130,14 @@ spec:
                             - LateInitialize
             description: AutoscalingGroupSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -212,10 +220,12 @@ spec:
                       type: string
                     type: array
                   forceDelete:
-                    description: 'Terraform: force_delete.'
+                    description: 'Terraform: force_delete. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   forceDeleteWarmPool:
-                    description: 'Terraform: force_delete_warm_pool.'
+                    description: 'Terraform: force_delete_warm_pool. Only steers a
+                      delete, which goes by what the spec says at that time.'
                     type: boolean
                   healthCheckGracePeriod:
                     description: 'Terraform: health_check_grace_period.'
@@ -1176,7 +1186,8 @@ spec:
                     description: 'Terraform: placement_group.'
                     type: string
                   protectFromScaleIn:
-                    description: 'Terraform: protect_from_scale_in.'
+                    description: 'Terraform: protect_from_scale_in. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults

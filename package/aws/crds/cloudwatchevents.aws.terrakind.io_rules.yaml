@@ -54,6 +54,14 @@ spec:
           spec:
             description: RuleSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -69,7 +77,8 @@ spec:
                       scheduleExpression is required.'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy.'
+                    description: 'Terraform: force_destroy. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   isEnabled:
                     description: 'Terraform: is_enabled. Deprecated. Conflicts with

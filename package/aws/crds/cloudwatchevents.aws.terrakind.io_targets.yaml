@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: Target manages the Terraform resource aws_cloudwatch_event_target.
+        description: 'Target manages the Terraform resource aws_cloudwatch_event_target.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -171,6 +172,14 @@ spec:
                             - LateInitialize
             description: TargetSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -676,7 +685,8 @@ spec:
                     description: 'Terraform: event_bus_name.'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy.'
+                    description: 'Terraform: force_destroy. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   httpTarget:
                     description: 'Terraform: http_target.'
@@ -685,7 +695,8 @@ spec:
                       headerParameters:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: header_parameters.'
+                        description: 'Terraform: header_parameters. It may hold a
+                          secret, so the status and plans never show its value.'
                         nullable: true
                         type: object
                       pathParameterValues:
@@ -696,12 +707,14 @@ spec:
                       queryStringParameters:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: query_string_parameters.'
+                        description: 'Terraform: query_string_parameters. It may hold
+                          a secret, so the status and plans never show its value.'
                         nullable: true
                         type: object
                     type: object
                   input:
-                    description: 'Terraform: input. Conflicts with inputPath, inputTransformer.'
+                    description: 'Terraform: input. It may hold a secret, so the status
+                      and plans never show its value. Conflicts with inputPath, inputTransformer.'
                     type: string
                   inputPath:
                     description: 'Terraform: input_path. Conflicts with input, inputTransformer.'
@@ -1883,7 +1896,8 @@ spec:
                       headerParameters:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: header_parameters.'
+                        description: 'Terraform: header_parameters. Never shown, since
+                          it may hold a secret.'
                         type: object
                       pathParameterValues:
                         description: 'Terraform: path_parameter_values.'
@@ -1893,14 +1907,16 @@ spec:
                       queryStringParameters:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: query_string_parameters.'
+                        description: 'Terraform: query_string_parameters. Never shown,
+                          since it may hold a secret.'
                         type: object
                     type: object
                   id:
                     description: 'Terraform: id.'
                     type: string
                   input:
-                    description: 'Terraform: input.'
+                    description: 'Terraform: input. Never shown, since it may hold
+                      a secret.'
                     type: string
                   inputPath:
                     description: 'Terraform: input_path.'

@@ -54,12 +54,21 @@ spec:
           spec:
             description: GroupSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   deletionProtectionEnabled:
-                    description: 'Terraform: deletion_protection_enabled.'
+                    description: 'Terraform: deletion_protection_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
@@ -140,7 +149,8 @@ spec:
                     description: 'Terraform: retention_in_days.'
                     type: number
                   skipDestroy:
-                    description: 'Terraform: skip_destroy.'
+                    description: 'Terraform: skip_destroy. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   tags:
                     additionalProperties:

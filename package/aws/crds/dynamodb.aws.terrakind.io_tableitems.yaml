@@ -54,6 +54,14 @@ spec:
           spec:
             description: TableItemSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -116,7 +124,8 @@ spec:
                         type: object
                     type: object
                   item:
-                    description: 'Terraform: item. Required.'
+                    description: 'Terraform: item. Required. It may hold a secret,
+                      so the status and plans never show its value.'
                     type: string
                   rangeKey:
                     description: 'Terraform: range_key. rangeKeyRef or rangeKeySelector
@@ -474,7 +483,8 @@ spec:
                     description: 'Terraform: id.'
                     type: string
                   item:
-                    description: 'Terraform: item.'
+                    description: 'Terraform: item. Never shown, since it may hold
+                      a secret.'
                     type: string
                   rangeKey:
                     description: 'Terraform: range_key.'

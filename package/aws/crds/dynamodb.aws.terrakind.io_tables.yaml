@@ -161,6 +161,14 @@ spec:
                             - LateInitialize
             description: TableSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -190,7 +198,8 @@ spec:
                     - PROVISIONED
                     type: string
                   deletionProtectionEnabled:
-                    description: 'Terraform: deletion_protection_enabled.'
+                    description: 'Terraform: deletion_protection_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   globalSecondaryIndex:
                     description: 'Terraform: global_secondary_index.'
@@ -448,7 +457,9 @@ spec:
                           - STRONG
                           type: string
                         deletionProtectionEnabled:
-                          description: 'Terraform: deletion_protection_enabled.'
+                          description: 'Terraform: deletion_protection_enabled. A
+                            protection: while the cloud has true, leaving it out keeps
+                            that.'
                           type: boolean
                         kmsKeyArn:
                           description: 'Terraform: kms_key_arn. kmsKeyArnRef or kmsKeyArnSelector

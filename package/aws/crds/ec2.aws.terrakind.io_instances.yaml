@@ -158,6 +158,14 @@ spec:
                             - LateInitialize
             description: InstanceSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -307,17 +315,20 @@ spec:
                         type: string
                     type: object
                   disableApiStop:
-                    description: 'Terraform: disable_api_stop.'
+                    description: 'Terraform: disable_api_stop. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   disableApiTermination:
-                    description: 'Terraform: disable_api_termination.'
+                    description: 'Terraform: disable_api_termination. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   ebsBlockDevice:
                     description: 'Terraform: ebs_block_device.'
                     items:
                       properties:
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination.'
+                          description: 'Terraform: delete_on_termination. A protection:
+                            while the cloud has false, leaving it out keeps that.'
                           type: boolean
                         deviceName:
                           description: 'Terraform: device_name. Required.'
@@ -503,7 +514,8 @@ spec:
                       type: object
                     type: array
                   forceDestroy:
-                    description: 'Terraform: force_destroy.'
+                    description: 'Terraform: force_destroy. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   getPasswordData:
                     description: 'Terraform: get_password_data.'
@@ -847,8 +859,9 @@ spec:
                         description: 'Terraform: http_put_response_hop_limit.'
                         type: number
                       httpTokens:
-                        description: 'Terraform: http_tokens. Allowed values: optional,
-                          required.'
+                        description: 'Terraform: http_tokens. A protection: while
+                          the cloud has required, leaving it out keeps that. Allowed
+                          values: optional, required.'
                         enum:
                         - optional
                         - required
@@ -1048,7 +1061,8 @@ spec:
                     nullable: true
                     properties:
                       deleteOnTermination:
-                        description: 'Terraform: delete_on_termination.'
+                        description: 'Terraform: delete_on_termination. A protection:
+                          while the cloud has false, leaving it out keeps that.'
                         type: boolean
                       encrypted:
                         description: 'Terraform: encrypted.'
@@ -1329,10 +1343,13 @@ spec:
                         type: string
                     type: object
                   userData:
-                    description: 'Terraform: user_data. Conflicts with userDataBase64.'
+                    description: 'Terraform: user_data. It may hold a secret, so the
+                      status and plans never show its value. Conflicts with userDataBase64.'
                     type: string
                   userDataBase64:
-                    description: 'Terraform: user_data_base64. Conflicts with userData.'
+                    description: 'Terraform: user_data_base64. It may hold a secret,
+                      so the status and plans never show its value. Conflicts with
+                      userData.'
                     type: string
                   userDataReplaceOnChange:
                     description: 'Terraform: user_data_replace_on_change.'
@@ -3088,10 +3105,12 @@ spec:
                         type: string
                     type: object
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. Never shown, since it may
+                      hold a secret.'
                     type: string
                   userDataBase64:
-                    description: 'Terraform: user_data_base64.'
+                    description: 'Terraform: user_data_base64. Never shown, since
+                      it may hold a secret.'
                     type: string
                   userDataReplaceOnChange:
                     description: 'Terraform: user_data_replace_on_change.'

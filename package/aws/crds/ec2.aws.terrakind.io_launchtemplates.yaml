@@ -79,6 +79,14 @@ spec:
                             - LateInitialize
             description: LaunchTemplateSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -316,10 +324,12 @@ spec:
                     description: 'Terraform: description.'
                     type: string
                   disableApiStop:
-                    description: 'Terraform: disable_api_stop.'
+                    description: 'Terraform: disable_api_stop. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   disableApiTermination:
-                    description: 'Terraform: disable_api_termination.'
+                    description: 'Terraform: disable_api_termination. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   ebsOptimized:
                     description: 'Terraform: ebs_optimized.'
@@ -915,8 +925,9 @@ spec:
                         description: 'Terraform: http_put_response_hop_limit.'
                         type: number
                       httpTokens:
-                        description: 'Terraform: http_tokens. Allowed values: optional,
-                          required.'
+                        description: 'Terraform: http_tokens. A protection: while
+                          the cloud has required, leaving it out keeps that. Allowed
+                          values: optional, required.'
                         enum:
                         - optional
                         - required
@@ -1414,7 +1425,8 @@ spec:
                       defaultVersion.'
                     type: boolean
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. It may hold a secret, so the
+                      status and plans never show its value.'
                     type: string
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
@@ -3349,7 +3361,8 @@ spec:
                     description: 'Terraform: update_default_version.'
                     type: boolean
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. Never shown, since it may
+                      hold a secret.'
                     type: string
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids.'

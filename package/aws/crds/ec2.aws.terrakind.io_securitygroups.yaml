@@ -54,6 +54,14 @@ spec:
           spec:
             description: SecurityGroupSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -380,7 +388,8 @@ spec:
                       region. Defaults to the ProviderConfig''s.'
                     type: string
                   revokeRulesOnDelete:
-                    description: 'Terraform: revoke_rules_on_delete.'
+                    description: 'Terraform: revoke_rules_on_delete. Only steers a
+                      delete, which goes by what the spec says at that time.'
                     type: boolean
                   tags:
                     additionalProperties:

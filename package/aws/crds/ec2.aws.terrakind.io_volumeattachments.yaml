@@ -54,6 +54,14 @@ spec:
           spec:
             description: VolumeAttachmentSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -62,7 +70,8 @@ spec:
                     description: 'Terraform: device_name. Required.'
                     type: string
                   forceDetach:
-                    description: 'Terraform: force_detach.'
+                    description: 'Terraform: force_detach. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   instanceId:
                     description: 'Terraform: instance_id. Required, and awaited while
@@ -127,10 +136,12 @@ spec:
                       region. Defaults to the ProviderConfig''s.'
                     type: string
                   skipDestroy:
-                    description: 'Terraform: skip_destroy.'
+                    description: 'Terraform: skip_destroy. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   stopInstanceBeforeDetaching:
-                    description: 'Terraform: stop_instance_before_detaching.'
+                    description: 'Terraform: stop_instance_before_detaching. Only
+                      steers a delete, which goes by what the spec says at that time.'
                     type: boolean
                   timeouts:
                     description: 'Terraform: timeouts.'

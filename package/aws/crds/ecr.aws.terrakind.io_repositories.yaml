@@ -80,6 +80,14 @@ spec:
                             - LateInitialize
             description: RepositorySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -155,7 +163,8 @@ spec:
                       type: object
                     type: array
                   forceDelete:
-                    description: 'Terraform: force_delete.'
+                    description: 'Terraform: force_delete. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   imageScanningConfiguration:
                     description: 'Terraform: image_scanning_configuration.'
@@ -166,8 +175,9 @@ spec:
                         type: boolean
                     type: object
                   imageTagMutability:
-                    description: 'Terraform: image_tag_mutability. Allowed values:
-                      IMMUTABLE, IMMUTABLE_WITH_EXCLUSION, MUTABLE, MUTABLE_WITH_EXCLUSION.'
+                    description: 'Terraform: image_tag_mutability. A protection: while
+                      the cloud has IMMUTABLE, leaving it out keeps that. Allowed
+                      values: IMMUTABLE, IMMUTABLE_WITH_EXCLUSION, MUTABLE, MUTABLE_WITH_EXCLUSION.'
                     enum:
                     - IMMUTABLE
                     - IMMUTABLE_WITH_EXCLUSION

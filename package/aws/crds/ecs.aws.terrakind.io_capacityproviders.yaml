@@ -54,6 +54,14 @@ spec:
           spec:
             description: CapacityProviderSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -152,8 +160,9 @@ spec:
                             type: number
                         type: object
                       managedTerminationProtection:
-                        description: 'Terraform: managed_termination_protection. Allowed
-                          values: DISABLED, ENABLED.'
+                        description: 'Terraform: managed_termination_protection. A
+                          protection: while the cloud has ENABLED, leaving it out
+                          keeps that. Allowed values: DISABLED, ENABLED.'
                         enum:
                         - DISABLED
                         - ENABLED

@@ -312,6 +312,14 @@ spec:
                             - LateInitialize
             description: ServiceSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -741,7 +749,8 @@ spec:
                     description: 'Terraform: enable_execute_command.'
                     type: boolean
                   forceDelete:
-                    description: 'Terraform: force_delete.'
+                    description: 'Terraform: force_delete. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   forceNewDeployment:
                     description: 'Terraform: force_new_deployment.'
@@ -1250,7 +1259,8 @@ spec:
                           options:
                             additionalProperties:
                               type: string
-                            description: 'Terraform: options.'
+                            description: 'Terraform: options. It may hold a secret,
+                              so the status and plans never show its value.'
                             nullable: true
                             type: object
                           secretOption:
@@ -3636,7 +3646,8 @@ spec:
                           options:
                             additionalProperties:
                               type: string
-                            description: 'Terraform: options.'
+                            description: 'Terraform: options. Never shown, since it
+                              may hold a secret.'
                             type: object
                           secretOption:
                             description: 'Terraform: secret_option.'

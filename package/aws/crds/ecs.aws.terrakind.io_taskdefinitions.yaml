@@ -120,12 +120,21 @@ spec:
                             - LateInitialize
             description: TaskDefinitionSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   containerDefinitions:
-                    description: 'Terraform: container_definitions. Required.'
+                    description: 'Terraform: container_definitions. Required. It may
+                      hold a secret, so the status and plans never show its value.'
                     type: string
                   cpu:
                     description: 'Terraform: cpu.'
@@ -310,7 +319,8 @@ spec:
                         type: string
                     type: object
                   skipDestroy:
-                    description: 'Terraform: skip_destroy.'
+                    description: 'Terraform: skip_destroy. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   tags:
                     additionalProperties:
@@ -397,7 +407,8 @@ spec:
                             driverOpts:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: driver_opts.'
+                              description: 'Terraform: driver_opts. It may hold a
+                                secret, so the status and plans never show its value.'
                               nullable: true
                               type: object
                             labels:
@@ -440,8 +451,9 @@ spec:
                               description: 'Terraform: root_directory.'
                               type: string
                             transitEncryption:
-                              description: 'Terraform: transit_encryption. Allowed
-                                values: DISABLED, ENABLED.'
+                              description: 'Terraform: transit_encryption. A protection:
+                                while the cloud has ENABLED, leaving it out keeps
+                                that. Allowed values: DISABLED, ENABLED.'
                               enum:
                               - DISABLED
                               - ENABLED
@@ -880,7 +892,8 @@ spec:
                     description: 'Terraform: arn_without_revision.'
                     type: string
                   containerDefinitions:
-                    description: 'Terraform: container_definitions.'
+                    description: 'Terraform: container_definitions. Never shown, since
+                      it may hold a secret.'
                     type: string
                   cpu:
                     description: 'Terraform: cpu.'
@@ -1004,7 +1017,8 @@ spec:
                             driverOpts:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: driver_opts.'
+                              description: 'Terraform: driver_opts. Never shown, since
+                                it may hold a secret.'
                               type: object
                             labels:
                               additionalProperties:

@@ -79,6 +79,14 @@ spec:
                             - LateInitialize
             description: AddonSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -148,7 +156,8 @@ spec:
                         type: object
                     type: object
                   configurationValues:
-                    description: 'Terraform: configuration_values.'
+                    description: 'Terraform: configuration_values. It may hold a secret,
+                      so the status and plans never show its value.'
                     type: string
                   namespaceConfig:
                     description: 'Terraform: namespace_config.'
@@ -225,7 +234,8 @@ spec:
                       type: object
                     type: array
                   preserve:
-                    description: 'Terraform: preserve.'
+                    description: 'Terraform: preserve. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
@@ -609,7 +619,8 @@ spec:
                     description: 'Terraform: cluster_name.'
                     type: string
                   configurationValues:
-                    description: 'Terraform: configuration_values.'
+                    description: 'Terraform: configuration_values. Never shown, since
+                      it may hold a secret.'
                     type: string
                   createdAt:
                     description: 'Terraform: created_at.'

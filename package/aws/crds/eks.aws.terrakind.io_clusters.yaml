@@ -57,6 +57,14 @@ spec:
           spec:
             description: ClusterSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -169,7 +177,8 @@ spec:
                         type: string
                     type: object
                   deletionProtection:
-                    description: 'Terraform: deletion_protection.'
+                    description: 'Terraform: deletion_protection. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   enabledClusterLogTypes:
                     description: 'Terraform: enabled_cluster_log_types. Allowed values:
@@ -451,7 +460,8 @@ spec:
                         description: 'Terraform: endpoint_private_access.'
                         type: boolean
                       endpointPublicAccess:
-                        description: 'Terraform: endpoint_public_access.'
+                        description: 'Terraform: endpoint_public_access. A protection:
+                          while the cloud has false, leaving it out keeps that.'
                         type: boolean
                       publicAccessCidrs:
                         description: 'Terraform: public_access_cidrs.'

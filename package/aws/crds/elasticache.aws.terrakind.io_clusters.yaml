@@ -82,6 +82,14 @@ spec:
                             - LateInitialize
             description: ClusterSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -118,7 +126,8 @@ spec:
                     description: 'Terraform: engine_version. Conflicts with replicationGroupId.'
                     type: string
                   finalSnapshotIdentifier:
-                    description: 'Terraform: final_snapshot_identifier.'
+                    description: 'Terraform: final_snapshot_identifier. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: string
                   ipDiscovery:
                     description: 'Terraform: ip_discovery. Allowed values: ipv4, ipv6.'
@@ -527,7 +536,8 @@ spec:
                         type: string
                     type: object
                   transitEncryptionEnabled:
-                    description: 'Terraform: transit_encryption_enabled.'
+                    description: 'Terraform: transit_encryption_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                 type: object
               initProvider:

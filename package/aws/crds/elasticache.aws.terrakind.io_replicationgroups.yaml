@@ -82,6 +82,14 @@ spec:
                             - LateInitialize
             description: ReplicationGroupSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -148,7 +156,8 @@ spec:
                     description: 'Terraform: engine_version. Conflicts with globalReplicationGroupId.'
                     type: string
                   finalSnapshotIdentifier:
-                    description: 'Terraform: final_snapshot_identifier.'
+                    description: 'Terraform: final_snapshot_identifier. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: string
                   globalReplicationGroupId:
                     description: 'Terraform: global_replication_group_id. Conflicts

@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: LBListenerRule manages the Terraform resource aws_lb_listener_rule.
+        description: 'LBListenerRule manages the Terraform resource aws_lb_listener_rule.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -190,6 +191,14 @@ spec:
                             - LateInitialize
             description: LBListenerRuleSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -564,7 +573,8 @@ spec:
                                 type: string
                               type: array
                             values:
-                              description: 'Terraform: values.'
+                              description: 'Terraform: values. It may hold a secret,
+                                so the status and plans never show its value.'
                               items:
                                 type: string
                               type: array
@@ -1438,7 +1448,8 @@ spec:
                                 type: string
                               type: array
                             values:
-                              description: 'Terraform: values.'
+                              description: 'Terraform: values. Never shown, since
+                                it may hold a secret.'
                               items:
                                 type: string
                               type: array

@@ -117,6 +117,14 @@ spec:
                             - LateInitialize
             description: LBListenerSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -591,7 +599,9 @@ spec:
                         - "on"
                         type: string
                       ignoreClientCertificateExpiry:
-                        description: 'Terraform: ignore_client_certificate_expiry.'
+                        description: 'Terraform: ignore_client_certificate_expiry.
+                          A protection: while the cloud has false, leaving it out
+                          keeps that.'
                         type: boolean
                       mode:
                         description: 'Terraform: mode. Required. Allowed values: off,

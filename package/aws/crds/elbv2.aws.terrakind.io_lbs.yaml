@@ -54,6 +54,14 @@ spec:
           spec:
             description: LBSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -201,8 +209,9 @@ spec:
                     description: 'Terraform: customer_owned_ipv4_pool.'
                     type: string
                   desyncMitigationMode:
-                    description: 'Terraform: desync_mitigation_mode. Allowed values:
-                      defensive, monitor, strictest.'
+                    description: 'Terraform: desync_mitigation_mode. A protection:
+                      while the cloud has strictest, leaving it out keeps that. Allowed
+                      values: defensive, monitor, strictest.'
                     enum:
                     - defensive
                     - monitor
@@ -217,13 +226,15 @@ spec:
                     - partial_availability_zone_affinity
                     type: string
                   dropInvalidHeaderFields:
-                    description: 'Terraform: drop_invalid_header_fields.'
+                    description: 'Terraform: drop_invalid_header_fields. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   enableCrossZoneLoadBalancing:
                     description: 'Terraform: enable_cross_zone_load_balancing.'
                     type: boolean
                   enableDeletionProtection:
-                    description: 'Terraform: enable_deletion_protection.'
+                    description: 'Terraform: enable_deletion_protection. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   enableHttp2:
                     description: 'Terraform: enable_http2.'
@@ -232,7 +243,8 @@ spec:
                     description: 'Terraform: enable_tls_version_and_cipher_suite_headers.'
                     type: boolean
                   enableWafFailOpen:
-                    description: 'Terraform: enable_waf_fail_open.'
+                    description: 'Terraform: enable_waf_fail_open. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   enableXffClientPort:
                     description: 'Terraform: enable_xff_client_port.'

@@ -54,6 +54,14 @@ spec:
           spec:
             description: RoleSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -65,7 +73,8 @@ spec:
                     description: 'Terraform: description.'
                     type: string
                   forceDetachPolicies:
-                    description: 'Terraform: force_detach_policies.'
+                    description: 'Terraform: force_detach_policies. Only steers a
+                      delete, which goes by what the spec says at that time.'
                     type: boolean
                   inlinePolicy:
                     description: 'Terraform: inline_policy. Deprecated.'

@@ -54,13 +54,23 @@ spec:
           spec:
             description: UserSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   forceDestroy:
                     description: 'Delete user even if it has non-Terraform-managed
-                      IAM access keys, login profile or MFA devices. Terraform: force_destroy.'
+                      IAM access keys, login profile or MFA devices. Terraform: force_destroy.
+                      Only steers a delete, which goes by what the spec says at that
+                      time.'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,

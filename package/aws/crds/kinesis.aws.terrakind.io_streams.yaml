@@ -54,6 +54,14 @@ spec:
           spec:
             description: StreamSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -69,7 +77,8 @@ spec:
                     - NONE
                     type: string
                   enforceConsumerDeletion:
-                    description: 'Terraform: enforce_consumer_deletion.'
+                    description: 'Terraform: enforce_consumer_deletion. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: boolean
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector

@@ -54,6 +54,14 @@ spec:
           spec:
             description: KeySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -89,13 +97,15 @@ spec:
                     - SYMMETRIC_DEFAULT
                     type: string
                   deletionWindowInDays:
-                    description: 'Terraform: deletion_window_in_days.'
+                    description: 'Terraform: deletion_window_in_days. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: number
                   description:
                     description: 'Terraform: description.'
                     type: string
                   enableKeyRotation:
-                    description: 'Terraform: enable_key_rotation.'
+                    description: 'Terraform: enable_key_rotation. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   isEnabled:
                     description: 'Terraform: is_enabled.'

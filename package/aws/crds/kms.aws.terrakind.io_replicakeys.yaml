@@ -54,6 +54,14 @@ spec:
           spec:
             description: ReplicaKeySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -62,7 +70,8 @@ spec:
                     description: 'Terraform: bypass_policy_lockout_safety_check.'
                     type: boolean
                   deletionWindowInDays:
-                    description: 'Terraform: deletion_window_in_days.'
+                    description: 'Terraform: deletion_window_in_days. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: number
                   description:
                     description: 'Terraform: description.'

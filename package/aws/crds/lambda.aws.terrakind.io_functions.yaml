@@ -54,6 +54,14 @@ spec:
           spec:
             description: FunctionSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -189,7 +197,8 @@ spec:
                       variables:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: variables.'
+                        description: 'Terraform: variables. It may hold a secret,
+                          so the status and plans never show its value.'
                         nullable: true
                         type: object
                     type: object
@@ -468,12 +477,14 @@ spec:
                       region. Defaults to the ProviderConfig''s.'
                     type: string
                   replaceSecurityGroupsOnDestroy:
-                    description: 'Terraform: replace_security_groups_on_destroy.'
+                    description: 'Terraform: replace_security_groups_on_destroy. Only
+                      steers a delete, which goes by what the spec says at that time.'
                     type: boolean
                   replacementSecurityGroupIds:
-                    description: 'Terraform: replacement_security_group_ids. replacementSecurityGroupIdsRefs
-                      or replacementSecurityGroupIdsSelector can take it from the
-                      id of SecurityGroup (ec2.aws.terrakind.io).'
+                    description: 'Terraform: replacement_security_group_ids. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      replacementSecurityGroupIdsRefs or replacementSecurityGroupIdsSelector
+                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).'
                     items:
                       type: string
                     type: array
@@ -765,7 +776,8 @@ spec:
                     description: 'Terraform: s3_object_version. Conflicts with imageUri.'
                     type: string
                   skipDestroy:
-                    description: 'Terraform: skip_destroy.'
+                    description: 'Terraform: skip_destroy. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   snapStart:
                     description: 'Terraform: snap_start.'
@@ -2004,7 +2016,8 @@ spec:
                       variables:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: variables.'
+                        description: 'Terraform: variables. Never shown, since it
+                          may hold a secret.'
                         type: object
                     type: object
                   ephemeralStorage:

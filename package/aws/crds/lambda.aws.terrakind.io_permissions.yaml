@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: Permission manages the Terraform resource aws_lambda_permission.
+        description: 'Permission manages the Terraform resource aws_lambda_permission.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -54,6 +55,14 @@ spec:
           spec:
             description: PermissionSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -62,7 +71,8 @@ spec:
                     description: 'Terraform: action. Required.'
                     type: string
                   eventSourceToken:
-                    description: 'Terraform: event_source_token.'
+                    description: 'Terraform: event_source_token. It may hold a secret,
+                      so the status and plans never show its value.'
                     type: string
                   functionName:
                     description: 'Terraform: function_name. Required, and awaited
@@ -554,7 +564,8 @@ spec:
                     description: 'Terraform: action.'
                     type: string
                   eventSourceToken:
-                    description: 'Terraform: event_source_token.'
+                    description: 'Terraform: event_source_token. Never shown, since
+                      it may hold a secret.'
                     type: string
                   functionName:
                     description: 'Terraform: function_name.'

@@ -54,6 +54,14 @@ spec:
           spec:
             description: ClusterInstanceSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -308,7 +316,8 @@ spec:
                     description: 'Terraform: engine_version.'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy.'
+                    description: 'Terraform: force_destroy. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   identifier:
                     description: 'Terraform: identifier. Defaults to the external
@@ -453,7 +462,8 @@ spec:
                     description: 'Terraform: promotion_tier.'
                     type: number
                   publiclyAccessible:
-                    description: 'Terraform: publicly_accessible.'
+                    description: 'Terraform: publicly_accessible. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults

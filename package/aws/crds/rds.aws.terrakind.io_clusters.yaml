@@ -57,6 +57,14 @@ spec:
           spec:
             description: ClusterSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -299,10 +307,12 @@ spec:
                     description: 'Terraform: db_system_id.'
                     type: string
                   deleteAutomatedBackups:
-                    description: 'Terraform: delete_automated_backups.'
+                    description: 'Terraform: delete_automated_backups. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: boolean
                   deletionProtection:
-                    description: 'Terraform: deletion_protection.'
+                    description: 'Terraform: deletion_protection. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   domain:
                     description: 'Terraform: domain.'
@@ -414,7 +424,8 @@ spec:
                     description: 'Terraform: engine_version.'
                     type: string
                   finalSnapshotIdentifier:
-                    description: 'Terraform: final_snapshot_identifier.'
+                    description: 'Terraform: final_snapshot_identifier. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: string
                   globalClusterIdentifier:
                     description: 'Terraform: global_cluster_identifier. Conflicts
@@ -1172,7 +1183,8 @@ spec:
                         type: number
                     type: object
                   skipFinalSnapshot:
-                    description: 'Terraform: skip_final_snapshot.'
+                    description: 'Terraform: skip_final_snapshot. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   snapshotIdentifier:
                     description: 'Terraform: snapshot_identifier. Conflicts with globalClusterIdentifier,
@@ -1182,7 +1194,8 @@ spec:
                     description: 'Terraform: source_region.'
                     type: string
                   storageEncrypted:
-                    description: 'Terraform: storage_encrypted.'
+                    description: 'Terraform: storage_encrypted. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   storageType:
                     description: 'Terraform: storage_type.'

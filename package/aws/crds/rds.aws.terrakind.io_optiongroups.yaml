@@ -85,6 +85,14 @@ spec:
                             - LateInitialize
             description: OptionGroupSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -122,7 +130,9 @@ spec:
                                 description: 'Terraform: name. Required.'
                                 type: string
                               value:
-                                description: 'Terraform: value. Required.'
+                                description: 'Terraform: value. Required. It may hold
+                                  a secret, so the status and plans never show its
+                                  value.'
                                 type: string
                             type: object
                           type: array
@@ -204,7 +214,8 @@ spec:
                       region. Defaults to the ProviderConfig''s.'
                     type: string
                   skipDestroy:
-                    description: 'Terraform: skip_destroy.'
+                    description: 'Terraform: skip_destroy. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   tags:
                     additionalProperties:
@@ -445,7 +456,8 @@ spec:
                                 description: 'Terraform: name.'
                                 type: string
                               value:
-                                description: 'Terraform: value.'
+                                description: 'Terraform: value. Never shown, since
+                                  it may hold a secret.'
                                 type: string
                             type: object
                           type: array

@@ -80,6 +80,14 @@ spec:
                             - LateInitialize
             description: ParameterGroupSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -120,7 +128,8 @@ spec:
                       region. Defaults to the ProviderConfig''s.'
                     type: string
                   skipDestroy:
-                    description: 'Terraform: skip_destroy.'
+                    description: 'Terraform: skip_destroy. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   tags:
                     additionalProperties:

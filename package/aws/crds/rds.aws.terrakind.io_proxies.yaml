@@ -54,6 +54,14 @@ spec:
           spec:
             description: ProxySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -189,7 +197,8 @@ spec:
                       region. Defaults to the ProviderConfig''s.'
                     type: string
                   requireTls:
-                    description: 'Terraform: require_tls.'
+                    description: 'Terraform: require_tls. A protection: while the
+                      cloud has true, leaving it out keeps that.'
                     type: boolean
                   roleArn:
                     description: 'Terraform: role_arn. Required, and awaited while

@@ -60,6 +60,14 @@ spec:
           spec:
             description: RDSInstanceSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -245,10 +253,12 @@ spec:
                     description: 'Terraform: dedicated_log_volume.'
                     type: boolean
                   deleteAutomatedBackups:
-                    description: 'Terraform: delete_automated_backups.'
+                    description: 'Terraform: delete_automated_backups. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: boolean
                   deletionProtection:
-                    description: 'Terraform: deletion_protection.'
+                    description: 'Terraform: deletion_protection. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   domain:
                     description: 'Terraform: domain. Conflicts with domainAuthSecretArn,
@@ -418,7 +428,8 @@ spec:
                     description: 'Terraform: engine_version.'
                     type: string
                   finalSnapshotIdentifier:
-                    description: 'Terraform: final_snapshot_identifier.'
+                    description: 'Terraform: final_snapshot_identifier. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: string
                   iamDatabaseAuthenticationEnabled:
                     description: 'Terraform: iam_database_authentication_enabled.'
@@ -855,7 +866,8 @@ spec:
                     description: 'Terraform: port.'
                     type: number
                   publiclyAccessible:
-                    description: 'Terraform: publicly_accessible.'
+                    description: 'Terraform: publicly_accessible. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
@@ -1188,7 +1200,8 @@ spec:
                         type: string
                     type: object
                   skipFinalSnapshot:
-                    description: 'Terraform: skip_final_snapshot.'
+                    description: 'Terraform: skip_final_snapshot. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   snapshotIdentifier:
                     description: 'Terraform: snapshot_identifier. snapshotIdentifierRef
@@ -1249,7 +1262,8 @@ spec:
                         type: object
                     type: object
                   storageEncrypted:
-                    description: 'Terraform: storage_encrypted.'
+                    description: 'Terraform: storage_encrypted. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   storageThroughput:
                     description: 'Terraform: storage_throughput.'

@@ -54,15 +54,25 @@ spec:
           spec:
             description: BucketPublicAccessBlockSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   blockPublicAcls:
-                    description: 'Terraform: block_public_acls.'
+                    description: 'Terraform: block_public_acls. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   blockPublicPolicy:
-                    description: 'Terraform: block_public_policy.'
+                    description: 'Terraform: block_public_policy. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
@@ -122,7 +132,8 @@ spec:
                         type: object
                     type: object
                   ignorePublicAcls:
-                    description: 'Terraform: ignore_public_acls.'
+                    description: 'Terraform: ignore_public_acls. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
@@ -130,10 +141,12 @@ spec:
                       region. Defaults to the ProviderConfig''s.'
                     type: string
                   restrictPublicBuckets:
-                    description: 'Terraform: restrict_public_buckets.'
+                    description: 'Terraform: restrict_public_buckets. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   skipDestroy:
-                    description: 'Terraform: skip_destroy.'
+                    description: 'Terraform: skip_destroy. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                 type: object
               initProvider:

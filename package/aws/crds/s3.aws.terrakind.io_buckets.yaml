@@ -180,6 +180,14 @@ spec:
                             - LateInitialize
             description: BucketSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -247,7 +255,8 @@ spec:
                       type: object
                     type: array
                   forceDestroy:
-                    description: 'Terraform: force_destroy.'
+                    description: 'Terraform: force_destroy. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   grant:
                     description: 'Terraform: grant. Deprecated. Conflicts with acl.'
@@ -899,10 +908,12 @@ spec:
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. A protection: while the
+                          cloud has true, leaving it out keeps that.'
                         type: boolean
                       mfaDelete:
-                        description: 'Terraform: mfa_delete.'
+                        description: 'Terraform: mfa_delete. A protection: while the
+                          cloud has true, leaving it out keeps that.'
                         type: boolean
                     type: object
                   website:

@@ -54,6 +54,14 @@ spec:
           spec:
             description: BucketVersioningSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -130,8 +138,9 @@ spec:
                     description: 'Terraform: versioning_configuration. Required.'
                     properties:
                       mfaDelete:
-                        description: 'Terraform: mfa_delete. Allowed values: Disabled,
-                          Enabled.'
+                        description: 'Terraform: mfa_delete. A protection: while the
+                          cloud has Enabled, leaving it out keeps that. Allowed values:
+                          Disabled, Enabled.'
                         enum:
                         - Disabled
                         - Enabled

@@ -54,6 +54,14 @@ spec:
           spec:
             description: ObjectSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -151,10 +159,13 @@ spec:
                     - XXHASH64
                     type: string
                   content:
-                    description: 'Terraform: content. Conflicts with contentBase64.'
+                    description: 'Terraform: content. It may hold a secret, so the
+                      status and plans never show its value. Conflicts with contentBase64.'
                     type: string
                   contentBase64:
-                    description: 'Terraform: content_base64. Conflicts with content.'
+                    description: 'Terraform: content_base64. It may hold a secret,
+                      so the status and plans never show its value. Conflicts with
+                      content.'
                     type: string
                   contentDisposition:
                     description: 'Terraform: content_disposition.'
@@ -172,7 +183,8 @@ spec:
                     description: 'Terraform: etag. Conflicts with kmsKeyId.'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy.'
+                    description: 'Terraform: force_destroy. Only steers a delete,
+                      which goes by what the spec says at that time.'
                     type: boolean
                   key:
                     description: 'Terraform: key. Required.'
@@ -240,8 +252,9 @@ spec:
                     nullable: true
                     type: object
                   objectLockLegalHoldStatus:
-                    description: 'Terraform: object_lock_legal_hold_status. Allowed
-                      values: OFF, ON.'
+                    description: 'Terraform: object_lock_legal_hold_status. A protection:
+                      while the cloud has ON, leaving it out keeps that. Allowed values:
+                      OFF, ON.'
                     enum:
                     - "OFF"
                     - "ON"
@@ -646,10 +659,12 @@ spec:
                     description: 'Terraform: checksum_sha256.'
                     type: string
                   content:
-                    description: 'Terraform: content.'
+                    description: 'Terraform: content. Never shown, since it may hold
+                      a secret.'
                     type: string
                   contentBase64:
-                    description: 'Terraform: content_base64.'
+                    description: 'Terraform: content_base64. Never shown, since it
+                      may hold a secret.'
                     type: string
                   contentDisposition:
                     description: 'Terraform: content_disposition.'

@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: SecretPolicy manages the Terraform resource aws_secretsmanager_secret_policy.
+        description: 'SecretPolicy manages the Terraform resource aws_secretsmanager_secret_policy.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -54,12 +55,21 @@ spec:
           spec:
             description: SecretPolicySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   blockPublicPolicy:
-                    description: 'Terraform: block_public_policy.'
+                    description: 'Terraform: block_public_policy. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   policy:
                     description: 'Terraform: policy. Required.'

@@ -79,6 +79,14 @@ spec:
                             - LateInitialize
             description: SecretSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -155,7 +163,8 @@ spec:
                     description: 'Terraform: policy.'
                     type: string
                   recoveryWindowInDays:
-                    description: 'Terraform: recovery_window_in_days.'
+                    description: 'Terraform: recovery_window_in_days. Only steers
+                      a delete, which goes by what the spec says at that time.'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults

@@ -54,6 +54,14 @@ spec:
           spec:
             description: TopicSubscriptionSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -65,10 +73,11 @@ spec:
                     description: 'Terraform: delivery_policy.'
                     type: string
                   endpoint:
-                    description: 'Terraform: endpoint. Required, and awaited while
-                      it is missing. endpointRef or endpointSelector can take it from
-                      the arn of Queue (sqs.aws.terrakind.io) or the arn of Function
-                      (lambda.aws.terrakind.io).'
+                    description: 'Terraform: endpoint. It may hold a secret, so the
+                      status and plans never show its value. Required, and awaited
+                      while it is missing. endpointRef or endpointSelector can take
+                      it from the arn of Queue (sqs.aws.terrakind.io) or the arn of
+                      Function (lambda.aws.terrakind.io).'
                     type: string
                   endpointAutoConfirms:
                     description: 'Terraform: endpoint_auto_confirms.'
@@ -571,7 +580,8 @@ spec:
                     description: 'Terraform: delivery_policy.'
                     type: string
                   endpoint:
-                    description: 'Terraform: endpoint.'
+                    description: 'Terraform: endpoint. Never shown, since it may hold
+                      a secret.'
                     type: string
                   endpointAutoConfirms:
                     description: 'Terraform: endpoint_auto_confirms.'

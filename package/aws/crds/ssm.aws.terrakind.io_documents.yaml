@@ -80,6 +80,14 @@ spec:
                             - LateInitialize
             description: DocumentSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -108,7 +116,8 @@ spec:
                     maxItems: 20
                     type: array
                   content:
-                    description: 'Terraform: content. Required.'
+                    description: 'Terraform: content. Required. It may hold a secret,
+                      so the status and plans never show its value.'
                     type: string
                   documentFormat:
                     description: 'Terraform: document_format. Allowed values: JSON,
@@ -336,7 +345,8 @@ spec:
                       type: object
                     type: array
                   content:
-                    description: 'Terraform: content.'
+                    description: 'Terraform: content. Never shown, since it may hold
+                      a secret.'
                     type: string
                   createdDate:
                     description: 'Terraform: created_date.'

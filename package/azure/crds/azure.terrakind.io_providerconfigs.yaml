@@ -437,6 +437,13 @@ spec:
             required:
             - credentials
             type: object
+            x-kubernetes-validations:
+            - message: 'spec.allowedLookups is only for a ClusterProviderConfig: a
+                ProviderConfig serves its own namespace, with every lookup'
+              rule: '!has(self.allowedLookups)'
+            - message: 'spec.allowedNamespaces is only for a ClusterProviderConfig:
+                a ProviderConfig serves its own namespace, with every lookup'
+              rule: '!has(self.allowedNamespaces)'
           status:
             description: A ProviderConfigStatus defines the observed status of a ProviderConfig.
             properties:

@@ -32,8 +32,9 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: RedisCacheAccessPolicyAssignment manages the Terraform resource
-          azurerm_redis_cache_access_policy_assignment.
+        description: 'RedisCacheAccessPolicyAssignment manages the Terraform resource
+          azurerm_redis_cache_access_policy_assignment. It is stateless: terrakind.io/replace:
+          stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -55,6 +56,14 @@ spec:
           spec:
             description: RedisCacheAccessPolicyAssignmentSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true

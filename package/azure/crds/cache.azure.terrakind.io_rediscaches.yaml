@@ -79,12 +79,22 @@ spec:
                             - LateInitialize
             description: RedisCacheSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   accessKeysAuthenticationEnabled:
-                    description: 'Terraform: access_keys_authentication_enabled.'
+                    description: 'Terraform: access_keys_authentication_enabled. A
+                      protection: while the cloud has false, leaving it out keeps
+                      that.'
                     type: boolean
                   capacity:
                     description: 'Terraform: capacity. Required.'
@@ -174,7 +184,8 @@ spec:
                     description: 'Terraform: location. Required.'
                     type: string
                   minimumTlsVersion:
-                    description: 'Terraform: minimum_tls_version. Allowed values:
+                    description: 'Terraform: minimum_tls_version. A protection: while
+                      the cloud has 1.2, leaving it out keeps that. Allowed values:
                       1.0, 1.1, 1.2.'
                     enum:
                     - "1.0"
@@ -186,7 +197,8 @@ spec:
                       then to metadata.name.'
                     type: string
                   nonSslPortEnabled:
-                    description: 'Terraform: non_ssl_port_enabled.'
+                    description: 'Terraform: non_ssl_port_enabled. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   patchSchedule:
                     description: 'Terraform: patch_schedule.'
@@ -210,7 +222,8 @@ spec:
                     description: 'Terraform: private_static_ip_address.'
                     type: string
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled.'
+                    description: 'Terraform: public_network_access_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   redisConfiguration:
                     description: 'Terraform: redis_configuration.'

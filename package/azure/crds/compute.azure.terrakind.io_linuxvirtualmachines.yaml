@@ -132,6 +132,14 @@ spec:
                             - LateInitialize
             description: LinuxVirtualMachineSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -395,7 +403,8 @@ spec:
                     description: 'Terraform: dedicated_host_id. Conflicts with dedicatedHostGroupId.'
                     type: string
                   disablePasswordAuthentication:
-                    description: 'Terraform: disable_password_authentication.'
+                    description: 'Terraform: disable_password_authentication. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   diskControllerType:
                     description: 'Terraform: disk_controller_type. Allowed values:
@@ -408,7 +417,8 @@ spec:
                     description: 'Terraform: edge_zone.'
                     type: string
                   encryptionAtHostEnabled:
-                    description: 'Terraform: encryption_at_host_enabled.'
+                    description: 'Terraform: encryption_at_host_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   evictionPolicy:
                     description: 'Terraform: eviction_policy. Allowed values: Deallocate,
@@ -981,7 +991,8 @@ spec:
                       type: object
                     type: array
                   secureBootEnabled:
-                    description: 'Terraform: secure_boot_enabled.'
+                    description: 'Terraform: secure_boot_enabled. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   size:
                     description: 'Terraform: size. Required.'
@@ -1045,7 +1056,8 @@ spec:
                         type: string
                     type: object
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. It may hold a secret, so the
+                      status and plans never show its value.'
                     type: string
                   virtualMachineScaleSetId:
                     description: 'Terraform: virtual_machine_scale_set_id. Conflicts
@@ -1055,7 +1067,8 @@ spec:
                     description: 'Terraform: vm_agent_platform_updates_enabled. Deprecated.'
                     type: boolean
                   vtpmEnabled:
-                    description: 'Terraform: vtpm_enabled.'
+                    description: 'Terraform: vtpm_enabled. A protection: while the
+                      cloud has true, leaving it out keeps that.'
                     type: boolean
                   zone:
                     description: 'Terraform: zone. Conflicts with availabilitySetId.'
@@ -2327,7 +2340,8 @@ spec:
                         type: string
                     type: object
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. Never shown, since it may
+                      hold a secret.'
                     type: string
                   virtualMachineId:
                     description: 'Terraform: virtual_machine_id.'

@@ -231,6 +231,14 @@ spec:
                             - LateInitialize
             description: LinuxVirtualMachineScaleSetSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -503,7 +511,8 @@ spec:
                       type: object
                     type: array
                   disablePasswordAuthentication:
-                    description: 'Terraform: disable_password_authentication.'
+                    description: 'Terraform: disable_password_authentication. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   doNotRunExtensionsOnOverprovisionedMachines:
                     description: 'Terraform: do_not_run_extensions_on_overprovisioned_machines.'
@@ -512,7 +521,8 @@ spec:
                     description: 'Terraform: edge_zone.'
                     type: string
                   encryptionAtHostEnabled:
-                    description: 'Terraform: encryption_at_host_enabled.'
+                    description: 'Terraform: encryption_at_host_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   evictionPolicy:
                     description: 'Terraform: eviction_policy. Allowed values: Deallocate,
@@ -630,7 +640,8 @@ spec:
                           description: 'Terraform: publisher. Required.'
                           type: string
                         settings:
-                          description: 'Terraform: settings.'
+                          description: 'Terraform: settings. It may hold a secret,
+                            so the status and plans never show its value.'
                           type: string
                         type:
                           description: 'Terraform: type. Required.'
@@ -1595,7 +1606,8 @@ spec:
                       type: object
                     type: array
                   secureBootEnabled:
-                    description: 'Terraform: secure_boot_enabled.'
+                    description: 'Terraform: secure_boot_enabled. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   singlePlacementGroup:
                     description: 'Terraform: single_placement_group.'
@@ -1680,10 +1692,12 @@ spec:
                     - Rolling
                     type: string
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. It may hold a secret, so the
+                      status and plans never show its value.'
                     type: string
                   vtpmEnabled:
-                    description: 'Terraform: vtpm_enabled.'
+                    description: 'Terraform: vtpm_enabled. A protection: while the
+                      cloud has true, leaving it out keeps that.'
                     type: boolean
                   zoneBalance:
                     description: 'Terraform: zone_balance.'
@@ -3203,7 +3217,8 @@ spec:
                           description: 'Terraform: publisher.'
                           type: string
                         settings:
-                          description: 'Terraform: settings.'
+                          description: 'Terraform: settings. Never shown, since it
+                            may hold a secret.'
                           type: string
                         type:
                           description: 'Terraform: type.'
@@ -3580,7 +3595,8 @@ spec:
                     description: 'Terraform: upgrade_mode.'
                     type: string
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. Never shown, since it may
+                      hold a secret.'
                     type: string
                   vtpmEnabled:
                     description: 'Terraform: vtpm_enabled.'

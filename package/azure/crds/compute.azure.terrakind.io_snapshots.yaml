@@ -54,6 +54,14 @@ spec:
           spec:
             description: SnapshotSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -216,15 +224,17 @@ spec:
                       then to metadata.name.'
                     type: string
                   networkAccessPolicy:
-                    description: 'Terraform: network_access_policy. Allowed values:
-                      AllowAll, AllowPrivate, DenyAll.'
+                    description: 'Terraform: network_access_policy. A protection:
+                      while the cloud has DenyAll, leaving it out keeps that. Allowed
+                      values: AllowAll, AllowPrivate, DenyAll.'
                     enum:
                     - AllowAll
                     - AllowPrivate
                     - DenyAll
                     type: string
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled.'
+                    description: 'Terraform: public_network_access_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   resourceGroupName:
                     description: 'Terraform: resource_group_name. Required, and awaited

@@ -54,6 +54,14 @@ spec:
           spec:
             description: VirtualMachineExtensionSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -164,7 +172,8 @@ spec:
                     description: 'Terraform: publisher. Required.'
                     type: string
                   settings:
-                    description: 'Terraform: settings.'
+                    description: 'Terraform: settings. It may hold a secret, so the
+                      status and plans never show its value.'
                     type: string
                   tags:
                     additionalProperties:
@@ -561,7 +570,8 @@ spec:
                     description: 'Terraform: publisher.'
                     type: string
                   settings:
-                    description: 'Terraform: settings.'
+                    description: 'Terraform: settings. Never shown, since it may hold
+                      a secret.'
                     type: string
                   tags:
                     additionalProperties:

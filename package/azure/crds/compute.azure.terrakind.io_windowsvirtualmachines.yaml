@@ -158,6 +158,14 @@ spec:
                             - LateInitialize
             description: WindowsVirtualMachineSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -405,7 +413,8 @@ spec:
                       Conflicts with automaticUpdatesEnabled, osManagedDiskId.'
                     type: boolean
                   encryptionAtHostEnabled:
-                    description: 'Terraform: encryption_at_host_enabled.'
+                    description: 'Terraform: encryption_at_host_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   evictionPolicy:
                     description: 'Terraform: eviction_policy. Allowed values: Deallocate,
@@ -979,7 +988,8 @@ spec:
                       type: object
                     type: array
                   secureBootEnabled:
-                    description: 'Terraform: secure_boot_enabled.'
+                    description: 'Terraform: secure_boot_enabled. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   size:
                     description: 'Terraform: size. Required.'
@@ -1046,7 +1056,8 @@ spec:
                     description: 'Terraform: timezone.'
                     type: string
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. It may hold a secret, so the
+                      status and plans never show its value.'
                     type: string
                   virtualMachineScaleSetId:
                     description: 'Terraform: virtual_machine_scale_set_id. Conflicts
@@ -1056,7 +1067,8 @@ spec:
                     description: 'Terraform: vm_agent_platform_updates_enabled. Deprecated.'
                     type: boolean
                   vtpmEnabled:
-                    description: 'Terraform: vtpm_enabled.'
+                    description: 'Terraform: vtpm_enabled. A protection: while the
+                      cloud has true, leaving it out keeps that.'
                     type: boolean
                   winrmListener:
                     description: 'Terraform: winrm_listener. Conflicts with osManagedDiskId.'
@@ -2360,7 +2372,8 @@ spec:
                     description: 'Terraform: timezone.'
                     type: string
                   userData:
-                    description: 'Terraform: user_data.'
+                    description: 'Terraform: user_data. Never shown, since it may
+                      hold a secret.'
                     type: string
                   virtualMachineId:
                     description: 'Terraform: virtual_machine_id.'

@@ -79,15 +79,25 @@ spec:
                             - LateInitialize
             description: RegistrySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   adminEnabled:
-                    description: 'Terraform: admin_enabled.'
+                    description: 'Terraform: admin_enabled. A protection: while the
+                      cloud has false, leaving it out keeps that.'
                     type: boolean
                   anonymousPullEnabled:
-                    description: 'Terraform: anonymous_pull_enabled.'
+                    description: 'Terraform: anonymous_pull_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   dataEndpointEnabled:
                     description: 'Terraform: data_endpoint_enabled.'
@@ -213,7 +223,8 @@ spec:
                       type: object
                     type: array
                   exportPolicyEnabled:
-                    description: 'Terraform: export_policy_enabled.'
+                    description: 'Terraform: export_policy_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   georeplications:
                     description: 'Terraform: georeplications.'
@@ -346,10 +357,12 @@ spec:
                       type: object
                     type: array
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled.'
+                    description: 'Terraform: public_network_access_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   quarantinePolicyEnabled:
-                    description: 'Terraform: quarantine_policy_enabled.'
+                    description: 'Terraform: quarantine_policy_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   resourceGroupName:
                     description: 'Terraform: resource_group_name. Required, and awaited
@@ -443,7 +456,8 @@ spec:
                         type: string
                     type: object
                   trustPolicyEnabled:
-                    description: 'Terraform: trust_policy_enabled.'
+                    description: 'Terraform: trust_policy_enabled. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   zoneRedundancyEnabled:
                     description: 'Terraform: zone_redundancy_enabled.'

@@ -54,6 +54,14 @@ spec:
           spec:
             description: WebhookSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -73,7 +81,8 @@ spec:
                   customHeaders:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: custom_headers.'
+                    description: 'Terraform: custom_headers. It may hold a secret,
+                      so the status and plans never show its value.'
                     nullable: true
                     type: object
                   location:
@@ -201,7 +210,8 @@ spec:
                     description: 'Terraform: scope.'
                     type: string
                   serviceUri:
-                    description: 'Terraform: service_uri. Required.'
+                    description: 'Terraform: service_uri. Required. It may hold a
+                      secret, so the status and plans never show its value.'
                     type: string
                   status:
                     description: 'Terraform: status. Allowed values: disabled, enabled.'
@@ -468,7 +478,8 @@ spec:
                   customHeaders:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: custom_headers.'
+                    description: 'Terraform: custom_headers. Never shown, since it
+                      may hold a secret.'
                     type: object
                   id:
                     description: 'Terraform: id.'
@@ -489,7 +500,8 @@ spec:
                     description: 'Terraform: scope.'
                     type: string
                   serviceUri:
-                    description: 'Terraform: service_uri.'
+                    description: 'Terraform: service_uri. Never shown, since it may
+                      hold a secret.'
                     type: string
                   status:
                     description: 'Terraform: status.'

@@ -185,6 +185,14 @@ spec:
                             - LateInitialize
             description: AKSClusterSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -414,7 +422,8 @@ spec:
                           type: string
                         type: array
                       azureRbacEnabled:
-                        description: 'Terraform: azure_rbac_enabled.'
+                        description: 'Terraform: azure_rbac_enabled. A protection:
+                          while the cloud has true, leaving it out keeps that.'
                         type: boolean
                       tenantId:
                         description: 'Terraform: tenant_id. At least one of adminGroupObjectIds,
@@ -422,7 +431,8 @@ spec:
                         type: string
                     type: object
                   azurePolicyEnabled:
-                    description: 'Terraform: azure_policy_enabled.'
+                    description: 'Terraform: azure_policy_enabled. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   bootstrapProfile:
                     description: 'Terraform: bootstrap_profile.'
@@ -539,7 +549,8 @@ spec:
                         - MIG7g
                         type: string
                       hostEncryptionEnabled:
-                        description: 'Terraform: host_encryption_enabled.'
+                        description: 'Terraform: host_encryption_enabled. A protection:
+                          while the cloud has true, leaving it out keeps that.'
                         type: boolean
                       hostGroupId:
                         description: 'Terraform: host_group_id.'
@@ -1186,10 +1197,12 @@ spec:
                     nullable: true
                     properties:
                       httpProxy:
-                        description: 'Terraform: http_proxy.'
+                        description: 'Terraform: http_proxy. It may hold a secret,
+                          so the status and plans never show its value.'
                         type: string
                       httpsProxy:
-                        description: 'Terraform: https_proxy.'
+                        description: 'Terraform: https_proxy. It may hold a secret,
+                          so the status and plans never show its value.'
                         type: string
                       noProxy:
                         description: 'Terraform: no_proxy.'
@@ -1702,7 +1715,8 @@ spec:
                         type: object
                     type: object
                   localAccountDisabled:
-                    description: 'Terraform: local_account_disabled.'
+                    description: 'Terraform: local_account_disabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   location:
                     description: 'Terraform: location. Required.'
@@ -2326,7 +2340,8 @@ spec:
                     description: 'Terraform: open_service_mesh_enabled.'
                     type: boolean
                   privateClusterEnabled:
-                    description: 'Terraform: private_cluster_enabled.'
+                    description: 'Terraform: private_cluster_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   privateClusterPublicFqdnEnabled:
                     description: 'Terraform: private_cluster_public_fqdn_enabled.'
@@ -2446,10 +2461,12 @@ spec:
                         type: object
                     type: object
                   roleBasedAccessControlEnabled:
-                    description: 'Terraform: role_based_access_control_enabled.'
+                    description: 'Terraform: role_based_access_control_enabled. A
+                      protection: while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   runCommandEnabled:
-                    description: 'Terraform: run_command_enabled.'
+                    description: 'Terraform: run_command_enabled. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   serviceMeshProfile:
                     description: 'Terraform: service_mesh_profile.'
@@ -5641,10 +5658,12 @@ spec:
                     description: 'Terraform: http_proxy_config.'
                     properties:
                       httpProxy:
-                        description: 'Terraform: http_proxy.'
+                        description: 'Terraform: http_proxy. Never shown, since it
+                          may hold a secret.'
                         type: string
                       httpsProxy:
-                        description: 'Terraform: https_proxy.'
+                        description: 'Terraform: https_proxy. Never shown, since it
+                          may hold a secret.'
                         type: string
                       noProxy:
                         description: 'Terraform: no_proxy.'

@@ -54,6 +54,14 @@ spec:
           spec:
             description: KubernetesClusterNodePoolSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -92,7 +100,8 @@ spec:
                     - MIG7g
                     type: string
                   hostEncryptionEnabled:
-                    description: 'Terraform: host_encryption_enabled.'
+                    description: 'Terraform: host_encryption_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   hostGroupId:
                     description: 'Terraform: host_group_id.'

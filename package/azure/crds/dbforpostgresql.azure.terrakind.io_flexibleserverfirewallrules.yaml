@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: FlexibleServerFirewallRule manages the Terraform resource azurerm_postgresql_flexible_server_firewall_rule.
+        description: 'FlexibleServerFirewallRule manages the Terraform resource azurerm_postgresql_flexible_server_firewall_rule.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -54,6 +55,14 @@ spec:
           spec:
             description: FlexibleServerFirewallRuleSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true

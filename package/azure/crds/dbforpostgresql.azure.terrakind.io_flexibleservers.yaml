@@ -54,6 +54,14 @@ spec:
           spec:
             description: FlexibleServerSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -110,7 +118,8 @@ spec:
                         description: 'Terraform: active_directory_auth_enabled.'
                         type: boolean
                       passwordAuthEnabled:
-                        description: 'Terraform: password_auth_enabled.'
+                        description: 'Terraform: password_auth_enabled. A protection:
+                          while the cloud has false, leaving it out keeps that.'
                         type: boolean
                       tenantId:
                         description: 'Terraform: tenant_id.'
@@ -613,7 +622,8 @@ spec:
                         type: object
                     type: object
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled.'
+                    description: 'Terraform: public_network_access_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   replicationRole:
                     description: 'Terraform: replication_role. Allowed values: None.'

@@ -79,6 +79,14 @@ spec:
                             - LateInitialize
             description: VaultSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -313,10 +321,12 @@ spec:
                         type: object
                     type: object
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled.'
+                    description: 'Terraform: public_network_access_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   purgeProtectionEnabled:
-                    description: 'Terraform: purge_protection_enabled.'
+                    description: 'Terraform: purge_protection_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   rbacAuthorizationEnabled:
                     description: 'Terraform: rbac_authorization_enabled. Conflicts

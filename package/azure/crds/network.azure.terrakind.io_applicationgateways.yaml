@@ -701,6 +701,14 @@ spec:
                             - LateInitialize
             description: ApplicationGatewaySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -1634,7 +1642,9 @@ spec:
                                       description: 'Terraform: header_name. Required.'
                                       type: string
                                     headerValue:
-                                      description: 'Terraform: header_value. Required.'
+                                      description: 'Terraform: header_value. Required.
+                                        It may hold a secret, so the status and plans
+                                        never show its value.'
                                       type: string
                                   type: object
                                 type: array
@@ -1646,7 +1656,9 @@ spec:
                                       description: 'Terraform: header_name. Required.'
                                       type: string
                                     headerValue:
-                                      description: 'Terraform: header_value. Required.'
+                                      description: 'Terraform: header_value. Required.
+                                        It may hold a secret, so the status and plans
+                                        never show its value.'
                                       type: string
                                   type: object
                                 type: array
@@ -2014,10 +2026,14 @@ spec:
                             type: string
                           type: array
                         verifyClientCertIssuerDn:
-                          description: 'Terraform: verify_client_cert_issuer_dn. Deprecated.'
+                          description: 'Terraform: verify_client_cert_issuer_dn. Deprecated.
+                            A protection: while the cloud has true, leaving it out
+                            keeps that.'
                           type: boolean
                         verifyClientCertificateIssuerDn:
-                          description: 'Terraform: verify_client_certificate_issuer_dn.'
+                          description: 'Terraform: verify_client_certificate_issuer_dn.
+                            A protection: while the cloud has true, leaving it out
+                            keeps that.'
                           type: boolean
                         verifyClientCertificateRevocation:
                           description: 'Terraform: verify_client_certificate_revocation.
@@ -4427,7 +4443,8 @@ spec:
                                       description: 'Terraform: header_name.'
                                       type: string
                                     headerValue:
-                                      description: 'Terraform: header_value.'
+                                      description: 'Terraform: header_value. Never
+                                        shown, since it may hold a secret.'
                                       type: string
                                   type: object
                                 type: array
@@ -4439,7 +4456,8 @@ spec:
                                       description: 'Terraform: header_name.'
                                       type: string
                                     headerValue:
-                                      description: 'Terraform: header_value.'
+                                      description: 'Terraform: header_value. Never
+                                        shown, since it may hold a secret.'
                                       type: string
                                   type: object
                                 type: array

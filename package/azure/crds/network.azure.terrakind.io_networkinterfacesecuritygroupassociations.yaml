@@ -32,8 +32,9 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: NetworkInterfaceSecurityGroupAssociation manages the Terraform
-          resource azurerm_network_interface_security_group_association.
+        description: 'NetworkInterfaceSecurityGroupAssociation manages the Terraform
+          resource azurerm_network_interface_security_group_association. It is stateless:
+          terrakind.io/replace: stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -56,6 +57,14 @@ spec:
             description: NetworkInterfaceSecurityGroupAssociationSpec is the desired
               state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true

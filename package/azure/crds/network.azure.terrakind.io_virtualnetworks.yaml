@@ -80,6 +80,14 @@ spec:
                             - LateInitialize
             description: VirtualNetworkSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -222,7 +230,9 @@ spec:
                             type: string
                           type: array
                         defaultOutboundAccessEnabled:
-                          description: 'Terraform: default_outbound_access_enabled.'
+                          description: 'Terraform: default_outbound_access_enabled.
+                            A protection: while the cloud has false, leaving it out
+                            keeps that.'
                           type: boolean
                         delegation:
                           description: 'Terraform: delegation.'

@@ -54,6 +54,14 @@ spec:
           spec:
             description: WorkspaceSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -147,10 +155,12 @@ spec:
                     description: 'Terraform: immediate_data_purge_on_30_days_enabled.'
                     type: boolean
                   internetIngestionEnabled:
-                    description: 'Terraform: internet_ingestion_enabled.'
+                    description: 'Terraform: internet_ingestion_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   internetQueryEnabled:
-                    description: 'Terraform: internet_query_enabled.'
+                    description: 'Terraform: internet_query_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   localAuthenticationDisabled:
                     description: 'Terraform: local_authentication_disabled. Deprecated.

@@ -187,6 +187,14 @@ spec:
                             - LateInitialize
             description: AccountSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -230,7 +238,8 @@ spec:
                     - Standard
                     type: string
                   allowNestedItemsToBePublic:
-                    description: 'Terraform: allow_nested_items_to_be_public.'
+                    description: 'Terraform: allow_nested_items_to_be_public. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   allowedCopyScope:
                     description: 'Terraform: allowed_copy_scope. Allowed values: AAD,
@@ -415,11 +424,13 @@ spec:
                             type: number
                         type: object
                       versioningEnabled:
-                        description: 'Terraform: versioning_enabled.'
+                        description: 'Terraform: versioning_enabled. A protection:
+                          while the cloud has true, leaving it out keeps that.'
                         type: boolean
                     type: object
                   crossTenantReplicationEnabled:
-                    description: 'Terraform: cross_tenant_replication_enabled.'
+                    description: 'Terraform: cross_tenant_replication_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   customDomain:
                     description: 'Terraform: custom_domain.'
@@ -572,7 +583,8 @@ spec:
                     description: 'Terraform: edge_zone.'
                     type: string
                   httpsTrafficOnlyEnabled:
-                    description: 'Terraform: https_traffic_only_enabled.'
+                    description: 'Terraform: https_traffic_only_enabled. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   identity:
                     description: 'Terraform: identity.'
@@ -668,7 +680,8 @@ spec:
                         type: string
                     type: object
                   infrastructureEncryptionEnabled:
-                    description: 'Terraform: infrastructure_encryption_enabled.'
+                    description: 'Terraform: infrastructure_encryption_enabled. A
+                      protection: while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   isHnsEnabled:
                     description: 'Terraform: is_hns_enabled.'
@@ -677,14 +690,16 @@ spec:
                     description: 'Terraform: large_file_share_enabled.'
                     type: boolean
                   localUserEnabled:
-                    description: 'Terraform: local_user_enabled.'
+                    description: 'Terraform: local_user_enabled. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   location:
                     description: 'Terraform: location. Required.'
                     type: string
                   minTlsVersion:
-                    description: 'Terraform: min_tls_version. Allowed values: TLS1_0,
-                      TLS1_1, TLS1_2.'
+                    description: 'Terraform: min_tls_version. A protection: while
+                      the cloud has TLS1_2, leaving it out keeps that. Allowed values:
+                      TLS1_0, TLS1_1, TLS1_2.'
                     enum:
                     - TLS1_0
                     - TLS1_1
@@ -805,7 +820,8 @@ spec:
                     - V2
                     type: string
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled.'
+                    description: 'Terraform: public_network_access_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   queueEncryptionKeyType:
                     description: 'Terraform: queue_encryption_key_type. Allowed values:
@@ -1107,7 +1123,8 @@ spec:
                         type: object
                     type: object
                   sharedAccessKeyEnabled:
-                    description: 'Terraform: shared_access_key_enabled.'
+                    description: 'Terraform: shared_access_key_enabled. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                   staticWebsite:
                     description: 'Terraform: static_website. Deprecated.'

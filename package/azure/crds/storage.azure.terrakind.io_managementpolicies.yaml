@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: ManagementPolicy manages the Terraform resource azurerm_storage_management_policy.
+        description: 'ManagementPolicy manages the Terraform resource azurerm_storage_management_policy.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced.'
         properties:
           apiVersion:
             description: |-
@@ -92,6 +93,14 @@ spec:
                             - LateInitialize
             description: ManagementPolicySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true

@@ -55,6 +55,14 @@ spec:
           spec:
             description: HarborConfigAuthSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -145,7 +153,8 @@ spec:
                     type: string
                   ldapVerifyCert:
                     description: 'Verify the LDAP server''s certificate. Terraform:
-                      ldap_verify_cert.'
+                      ldap_verify_cert. A protection: while the cloud has true, leaving
+                      it out keeps that.'
                     type: boolean
                   oidcAdminGroup:
                     description: 'Group whose members are administrators. Terraform:
@@ -227,7 +236,8 @@ spec:
                     type: string
                   oidcVerifyCert:
                     description: 'Verify the OIDC provider''s certificate. Terraform:
-                      oidc_verify_cert.'
+                      oidc_verify_cert. A protection: while the cloud has true, leaving
+                      it out keeps that.'
                     type: boolean
                   primaryAuthMode:
                     description: 'Offer only this way on the login page. Terraform:

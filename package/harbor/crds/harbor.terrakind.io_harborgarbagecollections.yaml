@@ -55,12 +55,22 @@ spec:
           spec:
             description: HarborGarbageCollectionSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
                 properties:
                   deleteUntagged:
-                    description: 'Delete artifacts that have no tag. Terraform: delete_untagged.'
+                    description: 'Delete artifacts that have no tag. Terraform: delete_untagged.
+                      Only steers a delete, which goes by what the spec says at that
+                      time.'
                     type: boolean
                   schedule:
                     description: 'When to run: Hourly, Daily, Weekly, or a cron of

@@ -32,8 +32,9 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: HarborImmutableTagRule manages the Terraform resource harbor_immutable_tag_rule.
-          A rule that keeps tags from being overwritten or deleted.
+        description: 'HarborImmutableTagRule manages the Terraform resource harbor_immutable_tag_rule.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced. A
+          rule that keeps tags from being overwritten or deleted.'
         properties:
           apiVersion:
             description: |-
@@ -55,6 +56,14 @@ spec:
           spec:
             description: HarborImmutableTagRuleSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true

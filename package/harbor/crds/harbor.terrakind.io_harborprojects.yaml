@@ -58,6 +58,14 @@ spec:
           spec:
             description: HarborProjectSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -86,15 +94,18 @@ spec:
                     type: string
                   enableContentTrust:
                     description: 'Refuse to serve images with no Notation signature.
-                      Terraform: enable_content_trust.'
+                      Terraform: enable_content_trust. A protection: while the cloud
+                      has true, leaving it out keeps that.'
                     type: boolean
                   enableContentTrustCosign:
                     description: 'Refuse to serve images with no Cosign signature.
-                      Terraform: enable_content_trust_cosign.'
+                      Terraform: enable_content_trust_cosign. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   forceDestroy:
                     description: 'Delete the project''s repositories with it. Terraform:
-                      force_destroy.'
+                      force_destroy. Only steers a delete, which goes by what the
+                      spec says at that time.'
                     type: boolean
                   name:
                     description: 'Name of the project, in lower case. Terraform: name.

@@ -55,6 +55,14 @@ spec:
           spec:
             description: HarborProjectWebhookSpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -184,7 +192,8 @@ spec:
                     type: object
                   skipCertVerify:
                     description: 'Skip the verification of the receiver''s certificate.
-                      Terraform: skip_cert_verify.'
+                      Terraform: skip_cert_verify. A protection: while the cloud has
+                      false, leaving it out keeps that.'
                     type: boolean
                 type: object
               initProvider:

@@ -61,6 +61,14 @@ spec:
           spec:
             description: HarborRegistrySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true
@@ -99,7 +107,8 @@ spec:
                     type: string
                   insecure:
                     description: 'Skip the verification of the registry''s certificate.
-                      Terraform: insecure.'
+                      Terraform: insecure. A protection: while the cloud has false,
+                      leaving it out keeps that.'
                     type: boolean
                   name:
                     description: 'Name of the registry in Harbor. Terraform: name.

@@ -32,8 +32,9 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: HarborRetentionPolicy manages the Terraform resource harbor_retention_policy.
-          A project's rules for which artifacts to keep.
+        description: 'HarborRetentionPolicy manages the Terraform resource harbor_retention_policy.
+          It is stateless: terrakind.io/replace: stateless lets it be replaced. A
+          project''s rules for which artifacts to keep.'
         properties:
           apiVersion:
             description: |-
@@ -55,6 +56,14 @@ spec:
           spec:
             description: HarborRetentionPolicySpec is the desired state.
             properties:
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+                  it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+                enum:
+                - Delete
+                - Orphan
+                type: string
               forProvider:
                 description: ForProvider has the resource's arguments.
                 nullable: true

@@ -49,6 +49,24 @@ spec:
           spec:
             description: ProviderConfigSpec says where Harbor is and how to log in.
             properties:
+              allowedLookups:
+                description: |-
+                  AllowedLookups names, as kind.group, the lookups that return secrets or have effects
+                  and that a ClusterProviderConfig serves all the same. * stands for any text.
+                items:
+                  type: string
+                type: array
+              allowedNamespaces:
+                description: AllowedNamespaces limits which namespaces may use a ClusterProviderConfig.
+                  Unset means all.
+                properties:
+                  names:
+                    description: Names of the namespaces. In each, * stands for any
+                      text and ? for one character. An empty list allows none.
+                    items:
+                      type: string
+                    type: array
+                type: object
               caBundle:
                 description: CABundle holds the PEM certificates to trust instead
                   of the system's.
@@ -107,6 +125,23 @@ spec:
               insecure:
                 description: Insecure skips the verification of Harbor's certificate.
                 type: boolean
+              limits:
+                description: Limits bound the load that this config's resources put
+                  on the cloud.
+                properties:
+                  maxConcurrentOperations:
+                    description: MaxConcurrentOperations is how many creates, updates
+                      and deletes run at a time.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  reconcilesPerSecond:
+                    description: ReconcilesPerSecond is how many resources are read
+                      from the cloud each second.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                type: object
               url:
                 description: URL of Harbor, if the credentials do not give it. With
                   no scheme it means https.
@@ -114,6 +149,13 @@ spec:
             required:
             - credentials
             type: object
+            x-kubernetes-validations:
+            - message: 'spec.allowedLookups is only for a ClusterProviderConfig: a
+                ProviderConfig serves its own namespace, with every lookup'
+              rule: '!has(self.allowedLookups)'
+            - message: 'spec.allowedNamespaces is only for a ClusterProviderConfig:
+                a ProviderConfig serves its own namespace, with every lookup'
+              rule: '!has(self.allowedNamespaces)'
           status:
             description: A ProviderConfigStatus defines the observed status of a ProviderConfig.
             properties:

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// TransitGatewayRouteTablePropagation manages the Terraform resource aws_ec2_transit_gateway_route_table_propagation.
+// TransitGatewayRouteTablePropagation manages the Terraform resource aws_ec2_transit_gateway_route_table_propagation. It is stateless: terrakind.io/replace: stateless lets it be replaced.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=transitgatewayroutetablepropagations,scope=Namespaced,categories={crossplane,managed,aws}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type TransitGatewayRouteTablePropagationList struct {
 // TransitGatewayRouteTablePropagationSpec is the desired state.
 type TransitGatewayRouteTablePropagationSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider TransitGatewayRouteTablePropagationParameters `json:"forProvider"`

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// UserPolicyAttachment manages the Terraform resource aws_iam_user_policy_attachment.
+// UserPolicyAttachment manages the Terraform resource aws_iam_user_policy_attachment. It is stateless: terrakind.io/replace: stateless lets it be replaced.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=userpolicyattachments,scope=Namespaced,categories={crossplane,managed,aws}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type UserPolicyAttachmentList struct {
 // UserPolicyAttachmentSpec is the desired state.
 type UserPolicyAttachmentSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider UserPolicyAttachmentParameters `json:"forProvider"`

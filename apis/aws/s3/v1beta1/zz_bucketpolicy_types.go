@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// BucketPolicy manages the Terraform resource aws_s3_bucket_policy.
+// BucketPolicy manages the Terraform resource aws_s3_bucket_policy. It is stateless: terrakind.io/replace: stateless lets it be replaced.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=bucketpolicies,scope=Namespaced,categories={crossplane,managed,aws}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type BucketPolicyList struct {
 // BucketPolicySpec is the desired state.
 type BucketPolicySpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider BucketPolicyParameters `json:"forProvider"`

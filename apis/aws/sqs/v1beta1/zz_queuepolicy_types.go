@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// QueuePolicy manages the Terraform resource aws_sqs_queue_policy.
+// QueuePolicy manages the Terraform resource aws_sqs_queue_policy. It is stateless: terrakind.io/replace: stateless lets it be replaced.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=queuepolicies,scope=Namespaced,categories={crossplane,managed,aws}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type QueuePolicyList struct {
 // QueuePolicySpec is the desired state.
 type QueuePolicySpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider QueuePolicyParameters `json:"forProvider"`

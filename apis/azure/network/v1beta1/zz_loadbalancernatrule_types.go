@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// LoadBalancerNatRule manages the Terraform resource azurerm_lb_nat_rule.
+// LoadBalancerNatRule manages the Terraform resource azurerm_lb_nat_rule. It is stateless: terrakind.io/replace: stateless lets it be replaced.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=loadbalancernatrules,scope=Namespaced,categories={crossplane,managed,azure}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type LoadBalancerNatRuleList struct {
 // LoadBalancerNatRuleSpec is the desired state.
 type LoadBalancerNatRuleSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider LoadBalancerNatRuleParameters `json:"forProvider"`

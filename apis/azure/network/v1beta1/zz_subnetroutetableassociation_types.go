@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// SubnetRouteTableAssociation manages the Terraform resource azurerm_subnet_route_table_association.
+// SubnetRouteTableAssociation manages the Terraform resource azurerm_subnet_route_table_association. It is stateless: terrakind.io/replace: stateless lets it be replaced.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=subnetroutetableassociations,scope=Namespaced,categories={crossplane,managed,azure}
 // +kubebuilder:subresource:status
@@ -32,6 +32,12 @@ type SubnetRouteTableAssociationList struct {
 // SubnetRouteTableAssociationSpec is the desired state.
 type SubnetRouteTableAssociationSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider SubnetRouteTableAssociationParameters `json:"forProvider"`
