@@ -2,7 +2,9 @@ package azure
 
 import "github.com/terrakind/terrakind/config"
 
-// These correct what names suggest about protections, health and replacement.
+// These correct what names suggest about deletes, protections, health and replacement.
+
+var onDelete = map[string]bool{"virtual_machine$:delete_data_disks_on_termination": true, "virtual_machine$:delete_os_disk_on_termination": true}
 
 var safe = map[string]string{
 	"container_registry$:^admin_enabled":                  "false",

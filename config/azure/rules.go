@@ -40,6 +40,6 @@ func Rules() config.Rules {
 		NotLocalFiles: []string{"data_share:file_path", "data_factory:filename"},
 
 		Sensitive: sensitive, Concealed: concealed, NotSecret: notSecret, NeedsConsent: needsConsent,
-		Safe: safe, Health: health, Stateless: stateless,
+		OnDelete: onDelete, Safe: safe, Health: health, Stateless: stateless,
 	}
 }

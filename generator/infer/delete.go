@@ -10,10 +10,8 @@ var (
 	// steersDelete matches the names that providers give to the parameters of a delete call.
 	steersDelete = regexp.MustCompile(`^(force|skip)_(destroy|delete|deletion|detach|drop|final)(_|$)|^final_(snapshot|backup)(_|$)` +
 		`|_(on|before)_(destroy|delete|deletion|detaching)$|^(recovery|deletion)_window(_|$)|^delet(e|ion)_(policy|options)$|(^|_)cascade$`)
-	// switchesDelete matches further names, of bools only.
-	switchesDelete = regexp.MustCompile(`^(delete|retain|drop)_|^preserve$`)
-	// storedSetting matches the names among those of settings that the cloud stores.
-	storedSetting = regexp.MustCompile(`_(enabled|protection)$|^(delete|drop)_(on|after|invalid)_`)
+	// switchesDelete matches further names, of bools only. Most that start with "delete" are stored settings of a clean-up job.
+	switchesDelete = regexp.MustCompile(`^retain_|^delete_(automated|associated|all)_|^preserve$`)
 )
 
 // findOnDelete lists the top-level arguments that only say how to delete.
@@ -24,7 +22,7 @@ func (c *catalog) findOnDelete(e *entry) {
 		}
 		is, stated := c.onDelete.lookup(e.short, f.path)
 		if !stated {
-			is = (steersDelete.MatchString(f.name) || f.typ == cty.Bool && switchesDelete.MatchString(f.name)) && !storedSetting.MatchString(f.name)
+			is = steersDelete.MatchString(f.name) || f.typ == cty.Bool && switchesDelete.MatchString(f.name)
 		}
 		if is {
 			e.OnDelete = append(e.OnDelete, f.path)

@@ -125,14 +125,14 @@ func TestAnyNamesGiveValidAndDistinctKinds(t *testing.T) {
 
 func TestFaultsInConfigAreNamed(t *testing.T) {
 	for want, p := range map[string]config.Provider{
-		`acme_crate: kind "Box" clashes with acme_box`: {Resources: []config.Resource{{Name: "acme_box", Kind: "Box"}, {Name: "acme_crate", Kind: "Box"}}},
-		`kind "big box" must be`:                       {Resources: []config.Resource{{Name: "acme_box", Kind: "big box"}}},
-		`group "My.Group" must be`:                     {Resources: []config.Resource{{Name: "acme_box", Group: "My.Group"}}},
-		`Rules.References has "box:lid", which`:        {Rules: config.Rules{References: map[string]string{"box:lid": "crate"}}},
-		`Rules.Sensitive has "pasword", which`:         {Rules: config.Rules{Sensitive: []string{"pasword"}}},
-		`Rules.Groups has "(boxes)", which`:            {Rules: config.Rules{Groups: map[string][]string{"store": {"crate", "(boxes)"}}}},
-		`Rules.Implicit has "settings", which`:         {Rules: config.Rules{Implicit: []string{"settings"}}},
-		"box.colour, tin, which its schema lacks":      {Rules: config.Rules{References: map[string]string{"x": "tin crate box.colour"}}},
+		`acme_crate: kind "Box" clashes with acme_box`:                 {Resources: []config.Resource{{Name: "acme_box", Kind: "Box"}, {Name: "acme_crate", Kind: "Box"}}},
+		`kind "big box" must be`:                                       {Resources: []config.Resource{{Name: "acme_box", Kind: "big box"}}},
+		`group "My.Group" must be`:                                     {Resources: []config.Resource{{Name: "acme_box", Group: "My.Group"}}},
+		`Rules.References has "box:lid", which`:                        {Rules: config.Rules{References: map[string]string{"box:lid": "crate"}}},
+		`Rules.Sensitive, Concealed or NotSecret has "pasword", which`: {Rules: config.Rules{Sensitive: []string{"pasword"}}},
+		`Rules.Groups has "(boxes)", which`:                            {Rules: config.Rules{Groups: map[string][]string{"store": {"crate", "(boxes)"}}}},
+		`Rules.Implicit has "settings", which`:                         {Rules: config.Rules{Implicit: []string{"settings"}}},
+		"box.colour, tin, which its schema lacks":                      {Rules: config.Rules{References: map[string]string{"x": "tin crate box.colour"}}},
 	} {
 		if _, err := Provider(p, acme("box", "crate"), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -190,12 +190,14 @@ func refineConfig(def *extv1.CustomResourceDefinition) {
 	edit(def.Spec.Versions[0].Schema.OpenAPIV3Schema, "spec", func(spec *props) {
 		for _, name := range []string{"allowedLookups", "allowedNamespaces"} {
 			if _, ok := spec.Properties[name]; ok {
-				spec.XValidations = append(spec.XValidations, extv1.ValidationRule{
-					Rule: "!has(self." + name + ")", Message: "spec." + name + onlyClusterWide,
+				edit(spec, name, func(s *props) {
+					dropInnerDescriptions(s)
+					s.Description = "Refused: " + onlyClusterWide + "."
+					s.XValidations = extv1.ValidationRules{{Rule: "false", Message: onlyClusterWide}}
 				})
 			}
 		}
 	})
 }
 
-const onlyClusterWide = " is only for a ClusterProviderConfig: a ProviderConfig serves its own namespace, with every lookup"
+const onlyClusterWide = "this is only for a ClusterProviderConfig; a ProviderConfig serves its own namespace, with every lookup"
