@@ -100,7 +100,7 @@ func describeHarborGarbageCollection() *kind.Kind {
 		Resource: "harbor_garbage_collection",
 		Implicit: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "delete_untagged", API: "deleteUntagged", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
+			{Name: "delete_untagged", API: "deleteUntagged", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "schedule", API: "schedule", Flags: kind.Required, Type: kind.StringType},
 			{Name: "workers", API: "workers", Flags: kind.Optional, Type: kind.NumberType},

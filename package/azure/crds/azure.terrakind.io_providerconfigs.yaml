@@ -51,23 +51,28 @@ spec:
               and how to sign in to it.
             properties:
               allowedLookups:
-                description: |-
-                  AllowedLookups names, as kind.group, the lookups that return secrets or have effects
-                  and that a ClusterProviderConfig serves all the same. * stands for any text.
+                description: 'Refused: this is only for a ClusterProviderConfig; a
+                  ProviderConfig serves its own namespace, with every lookup.'
                 items:
                   type: string
                 type: array
+                x-kubernetes-validations:
+                - message: this is only for a ClusterProviderConfig; a ProviderConfig
+                    serves its own namespace, with every lookup
+                  rule: "false"
               allowedNamespaces:
-                description: AllowedNamespaces limits which namespaces may use a ClusterProviderConfig.
-                  Unset means all.
+                description: 'Refused: this is only for a ClusterProviderConfig; a
+                  ProviderConfig serves its own namespace, with every lookup.'
                 properties:
                   names:
-                    description: Names of the namespaces. In each, * stands for any
-                      text and ? for one character. An empty list allows none.
                     items:
                       type: string
                     type: array
                 type: object
+                x-kubernetes-validations:
+                - message: this is only for a ClusterProviderConfig; a ProviderConfig
+                    serves its own namespace, with every lookup
+                  rule: "false"
               clientID:
                 description: |-
                   ClientID is the application or user-assigned identity to sign in as. It
@@ -437,13 +442,6 @@ spec:
             required:
             - credentials
             type: object
-            x-kubernetes-validations:
-            - message: 'spec.allowedLookups is only for a ClusterProviderConfig: a
-                ProviderConfig serves its own namespace, with every lookup'
-              rule: '!has(self.allowedLookups)'
-            - message: 'spec.allowedNamespaces is only for a ClusterProviderConfig:
-                a ProviderConfig serves its own namespace, with every lookup'
-              rule: '!has(self.allowedNamespaces)'
           status:
             description: A ProviderConfigStatus defines the observed status of a ProviderConfig.
             properties:

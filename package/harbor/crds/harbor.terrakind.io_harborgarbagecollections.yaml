@@ -68,9 +68,7 @@ spec:
                 nullable: true
                 properties:
                   deleteUntagged:
-                    description: 'Delete artifacts that have no tag. Terraform: delete_untagged.
-                      Only steers a delete, which goes by what the spec says at that
-                      time.'
+                    description: 'Delete artifacts that have no tag. Terraform: delete_untagged.'
                     type: boolean
                   schedule:
                     description: 'When to run: Hourly, Daily, Weekly, or a cron of
