@@ -6,6 +6,8 @@ import "github.com/terrakind/terrakind/engine/kind"
 
 // ProviderConfigSpec has the settings of Terraform's provider block.
 type ProviderConfigSpec struct {
+	kind.Tenancy `json:",inline"`
+
 	// Terraform's api_key.
 	// +optional
 	APIKey *kind.CredentialsRef `json:"apiKeySecretRef,omitzero"`

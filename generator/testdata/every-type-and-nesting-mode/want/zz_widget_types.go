@@ -34,6 +34,12 @@ type WidgetList struct {
 type WidgetSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
 
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
+
 	// ForProvider has the resource's arguments.
 	ForProvider WidgetParameters `json:"forProvider"`
 	// InitProvider takes the same fields as forProvider, but they count only at creation.

@@ -33,6 +33,12 @@ type OddLinuxList struct {
 type OddLinuxSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
 
+	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
+	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.
+	// +kubebuilder:validation:Enum=Delete;Orphan
+	// +optional
+	DeletionPolicy string `json:"deletionPolicy,omitempty"`
+
 	// ForProvider has the resource's arguments.
 	ForProvider OddLinuxParameters `json:"forProvider"`
 	// InitProvider takes the same fields as forProvider, but they count only at creation.
