@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -15,76 +14,60 @@ import (
 
 const maxCredentialsBytes = 64 << 10
 
-var keySeparators = strings.NewReplacer("_", "", "-", "", " ", "")
-
+// credentials are keyed as the docs have it, in any letter case.
 type credentials struct {
-	url, username, password, bearerToken, robotPrefix string
-	insecure                                          bool
+	URL         string `json:"url"`
+	Username    string `json:"username"`
+	Password    string `json:"password"`
+	BearerToken string `json:"bearer_token"`
+	RobotPrefix string `json:"robot_prefix"`
+	Insecure    bool   `json:"insecure"`
 }
 
 // parseCredentials reads a JSON or YAML object. Its errors never quote the content.
 func parseCredentials(data []byte) (c credentials, err error) {
-	entries, err := parseObject(data)
+	if len(data) > maxCredentialsBytes {
+		return c, fmt.Errorf("larger than %d KiB, which no credentials are", maxCredentialsBytes>>10)
+	}
+	text, err := textfile.Decode(data)
+	if err == nil {
+		// Decoding YAML straight into the struct would turn the password 0123 into "83".
+		text, err = yaml.ToJSON(text)
+	}
+	if err == nil {
+		err = json.Unmarshal(text, &c)
+	}
 	if err != nil {
-		return c, err
+		return c, explain(err, text)
 	}
-	for name, into := range map[string]*string{
-		"url": &c.url, "username": &c.username, "password": &c.password, "bearer_token": &c.bearerToken, "robot_prefix": &c.robotPrefix,
-	} {
-		value := entries[keySeparators.Replace(name)]
-		text, ok := value.(string)
-		if !ok && value != nil {
-			return c, fmt.Errorf("%s is not a string; put it in quotes", name)
-		}
-		*into = strings.TrimRight(text, "\r\n")
-	}
-	c.username, c.bearerToken = strings.TrimSpace(c.username), strings.TrimSpace(c.bearerToken)
-	if value := entries["insecure"]; value != nil {
-		if c.insecure, err = strconv.ParseBool(fmt.Sprint(value)); err != nil {
-			return c, errors.New("insecure must be true or false")
-		}
-	}
+	c.Username, c.BearerToken = strings.TrimSpace(c.Username), strings.TrimSpace(c.BearerToken)
+	c.Password, c.RobotPrefix = strings.TrimRight(c.Password, "\r\n"), strings.TrimRight(c.RobotPrefix, "\r\n")
 	switch {
-	case c.bearerToken != "":
-	case c.username == "":
+	case c.BearerToken != "":
+	case c.Username == "":
 		return c, errors.New("no username; give username and password, or bearer_token")
-	case c.password == "":
+	case c.Password == "":
 		return c, errors.New("no password; give username and password, or bearer_token")
 	}
 	return c, nil
 }
 
-// parseObject lets bearer_token, bearerToken and BEARER-TOKEN name the same entry.
-func parseObject(data []byte) (map[string]any, error) {
-	if len(data) > maxCredentialsBytes {
-		return nil, fmt.Errorf("larger than %d KiB, which no credentials are", maxCredentialsBytes>>10)
+// explain stands in for the decoders' errors, which can quote a password.
+func explain(err error, text []byte) error {
+	switch mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err); {
+	case mistyped == nil || mistyped.Field == "":
+	case mistyped.Field == "insecure":
+		return errors.New("insecure must be true or false, with no quotes")
+	default:
+		return fmt.Errorf("%s is not a string; put it in quotes", mistyped.Field)
 	}
-	var written map[string]any
-	text, err := textfile.Decode(data)
-	if err == nil {
-		text, err = yaml.ToJSON(text)
+	problem := `not a JSON or YAML object such as {"url": "...", "username": "...", "password": "..."}`
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		problem += fmt.Sprintf("; see line %d", 1+strings.Count(string(text[:syntax.Offset]), "\n"))
 	}
-	if err == nil {
-		err = json.Unmarshal(text, &written)
-	}
-	if err != nil {
-		problem := `not a JSON or YAML object such as {"url": "...", "username": "...", "password": "..."}`
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			problem += fmt.Sprintf("; see line %d", 1+strings.Count(string(text[:syntax.Offset]), "\n"))
-		}
-		return nil, errors.New(problem)
-	}
-	entries := make(map[string]any, len(written))
-	for key, value := range written {
-		key = keySeparators.Replace(strings.ToLower(key))
-		if _, ok := entries[key]; ok {
-			return nil, errors.New("one entry is given twice, in two spellings; remove one")
-		}
-		entries[key] = value
-	}
-	return entries, nil
+	return errors.New(problem)
 }
 
 func (c credentials) secrets() []string {
-	return slices.DeleteFunc([]string{c.password, c.bearerToken}, func(s string) bool { return s == "" })
+	return slices.DeleteFunc([]string{c.Password, c.BearerToken}, func(s string) bool { return s == "" })
 }

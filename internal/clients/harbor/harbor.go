@@ -26,7 +26,7 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 	if err != nil {
 		return engine.Settings{}, fmt.Errorf("%s: %w", origin, err)
 	}
-	address, err := harborURL(spec.URL, c.url)
+	address, err := harborURL(spec.URL, c.URL)
 	if err != nil {
 		return engine.Settings{}, fmt.Errorf("%s: %w", origin, err)
 	}
@@ -38,8 +38,8 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 	// Each setting is given, or the official binary would skip the verification
 	// of certificates and look for the others in its environment.
 	config := map[string]any{
-		"url": address, "insecure": spec.Insecure || c.insecure, "robot_prefix": c.robotPrefix,
-		"username": c.username, "password": c.password, "bearer_token": c.bearerToken, "session_id": "",
+		"url": address, "insecure": spec.Insecure || c.Insecure, "robot_prefix": c.RobotPrefix,
+		"username": c.Username, "password": c.Password, "bearer_token": c.BearerToken, "session_id": "",
 	}
 	if len(bundle) > 0 {
 		config["headers"] = map[string]any{provider.CABundleHeader: base64.StdEncoding.EncodeToString(bundle)}

@@ -82,13 +82,13 @@ func TestBadCredentials(t *testing.T) {
 		`{"password": {"a": "hunter2"}}`:    "password is not a string",
 		"username: a\npassword: 0123":       "put it in quotes",
 		`{"username": "a"}`:                 "no password",
-		`{"username": "a", "password": "hunter2"}`:           "no url",
-		`{"bearerToken": "hunter2", "url": "ftp://a"}`:       "url must look like",
-		`{"bearerToken": "t", "url": "https://a:hunter2@b"}`: "no user",
-		`{"bearer_token": "t", "insecure": "hunter2"}`:       "true or false",
-		`{"password": "hunter2", "Password": "other"}`:       "twice",
-		strings.Repeat("[", maxCredentialsBytes):             "not a JSON",
-		strings.Repeat("hunter2", maxCredentialsBytes):       "larger than 64 KiB",
+		`{"username": "a", "password": "hunter2"}`:            "no url",
+		`{"Bearer_Token": "hunter2", "url": "ftp://a"}`:       "url must look like",
+		`{"bearer_token": "t", "url": "https://a:hunter2@b"}`: "no user",
+		`{"bearer_token": "t", "insecure": "hunter2"}`:        "true or false",
+		`{"bearer token": "hunter2"}`:                         "or bearer_token",
+		strings.Repeat("[", maxCredentialsBytes):              "not a JSON",
+		strings.Repeat("hunter2", maxCredentialsBytes):        "larger than 64 KiB",
 	} {
 		_, err := configure(t, v1beta1.ProviderConfigSpec{}, secret{"login": text})
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "key login") || strings.Contains(err.Error(), "hunter2") {
