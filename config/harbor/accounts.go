@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
+	"strings"
 
 	ujconfig "github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/zclconf/go-cty/cty"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/terrakind/terrakind/config"
@@ -28,8 +30,11 @@ func accounts() []config.Resource {
 			Name:         "harbor_robot_account",
 			ExternalName: named("name", locateRobot),
 			References:   ujconfig.References{"permissions.namespace": refersTo("harbor_project", "name")},
-			Columns:      []config.Column{{Name: "USERNAME", Path: "full_name"}},
-			Connection:   map[string]string{"username": "full_name", "password": "secret"},
+			Columns:      []config.Column{{Name: "USERNAME", Path: "full_name"}, {Name: "EXPIRES", Path: "expires_at"}},
+			// A robot that is disabled is so on purpose.
+			Health:     &config.Health{Attribute: "status", Failed: []string{"expired"}},
+			Safe:       map[string]string{"disable": "true"},
+			Connection: map[string]string{"username": "full_name", "password": "secret"},
 			ExtraSecret: &config.ExtraSecret{
 				Field:       "writePullSecretToRef",
 				Description: "It gets the robot's login, for use in imagePullSecrets.",
@@ -41,9 +46,9 @@ func accounts() []config.Resource {
 	}
 }
 
-// locateRobot puts its project before the name of a project's robot, as Harbor does.
+// locateRobot puts its project before the name of a project's robot, as Harbor does, unless it is there.
 func locateRobot(name string, a arguments) string {
-	if permissions, _ := a["permissions"].([]any); len(permissions) > 0 && a.text("level") == "project" {
+	if permissions, _ := a["permissions"].([]any); len(permissions) > 0 && a.text("level") == "project" && !strings.Contains(name, "+") {
 		permission, _ := permissions[0].(map[string]any)
 		name = arguments(permission).text("namespace") + "+" + name
 	}
@@ -52,7 +57,14 @@ func locateRobot(name string, a arguments) string {
 
 func pullSecret(_ context.Context, observed config.Observed) (config.Published, error) {
 	name, secret := observed.State.GetAttr("full_name"), observed.State.GetAttr("secret")
+	if secret.IsNull() || secret.AsString() == "" {
+		secret = observed.State.GetAttr("secret_wo")
+	}
 	if name.IsNull() || secret.IsNull() || secret.AsString() == "" {
+		// A write-only secret has replaced whichever was published.
+		if version := observed.State.GetAttr("secret_wo_version"); !version.IsNull() && !version.RawEquals(cty.Zero) {
+			return config.Published{}, errors.New("a write-only secret cannot go into a pull secret: set spec.forProvider.secretSecretRef instead")
+		}
 		if known := observed.Current[corev1.DockerConfigJsonKey]; len(known) > 0 {
 			return config.Published{Data: map[string][]byte{corev1.DockerConfigJsonKey: known}}, nil
 		}

@@ -12,7 +12,9 @@ func registries() []config.Resource {
 			Name:         "harbor_registry",
 			ExternalName: named("name", in("/registries")),
 			Columns:      []config.Column{{Name: "URL", Path: "endpoint_url"}, {Name: "HEALTH", Path: "status"}},
-			Example:      `{providerName: docker-hub, endpointUrl: "https://hub.docker.com"}`,
+			// Harbor neither replicates nor caches through a registry that fails its health check.
+			Health:  &config.Health{Attribute: "status", Failed: []string{"unhealthy"}},
+			Example: `{providerName: docker-hub, endpointUrl: "https://hub.docker.com"}`,
 		},
 		{Name: "data.harbor_registry", Columns: []config.Column{{Name: "URL", Path: "url"}}, Example: `{name: docker-hub}`},
 		{

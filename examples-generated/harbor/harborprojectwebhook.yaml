@@ -11,7 +11,6 @@ spec:
     notifyType: http
     projectIdRef:
       name: example
-    skipCertVerify: false
 ---
 apiVersion: harbor.terrakind.io/v1beta1
 kind: HarborProject

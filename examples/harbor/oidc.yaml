@@ -20,4 +20,3 @@ spec:
     oidcScope: openid,email,groups
     oidcGroupsClaim: groups
     oidcAutoOnboard: true
-    oidcVerifyCert: true

@@ -1,4 +1,4 @@
-# Settings of the whole Harbor. It has one of each, so applying these overwrites what is there.
+# Settings of the whole Harbor. It has one of each, so these change the settings that they name, and keep the rest.
 apiVersion: harbor.terrakind.io/v1beta1
 kind: HarborConfigSystem
 metadata:

@@ -96,6 +96,5 @@ spec:
     notifyType: http
     address: https://deployer.example.com/harbor
     authHeaderSecretRef: {name: deployer, key: header}
-    skipCertVerify: false
     payloadFormat: CloudEvents
     eventsTypes: [PUSH_ARTIFACT, SCANNING_COMPLETED]

@@ -22,13 +22,20 @@ func securityResource() resource {
 	write := func(o op) error {
 		body := newAllowlist(o.texts("cve_allowlist"))
 		body.ExpiresAt = o.number("expires_at")
+		if !o.named("expires_at") { // A PUT without the expiry would make the list last for ever.
+			var current allowlist
+			if err := o.get(path, &current); err != nil {
+				return err
+			}
+			body.ExpiresAt = current.ExpiresAt
+		}
 		return o.putSettings(path, path, body)
 	}
 	return resource{
 		description: "The CVEs that all projects ignore. Deleting it empties the list.",
 		fields: fields{
 			"cve_allowlist": texts("CVEs to ignore.", required),
-			"expires_at":    number("When the list stops counting, in seconds since 1970."),
+			"expires_at":    number("When the list stops counting, in seconds since 1970, or 0 for never.", kept),
 			"creation_time": text("When the list was made.", output),
 			"update_time":   text("When the list was last changed.", output),
 		},

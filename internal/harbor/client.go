@@ -11,19 +11,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 )
 
 const (
 	apiPath        = "/api/v2.0"
-	pageSize       = 100 // Harbor refuses more.
-	maxPages       = 10_000
-	maxAnswerBytes = 32 << 20
+	maxAnswerBytes = 16 << 20
 	requestTimeout = 2 * time.Minute // Harbor contacts a registry before it answers.
-	csrfHeader     = "X-Harbor-Csrf-Token"
 )
 
 // A client is one configured provider's way to Harbor.
@@ -32,14 +27,12 @@ type client struct {
 	base        string
 	header      http.Header
 	robotPrefix string
-	// csrf is set for logins by session cookie, whose writes must return it.
-	csrf atomic.Pointer[csrfProof]
+	// login is empty if header has a token or a cookie instead.
+	login    basicLogin
+	sessions sessions
 }
 
-type csrfProof struct {
-	token   string
-	cookies []*http.Cookie
-}
+type basicLogin struct{ username, password string }
 
 // ParseURL returns the address of Harbor without the API's path. An address
 // with no scheme means https.
@@ -83,16 +76,27 @@ func newHTTPClient(caBundle []byte, insecure bool) (*http.Client, error) {
 type api struct {
 	ctx context.Context
 	*client
+	// as starts as the client's login. An operation that changes its own password goes on with the new one.
+	as *basicLogin
 }
+
+func (c *client) api(ctx context.Context) api { return api{ctx, c, new(c.login)} }
 
 // checkLogin is needed because Harbor serves a wrong password as an anonymous
 // user, to whom lists look short instead of forbidden.
 func (a api) checkLogin() error {
-	err := a.get("/users/current", nil)
-	if refused(err, http.StatusPreconditionFailed) || refused(err, http.StatusForbidden) {
-		return nil // A robot is logged in, but is no user.
-	}
+	_, err := a.currentUser()
 	return err
+}
+
+// currentUser returns the number of the login's user, or 0 for a robot.
+func (a api) currentUser() (int, error) {
+	var u user
+	err := a.get("/users/current", &u)
+	if refused(err, http.StatusPreconditionFailed) || refused(err, http.StatusForbidden) {
+		return 0, nil // A robot is logged in, but is no user.
+	}
+	return u.ID, err
 }
 
 func (a api) get(path string, answer any) error {
@@ -110,44 +114,71 @@ func (a api) remove(path string) error {
 	return err
 }
 
-// do makes one call. An empty answer leaves answer as it is.
-func (a api) do(method, path string, body, answer any) (http.Header, error) {
-	req, err := a.newRequest(method, path, body)
+// do makes one call. An empty answer leaves into as it is.
+func (a api) do(method, path string, body, into any) (http.Header, error) {
+	answer, err := a.call(method, path, body)
 	if err != nil {
 		return nil, err
 	}
-	resp, err := a.http.Do(req)
-	if err != nil {
-		return nil, err
-	}
-	defer resp.Body.Close()
-	if token := resp.Header.Get(csrfHeader); token != "" && len(resp.Cookies()) > 0 && a.header.Get("Cookie") != "" {
-		a.csrf.Store(&csrfProof{token, resp.Cookies()})
-	}
-	data, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxAnswerBytes))
-	if err != nil {
-		return nil, fmt.Errorf("%s %s: reading an answer of up to %d MiB: %w", method, path, maxAnswerBytes>>20, err)
-	}
-	if resp.StatusCode >= http.StatusMultipleChoices {
-		return nil, newRefusal(method, path, resp.StatusCode, data)
-	}
-	if answer != nil && len(bytes.TrimSpace(data)) > 0 {
-		if err := json.Unmarshal(data, answer); err != nil {
-			return nil, fmt.Errorf("%s %s: the answer is not Harbor's; check url: %w", method, path, err)
-		}
-	}
-	return resp.Header, nil
+	return answer.header, answer.decode(into)
 }
 
-func (a api) newRequest(method, path string, body any) (*http.Request, error) {
+// callIn uses the credentials if s is nil.
+func (a api) callIn(s *session, method, path string, body any) (_ answer, err error) {
 	var data []byte
 	if body != nil {
-		var err error
 		if data, err = json.Marshal(body); err != nil {
-			return nil, err
+			return answer{}, err
 		}
 	}
-	req, err := http.NewRequestWithContext(a.ctx, method, a.base+apiPath+path, bytes.NewReader(data))
+	req, err := a.newRequest(method, apiPath+path, data)
+	switch {
+	case err != nil:
+		return answer{}, err
+	case s != nil:
+		s.sign(req)
+	case a.as.username != "" && req.Header.Get("Authorization") == "":
+		req.SetBasicAuth(a.as.username, a.as.password)
+	}
+	return a.send(req, path)
+}
+
+// An answer is what Harbor sent back for a call.
+type answer struct {
+	call   string
+	header http.Header
+	body   []byte
+}
+
+// send returns a refusal for an error status.
+func (c *client) send(req *http.Request, path string) (answer, error) {
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return answer{}, err
+	}
+	defer resp.Body.Close()
+	a := answer{call: fmt.Sprintf("%s %q", req.Method, path), header: resp.Header}
+	if a.body, err = io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxAnswerBytes)); err != nil {
+		return a, fmt.Errorf("%s: reading an answer of up to %d MiB: %w", a.call, maxAnswerBytes>>20, err)
+	}
+	if resp.StatusCode >= http.StatusMultipleChoices {
+		return a, newRefusal(a.call, resp.StatusCode, a.body)
+	}
+	return a, nil
+}
+
+func (a answer) decode(into any) error {
+	if into == nil || len(bytes.TrimSpace(a.body)) == 0 {
+		return nil
+	}
+	if err := json.Unmarshal(a.body, into); err != nil {
+		return fmt.Errorf("%s: the answer is not Harbor's; check url: %w", a.call, err)
+	}
+	return nil
+}
+
+func (a api) newRequest(method, path string, body []byte) (*http.Request, error) {
+	req, err := http.NewRequestWithContext(a.ctx, method, a.base+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -155,59 +186,5 @@ func (a api) newRequest(method, path string, body any) (*http.Request, error) {
 	if host := req.Header.Get("Host"); host != "" {
 		req.Host = host
 	}
-	if proof := a.csrf.Load(); proof != nil && method != http.MethodGet {
-		req.Header.Set(csrfHeader, proof.token)
-		for _, cookie := range proof.cookies {
-			req.AddCookie(cookie)
-		}
-	}
 	return req, nil
-}
-
-// list returns every page of a collection.
-func list[T any](a api, path string, query url.Values) ([]T, error) {
-	if query == nil {
-		query = url.Values{}
-	}
-	query.Set("page_size", strconv.Itoa(pageSize))
-	var all []T
-	for page := 1; page <= maxPages; page++ {
-		query.Set("page", strconv.Itoa(page))
-		var items []T
-		header, err := a.do(http.MethodGet, path+"?"+query.Encode(), nil, &items)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, items...)
-		total, err := strconv.Atoi(header.Get("X-Total-Count"))
-		if len(items) < pageSize || (err == nil && len(all) >= total) {
-			return all, nil
-		}
-	}
-	return nil, fmt.Errorf("GET %s: more than %d items", path, maxPages*pageSize)
-}
-
-// first returns the first item of a collection that matches, or errGone.
-func first[T any](a api, path string, query url.Values, match func(T) bool) (T, error) {
-	var none T
-	items, err := list[T](a, path, query)
-	if err != nil {
-		return none, err
-	}
-	for _, item := range items {
-		if match(item) {
-			return item, nil
-		}
-	}
-	return none, errGone
-}
-
-// where narrows a list to the items whose key has a value. Harbor's query
-// language cannot quote, so a value with its operators in it narrows nothing:
-// callers compare what comes back.
-func where(key, value string) url.Values {
-	if value == "" || strings.ContainsAny(value, `,=~[]{}()\%+"'`) {
-		return url.Values{}
-	}
-	return url.Values{"q": {key + "=" + value}}
 }

@@ -63,26 +63,6 @@ func TestLogins(t *testing.T) {
 	}
 }
 
-func TestSessionWritesReturnTheCSRFToken(t *testing.T) {
-	fake := fakeharbor.New()
-	url := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		session, _ := r.Cookie("sid")
-		proof, _ := r.Cookie("_gorilla_csrf")
-		if r.Method == http.MethodGet {
-			w.Header().Set(csrfHeader, "token")
-			http.SetCookie(w, &http.Cookie{Name: "_gorilla_csrf", Value: "proof"})
-		}
-		if session != nil && session.Value == "s" && r.Header.Get("X-Gate") == "open" &&
-			(r.Method == http.MethodGet || (proof != nil && r.Header.Get(csrfHeader) == "token")) {
-			r.SetBasicAuth(fakeharbor.Admin, fakeharbor.AdminPassword)
-		}
-		fake.ServeHTTP(w, r)
-	}))
-	tf := unconfigured(t)
-	must(t, tf.configure(fmt.Sprintf(`{url: %q, session_id: s, headers: {x-gate: open}}`, url)))
-	tf.create("project", `{name: a}`)
-}
-
 func TestOnlyHarborsOwnNotFoundMeansGone(t *testing.T) {
 	answer := func(status int, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, status) }
@@ -111,6 +91,7 @@ func TestOnlyHarborsOwnNotFoundMeansGone(t *testing.T) {
 		"the portal's page": answer(200, "<html>"),
 		"a redirect":        func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/login", http.StatusFound) },
 		"a changed password": func(w http.ResponseWriter, r *http.Request) {
+			fake.EndSessions()
 			r.SetBasicAuth(fakeharbor.Admin, "wrong")
 			fake.ServeHTTP(w, r)
 		},

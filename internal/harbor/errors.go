@@ -19,25 +19,30 @@ type refusal struct {
 	message string
 }
 
-func newRefusal(method, path string, status int, body []byte) *refusal {
+func newRefusal(call string, status int, body []byte) *refusal {
 	var answer struct{ Errors []struct{ Message string } }
 	_ = json.Unmarshal(body, &answer) // Proxies answer in HTML.
 	var messages []string
 	for _, e := range answer.Errors {
 		messages = append(messages, e.Message)
 	}
-	return &refusal{call: method + " " + path, status: status, message: strings.Join(messages, "; ")}
+	return &refusal{call: call, status: status, message: strings.Join(messages, "; ")}
 }
 
+// Error has the path and Harbor's words in quotes. Both can hold a user's names,
+// and the engine classifies an error by its text outside quotes.
 func (r *refusal) Error() string {
-	status := fmt.Sprintf("%s: %d %s", r.call, r.status, http.StatusText(r.status))
+	status := fmt.Sprintf("%s: HTTP %d %s", r.call, r.status, http.StatusText(r.status))
 	switch {
 	case r.status == http.StatusUnauthorized:
 		return status + ": Harbor refused the credentials"
 	case r.message == "":
 		return status + ", with no reason from Harbor; check url and any proxy before it"
+	case strings.Contains(r.message, `"`):
+		// Escaping would disguise a password that the message repeats, and the engine could not hide it.
+		return status + ": `" + r.message + "`"
 	default:
-		return status + ": " + r.message
+		return status + `: "` + r.message + `"`
 	}
 }
 
@@ -54,5 +59,6 @@ func refused(err error, status int) bool {
 }
 
 func refusedWith(err error, status int, message string) bool {
-	return refused(err, status) && strings.Contains(err.Error(), message)
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.status == status && strings.Contains(r.message, message)
 }

@@ -1,8 +1,10 @@
 package harbor
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
@@ -89,6 +91,46 @@ func aliases(names map[string]string) func(string) string {
 			return name
 		}
 		return value
+	}
+}
+
+// kept leaves to Harbor a top-level argument that the config leaves out: its
+// default counts only for a create. Marking it as computed would do the same,
+// but the SDK would then ignore an empty string too.
+func kept(s *schema.Schema) {
+	s.DiffSuppressFunc = func(key, _, _ string, d *schema.ResourceData) bool {
+		name, _, _ := strings.Cut(key, ".")
+		return d.Id() != "" && leftOut(d, name)
+	}
+}
+
+// leftOut reports whether there is a config, and it lacks a top-level argument or block.
+func leftOut(d *schema.ResourceData, name string) bool {
+	config := d.GetRawConfig()
+	if config.IsNull() {
+		return false
+	}
+	value := config.GetAttr(name)
+	return value.IsNull() || (value.IsKnown() && value.Type().IsListType() && value.LengthInt() == 0)
+}
+
+// allKept is for settings, of which a config names a few.
+func allKept(f fields) fields {
+	for _, s := range f {
+		kept(s)
+	}
+	return f
+}
+
+// validText makes a check of a string into an option. Its error follows the argument's name.
+func validText(check func(string) error) option {
+	return func(s *schema.Schema) {
+		s.ValidateFunc = func(value any, name string) ([]string, []error) {
+			if err := check(as[string](value)); err != nil {
+				return nil, []error{fmt.Errorf("%s %w", name, err)}
+			}
+			return nil, nil
+		}
 	}
 }
 

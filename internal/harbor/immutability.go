@@ -11,7 +11,7 @@ type immutabilityRule struct {
 func rulesOf(project int) string { return pathTo("/projects", project) + "/immutabletagrules" }
 
 func immutabilityResource() resource {
-	return resource{
+	return childOf("project_id", stillServed, resource{
 		description: "A rule that keeps tags from being overwritten or deleted.",
 		path:        "/projects/{project}/immutabletagrules/{id}",
 		fields: withSelection(fields{
@@ -25,15 +25,13 @@ func immutabilityResource() resource {
 		create: writeImmutabilityRule,
 		update: writeImmutabilityRule,
 		read:   readImmutabilityRule,
-	}
+		check:  checkSelection,
+	})
 }
 
 // writeImmutabilityRule takes two steps, because Harbor ignores disabled in a
 // create, and the patterns in an update that changes disabled.
 func writeImmutabilityRule(o op) error {
-	if err := checkSelection(o.block); err != nil {
-		return err
-	}
 	wasDisabled, _ := o.d.GetChange("disabled")
 	rule := immutabilityRule{numberOf(o.id()), "immutable", "immutable_template", as[bool](wasDisabled), wantedSelection(o.text)}
 	var err error

@@ -15,14 +15,14 @@ type label struct {
 }
 
 func labelResource() resource {
-	return resource{
+	return childOf("project_id", stillServed, resource{
 		description: "A label for artifacts, in one project or in all.",
 		path:        "/labels/{id}",
 		namedPath:   "/projects/{project}/labels/{id}",
 		fields: fields{
 			"name":        text("Name of the label.", required),
 			"description": text("A note on the label."),
-			"color":       text("Colour of the label, such as #FF0000.", byDefault("false")), // The official default, odd as it is.
+			"color":       text("Colour of the label, such as #FF0000.", byDefault("false"), kept), // The official default, odd as it is.
 			"project_id":  projectArgument(),
 			"scope":       text("g for a global label, p for a project's.", output),
 		},
@@ -47,7 +47,7 @@ func labelResource() resource {
 			}
 			return o.set(state)
 		},
-	}
+	})
 }
 
 func labelScope(project int) string {

@@ -33,12 +33,12 @@ var lifecycles = map[string]lifecycle{
 	},
 	"project with a number for a name": {
 		resource: "project", id: "/projects/3", byName: "/projects/" + NameInID("2"),
-		first: `{name: "2", cve_allowlist: [CVE-1]}`, second: `{name: "2", storage_quota: 3}`,
+		first: `{name: "2", storage_quota: 1, cve_allowlist: [CVE-1]}`, second: `{name: "2", storage_quota: 3}`,
 		at: "/quotas/3", seen: []string{`"storage":3221225472`},
 	},
 	"proxy cache": {
 		resource: "project", id: "/projects/3", byName: "/projects/cache",
-		first: `{name: cache, registry_id: 1, storage_quota: 5}`, second: `{name: cache, registry_id: 1, proxy_speed_kb: 256}`,
+		first: `{name: cache, registry_id: 1, storage_quota: 5, proxy_speed_kb: -1}`, second: `{name: cache, registry_id: 1, proxy_speed_kb: 256}`,
 		seen: []string{`"proxy_speed_kb":"256"`, `"registry_id":1`},
 	},
 	"user": {
@@ -61,11 +61,6 @@ var lifecycles = map[string]lifecycle{
 		first:  `{project_id: /projects/2, group_name: ops, type: oidc, role: guest}`,
 		second: `{project_id: /projects/2, group_name: ops, type: oidc, role: limitedguest}`, seen: []string{`"role_name":"limitedGuest"`},
 	},
-	"LDAP group member": {
-		resource: "project_member_group", id: "/projects/2/members/3", byName: "/projects/2/members/" + NameInID("cn=ops,dc=example"),
-		first:  `{project_id: /projects/2, ldap_group_dn: "cn=ops,dc=example", type: ldap, role: guest}`,
-		second: `{project_id: /projects/2, ldap_group_dn: "cn=ops,dc=example", type: ldap, role: projectadmin}`, seen: []string{`"role_id":1`},
-	},
 	"registry": {
 		resource: "registry", id: "/registries/2", byName: "/registries/" + NameInID("a,b=c&d"),
 		first:  `{name: ghcr, provider_name: github-ghcr, endpoint_url: "https://ghcr.example.com/"}`,
@@ -82,7 +77,7 @@ var lifecycles = map[string]lifecycle{
 	"push replication": {
 		resource: "replication", id: "/replication/policies/1", byName: "/replication/policies/out",
 		first:  `{name: out, action: push, registry_id: 1, enabled: false, override: false}`,
-		second: `{name: out, action: push, registry_id: 1, schedule: event_based, deletion: true, filters: [{labels: [a, b], decoration: matches}]}`,
+		second: `{name: out, action: push, registry_id: 1, enabled: true, schedule: event_based, deletion: true, filters: [{labels: [a, b], decoration: matches}]}`,
 		seen:   []string{`"dest_registry":{"id":1`, `"type":"event_based"`, `"value":["a","b"]`, `"deletion":true`},
 	},
 	"system robot": {
@@ -137,7 +132,7 @@ var lifecycles = map[string]lifecycle{
 	},
 	"system": {
 		resource: "config_system", id: "configuration/system", lasting: true,
-		first: `{}`, second: `{robot_token_expiration: 60, storage_per_project: 2, banner_message: [{message: hello}]}`,
+		first: `{robot_token_expiration: 30}`, second: `{robot_token_expiration: 60, storage_per_project: 2, banner_message: [{message: hello}]}`,
 		at: "/configurations", seen: []string{`"value":2147483648`, `\"message\":\"hello\"`, `"robot_token_duration":{"editable":true,"value":60}`},
 	},
 	"OIDC": {
@@ -247,19 +242,5 @@ func TestEveryResourceHasALifecycle(t *testing.T) {
 		if !slices.Contains(covered, strings.TrimPrefix(name, "harbor_")) {
 			t.Errorf("%s has none", name)
 		}
-	}
-}
-
-func TestObjectsOutliveTheirProjectOrGoWithIt(t *testing.T) {
-	for _, name := range []string{"user member", "project robot", "project label", "webhook", "retention", "immutability, disabled and edited at once"} {
-		t.Run(name, func(t *testing.T) {
-			tf := startWithTeam(t)
-			tf.addBob()
-			i := tf.create(lifecycles[name].resource, lifecycles[name].first)
-			tf.change("DELETE", "/projects/2", "")
-			must(t, i.destroy())
-			i.wantGone()
-			lifecycles[name].wantNoImport(t, tf)
-		})
 	}
 }

@@ -1,15 +1,14 @@
 package harbor
 
 import (
+	"cmp"
 	"errors"
-	"net/http"
+	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
-)
 
-// GroupByNumber goes before a group's number, which can then stand for its name in the import ID of a member.
-const GroupByNumber = "group:"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
 
 var roles = enum{"projectadmin": 1, "developer": 2, "guest": 3, "maintainer": 4, "limitedguest": 5}
 
@@ -39,7 +38,7 @@ func memberResource(r resource) resource {
 	r.fields["role"] = text("The member's role in the project.", required, roles.option())
 	r.fields["member_id"] = number("Number of the membership.", output)
 	r.update = func(o op) error { return o.put(o.id(), values{"role_id": roles[o.text("role")]}) }
-	return r
+	return childOf("project_id", removed, r)
 }
 
 func addMember(o op, key string, entity any) error {
@@ -52,22 +51,21 @@ func readMember(o op, entityType string) (member, error) {
 		return m, err
 	}
 	if m.EntityType != entityType {
-		return m, errors.New(o.id() + " is the other kind of member: users and groups have a resource each")
+		return m, fmt.Errorf("%q is the other kind of member: users and groups have a resource each", o.id())
 	}
 	return m, o.set(values{"project_id": pathTo("/projects", m.ProjectID), "role": roles.name(m.Role), "member_id": m.ID})
 }
 
 func userMemberResource() resource {
+	name := text("Name of the user.", required, immutable)
+	// A directory finds a user in any letter case, and Harbor then shows the directory's spelling.
+	name.DiffSuppressFunc = func(_, before, after string, _ *schema.ResourceData) bool { return strings.EqualFold(before, after) }
 	return memberResource(resource{
 		description: "A user's membership of a project.",
-		fields:      fields{"user_name": text("Name of the user.", required, immutable)},
-		find: func(o op, project int, name string) (string, error) {
-			m, err := first(o.api, membersOf(project), url.Values{"entityname": {name}}, func(m member) bool {
-				return m.EntityType == userEntity && m.EntityName == name
-			})
-			return m.path(), err
-		},
-		create: func(o op) error { return addMember(o, "member_user", values{"username": o.text("user_name")}) },
+		fields:      fields{"user_name": name},
+		find:        findUserMember,
+		checkChange: checkSameUser,
+		create:      func(o op) error { return addMember(o, "member_user", values{"username": o.text("user_name")}) },
 		read: func(o op) error {
 			m, err := readMember(o, userEntity)
 			if err != nil {
@@ -78,54 +76,49 @@ func userMemberResource() resource {
 	})
 }
 
-func groupMemberResource() resource {
-	f := fields{
-		"type":          text("Where the group is defined.", required, immutable, groupTypes.option(), keptIfUnread),
-		"group_name":    text("Name of the group.", immutable, keptIfUnset),
-		"group_id":      number("Number of the group.", immutable, keptIfUnset),
-		"ldap_group_dn": text("Distinguished name of an LDAP group.", immutable, keptIfUnset),
+// hasUser looks for exactly that spelling. In Harbor's own database, bob and Bob can be two users.
+func (a api) hasUser(name string) (bool, error) {
+	_, err := first(a, "/users/search", url.Values{"username": {name}}, func(u user) bool { return u.Name == name })
+	if errors.Is(err, errGone) {
+		return false, nil
 	}
-	f["group_name"].AtLeastOneOf = []string{"group_name", "group_id", "ldap_group_dn"}
-	return memberResource(resource{
-		description: "A group's membership of a project.",
-		fields:      f,
-		find:        findGroupMember,
-		create: func(o op) error {
-			return addMember(o, "member_group", group{
-				ID: o.number("group_id"), Name: o.text("group_name"), Type: groupTypes[o.text("type")], LDAPDN: o.text("ldap_group_dn"),
-			})
-		},
-		read: readGroupMember,
-	})
+	return err == nil, err
 }
 
-// findGroupMember takes a group's name, its distinguished name or GroupByNumber.
-func findGroupMember(o op, project int, name string) (string, error) {
-	id := 0
-	if number, ok := strings.CutPrefix(name, GroupByNumber); ok {
-		id, _ = strconv.Atoi(number) // Anything else is a name.
-	} else if strings.Contains(name, "=") {
-		g, err := first(o.api, "/usergroups", url.Values{"ldap_group_dn": {name}}, func(g group) bool { return strings.EqualFold(g.LDAPDN, name) })
-		if err != nil && !errors.Is(err, errGone) && !refused(err, http.StatusForbidden) {
+func findUserMember(o op, project int, name string) (string, error) {
+	// Harbor's own filter minds letter case.
+	var otherCase string
+	for m, err := range items[member](o.api, membersOf(project), nil) {
+		switch {
+		case err != nil:
 			return "", err
+		case m.EntityType == userEntity && m.EntityName == name:
+			return m.path(), nil
+		case m.EntityType == userEntity && strings.EqualFold(m.EntityName, name):
+			otherCase = m.path()
 		}
-		id = g.ID
 	}
-	m, err := first(o.api, membersOf(project), nil, func(m member) bool {
-		return m.EntityType == groupEntity && (m.EntityID == id || m.EntityName == name)
-	})
-	return m.path(), err
+	if otherCase == "" {
+		return "", errGone
+	}
+	if another, err := o.hasUser(name); another || err != nil {
+		return "", cmp.Or(err, errGone)
+	}
+	return otherCase, nil
 }
 
-// readGroupMember looks at the group only after an import, since none of it can change.
-func readGroupMember(o op) error {
-	m, err := readMember(o, groupEntity)
-	if err != nil || o.text("type") != "" || o.number("group_id") != 0 {
+// checkSameUser keeps a change of letter case from being ignored where it names another user.
+func checkSameUser(a api, d *schema.ResourceDiff) error {
+	if d.Id() == "" {
+		return nil
+	}
+	before, _ := d.GetChange("user_name")
+	has, wanted := as[string](before), d.GetRawConfig().GetAttr("user_name")
+	if wanted.IsNull() || has == wanted.AsString() || !strings.EqualFold(has, wanted.AsString()) {
+		return nil
+	}
+	if another, err := a.hasUser(wanted.AsString()); !another {
 		return err
 	}
-	var g group
-	if err := o.get(pathTo("/usergroups", m.EntityID), &g); err != nil && !refused(err, http.StatusForbidden) {
-		return err
-	}
-	return o.set(values{"group_id": m.EntityID, "group_name": m.EntityName, "type": groupTypes.name(g.Type), "ldap_group_dn": g.LDAPDN})
+	return fmt.Errorf("this is the membership of %q, and %q is another user; delete it and make a new one", has, wanted.AsString())
 }

@@ -1,6 +1,10 @@
 package harbor
 
-import "net/url"
+import (
+	"errors"
+	"net/url"
+	"strings"
+)
 
 const preheatInstances = "/p2p/preheat/instances"
 
@@ -11,7 +15,7 @@ type preheatInstance struct {
 	Vendor      string            `json:"vendor"`
 	Endpoint    string            `json:"endpoint"`
 	AuthMode    string            `json:"auth_mode"`
-	AuthInfo    map[string]string `json:"auth_info"`
+	AuthInfo    map[string]string `json:"auth_info,omitzero"`
 	Enabled     bool              `json:"enabled"`
 	Default     bool              `json:"default"`
 	Insecure    bool              `json:"insecure"`
@@ -30,7 +34,7 @@ func preheatResource() resource {
 			"username":    text("User for BASIC.", byDefault("")),
 			"password":    text("Password for BASIC.", byDefault(""), sensitive),
 			"token":       text("Token for OAUTH.", byDefault(""), sensitive),
-			"enabled":     flag("Let Harbor use the instance.", byDefault(true)),
+			"enabled":     flag("Let Harbor use the instance.", byDefault(true), kept),
 			"default":     flag("Make it the default instance.", byDefault(false)),
 			"insecure":    flag("Skip the verification of the network's certificate.", byDefault(false)),
 		},
@@ -41,13 +45,8 @@ func preheatResource() resource {
 			}
 			return err
 		},
-		update: func(o op) error {
-			var current preheatInstance // Harbor goes by the number in the body, not by the path.
-			if err := o.get(o.id(), &current); err != nil {
-				return err
-			}
-			return o.put(o.id(), preheatBody(o, current.ID))
-		},
+		check:  checkPreheat,
+		update: updatePreheat,
 		read: func(o op) error {
 			var p preheatInstance
 			if err := o.get(o.id(), &p); err != nil {
@@ -57,12 +56,45 @@ func preheatResource() resource {
 				"name": p.Name, "description": p.Description, "vendor": p.Vendor, "endpoint": p.Endpoint,
 				"auth_mode": p.AuthMode, "enabled": p.Enabled, "default": p.Default, "insecure": p.Insecure,
 			}
-			if username, ok := p.AuthInfo["username"]; ok {
+			if username, ok := p.AuthInfo["username"]; ok || p.AuthMode != "BASIC" {
 				state["username"] = username
 			}
 			return o.set(state)
 		},
 	}
+}
+
+// preheatSecrets has the argument that holds each mode's secret. Its key in auth_info is the same.
+var preheatSecrets = map[string]string{"BASIC": "password", "OAUTH": "token"}
+
+func checkPreheat(b block) error {
+	switch mode := b.text("auth_mode"); {
+	case mode != "BASIC" && b.text("username")+b.text("password") != "":
+		return errors.New("username and password count only with auth_mode BASIC; set that or remove them")
+	case mode != "OAUTH" && b.text("token") != "":
+		return errors.New("token counts only with auth_mode OAUTH; set that or remove it")
+	}
+	return nil
+}
+
+func updatePreheat(o op) error {
+	var current preheatInstance
+	if err := o.get(o.id(), &current); err != nil {
+		return err
+	}
+	body := preheatBody(o, current.ID) // Harbor goes by the number in the body, not by the path.
+	// An imported instance has a secret that the state does not know.
+	if name, ok := preheatSecrets[body.AuthMode]; ok && o.text(name) == "" && !o.d.HasChanges(name, "auth_mode") {
+		switch shown := current.AuthInfo[name]; {
+		case strings.Trim(shown, "*") != "":
+			body.AuthInfo[name] = shown
+		case o.d.HasChange("username"):
+			return errors.New("Harbor takes a new username only with its password; set password")
+		default:
+			body.AuthInfo = nil // A Harbor that hides the secret keeps it when none is sent.
+		}
+	}
+	return o.put(o.id(), body)
 }
 
 func preheatBody(o op, id int) preheatInstance {

@@ -17,7 +17,10 @@ type project struct {
 	Allowlist  allowlist         `json:"cve_allowlist"`
 }
 
-func (p project) is(key string) bool { return p.Metadata[key] == "true" }
+// is takes the spellings of true that Harbor takes.
+func (p project) is(key string) bool {
+	return strings.EqualFold(p.Metadata[key], "true") || p.Metadata[key] == "1"
+}
 
 // projectFlags maps arguments to the metadata keys that hold them as strings.
 var projectFlags = map[string]string{
@@ -38,14 +41,14 @@ func projectResource() resource {
 			"public":                         flag("Let anyone pull.", byDefault(false)),
 			"vulnerability_scanning":         flag("Scan images when they are pushed.", byDefault(true)),
 			"vulnerability_scanner":          text("Name of the scanner to use instead of the default one.", spelled(strings.ToLower)),
-			"auto_sbom_generation":           flag("Make an SBOM of images when they are pushed.", byDefault(false)),
-			"enable_content_trust":           flag("Refuse to serve images with no Notation signature.", byDefault(false)),
-			"enable_content_trust_cosign":    flag("Refuse to serve images with no Cosign signature.", byDefault(false)),
-			"deployment_security":            text("Refuse to serve images with a vulnerability of this severity or above.", oneOf("", "none", "low", "medium", "high", "critical")),
+			"auto_sbom_generation":           flag("Make an SBOM of images when they are pushed.", byDefault(false), kept),
+			"enable_content_trust":           flag("Refuse to serve images with no Notation signature.", byDefault(false), kept),
+			"enable_content_trust_cosign":    flag("Refuse to serve images with no Cosign signature.", byDefault(false), kept),
+			"deployment_security":            text("Refuse to serve images with a vulnerability of this severity or above. An empty string turns that off.", oneOf("", "none", "low", "medium", "high", "critical"), kept),
 			"cve_allowlist":                  texts("CVEs to ignore, instead of those on the system's list."),
 			"storage_quota":                  size("Storage quota"),
 			"registry_id":                    number("Number of the registry for which this project is a proxy cache.", computed, immutable),
-			"proxy_speed_kb":                 number("Bandwidth of a proxy cache in KB/s, or -1 for no limit.", byDefault(-1)),
+			"proxy_speed_kb":                 number("Bandwidth of a proxy cache in KB/s, or -1 for no limit.", byDefault(-1), kept),
 			"proxy_cache_local_on_not_found": flag("Let a proxy cache serve images that its registry no longer has.", byDefault(false)),
 			"force_destroy":                  flag("Delete the project's repositories with it.", byDefault(false)),
 			"project_id":                     number("Number of the project.", output),
@@ -54,6 +57,7 @@ func projectResource() resource {
 			p, err := o.projectNamed(name)
 			return pathTo("/projects", p.ID), err
 		},
+		check:  checkProject,
 		create: createProject,
 		read:   readProject,
 		update: updateProject,
@@ -70,6 +74,19 @@ func (a api) projectNamed(name string) (project, error) {
 	return p, a.goneIfFree(name, err)
 }
 
+// projectNumbered returns errGone for a deleted project. Only with its name can it tell that to an ordinary user.
+func (a api) projectNumbered(id int, name string) (project, error) {
+	var p project
+	err := a.goneIfFree(name, a.get(pathTo("/projects", id), &p))
+	if name != "" && refused(err, http.StatusForbidden) {
+		// A project cannot be renamed, so a namesake with another number has taken the place of a deleted one.
+		if namesake, err := a.projectNamed(name); err == nil && namesake.ID != id {
+			return p, errGone
+		}
+	}
+	return p, err
+}
+
 // goneIfFree sees through the 403 that all but admins get for a missing project.
 func (a api) goneIfFree(name string, err error) error {
 	if name == "" || !refused(err, http.StatusForbidden) {
@@ -81,14 +98,18 @@ func (a api) goneIfFree(name string, err error) error {
 	return err
 }
 
+func checkProject(b block) error {
+	switch proxy := b.number("registry_id") != 0; {
+	case proxy && b.flag("enable_content_trust"):
+		return errors.New("a proxy cache cannot have enable_content_trust; remove it or registry_id")
+	case !proxy && b.number("proxy_speed_kb") != -1:
+		return errors.New("only a proxy cache has proxy_speed_kb; remove it or set registry_id")
+	}
+	return nil
+}
+
 // projectChanges holds only what has changed. Harbor merges it into the rest.
 func projectChanges(o op) (values, error) {
-	switch proxy := o.number("registry_id") != 0; {
-	case proxy && o.flag("enable_content_trust"):
-		return nil, errors.New("a proxy cache cannot have enable_content_trust; remove it or registry_id")
-	case !proxy && o.number("proxy_speed_kb") != -1:
-		return nil, errors.New("only a proxy cache has proxy_speed_kb; remove it or set registry_id")
-	}
 	changed := func(name string) bool { return o.id() == "" || o.d.HasChange(name) }
 	metadata := map[string]string{}
 	body := values{"metadata": metadata}
@@ -102,11 +123,21 @@ func projectChanges(o op) (values, error) {
 	}
 	if severity := o.text("deployment_security"); changed("deployment_security") {
 		metadata["prevent_vul"] = strconv.FormatBool(severity != "")
-		metadata["severity"] = cmp.Or(severity, "low")
+		if severity != "" || o.id() == "" {
+			metadata["severity"] = cmp.Or(severity, "low")
+		}
 	}
 	if cves := o.texts("cve_allowlist"); changed("cve_allowlist") {
 		metadata["reuse_sys_cve_allowlist"] = strconv.FormatBool(len(cves) == 0)
-		body["cve_allowlist"] = newAllowlist(cves)
+		wanted := newAllowlist(cves)
+		if o.id() != "" { // A list that is sent without its expiry lasts for ever.
+			var current project
+			if err := o.get(o.id(), &current); err != nil {
+				return nil, err
+			}
+			wanted.ExpiresAt = current.Allowlist.ExpiresAt
+		}
+		body["cve_allowlist"] = wanted
 	}
 	return body, nil
 }
@@ -117,7 +148,9 @@ func createProject(o op) error {
 		return err
 	}
 	body["project_name"] = o.text("name")
-	body["storage_limit"] = o.bytes("storage_quota")
+	if o.named("storage_quota") { // Without one, Harbor gives the project its default.
+		body["storage_limit"] = o.bytes("storage_quota")
+	}
 	if registry := o.number("registry_id"); registry != 0 {
 		// Harbor itself answers a missing registry with a bare 500.
 		if err := o.get(pathTo("/registries", registry), nil); errors.Is(err, errGone) {
@@ -146,12 +179,11 @@ func updateProject(o op) error {
 			return err
 		}
 	}
-	if o.d.HasChange("storage_quota") {
-		if err := o.setQuota(numberOf(o.id()), o.bytes("storage_quota")); err != nil {
-			return err
-		}
+	if err := setProjectScanner(o); err != nil || !o.d.HasChange("storage_quota") {
+		return err
 	}
-	return setProjectScanner(o)
+	// The quota comes last, so that a login which may not set it still changes the rest.
+	return o.setQuota(numberOf(o.id()), o.bytes("storage_quota"))
 }
 
 func setProjectScanner(o op) error {
@@ -166,9 +198,9 @@ func setProjectScanner(o op) error {
 }
 
 func readProject(o op) error {
-	var p project
-	if err := o.get(o.id(), &p); err != nil {
-		return o.goneIfFree(o.text("name"), err)
+	p, err := o.projectNumbered(numberOf(o.id()), o.text("name"))
+	if err != nil {
+		return err
 	}
 	state := values{
 		"name": p.Name, "project_id": p.ID, "registry_id": p.RegistryID,
@@ -183,15 +215,15 @@ func readProject(o op) error {
 	if speed, err := strconv.Atoi(p.Metadata["proxy_speed_kb"]); err == nil && p.RegistryID != 0 {
 		state["proxy_speed_kb"] = speed
 	}
-	if !p.is("reuse_sys_cve_allowlist") {
+	// A project that does not say uses the system's list.
+	if p.Metadata["reuse_sys_cve_allowlist"] != "" && !p.is("reuse_sys_cve_allowlist") {
 		state["cve_allowlist"] = p.Allowlist.ids()
 	}
-	switch q, err := o.quotaOf(p.ID); {
-	case err == nil:
-		state["storage_quota"] = o.toGiB("storage_quota", q.Hard.Storage)
-	case !errors.Is(err, errGone) && !refused(err, http.StatusForbidden): // Quotas can be off, and only admins see them.
+	limit, err := o.limitOf(p.ID)
+	if err != nil {
 		return err
 	}
+	state["storage_quota"] = o.toGiB("storage_quota", limit)
 	if o.text("vulnerability_scanner") != "" {
 		var s scanner
 		if err := o.get(o.id()+"/scanner", &s); err != nil && !errors.Is(err, errGone) {
@@ -203,20 +235,35 @@ func readProject(o op) error {
 }
 
 func deleteProject(o op) error {
+	id := numberOf(o.id())
 	if o.flag("force_destroy") {
-		name := o.text("name")
-		path := "/projects/" + url.PathEscape(name) + "/repositories"
-		repositories, err := list[struct{ Name string }](o.api, path, nil)
+		// Repositories go by the project's name, which may be a new project's by now.
+		p, err := o.projectNumbered(id, o.text("name"))
 		if err != nil {
-			return o.goneIfFree(name, err)
+			return err
 		}
-		for _, r := range repositories {
-			// Harbor wants the slashes in a repository's name escaped twice.
-			escaped := url.PathEscape(url.PathEscape(strings.TrimPrefix(r.Name, name+"/")))
-			if err := o.remove(path + "/" + escaped); err != nil && !errors.Is(err, errGone) {
-				return err
-			}
+		if err := o.removeRepositories(p.Name); err != nil {
+			return err
 		}
 	}
-	return o.goneIfFree(o.text("name"), o.remove(o.id()))
+	if err := o.goneIfFree(o.text("name"), o.remove(o.id())); err != nil {
+		return err
+	}
+	return o.removeLeftovers(id)
+}
+
+func (a api) removeRepositories(project string) error {
+	path := "/projects/" + url.PathEscape(project) + "/repositories"
+	repositories, err := list[struct{ Name string }](a, path, nil)
+	if err != nil {
+		return err
+	}
+	for _, r := range repositories {
+		// Harbor wants the slashes in a repository's name escaped twice.
+		escaped := url.PathEscape(url.PathEscape(strings.TrimPrefix(r.Name, project+"/")))
+		if err := a.remove(path + "/" + escaped); err != nil && !errors.Is(err, errGone) {
+			return err
+		}
+	}
+	return nil
 }

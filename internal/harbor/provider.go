@@ -1,7 +1,8 @@
 // Package harbor is a Terraform provider for the Harbor registry.
 //
-// It has the schema and the IDs of goharbor/harbor 3.12, so that either can
-// serve provider-harbor. It reads nothing from the process's environment.
+// It has the arguments and the IDs of goharbor/harbor 3.12, so that either can
+// serve provider-harbor. Its defaults differ where those would lift a limit or a
+// check. It reads nothing from the process's environment.
 package harbor
 
 import (
@@ -69,7 +70,7 @@ func configure(ctx context.Context, settings block) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	header, err := requestHeader(settings)
+	header, login, err := requestHeader(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -82,25 +83,32 @@ func configure(ctx context.Context, settings block) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &client{http: httpClient, base: base, header: header, robotPrefix: settings.text("robot_prefix")}
-	return c, api{ctx, c}.checkLogin()
+	c := &client{http: httpClient, base: base, header: header, login: login, robotPrefix: settings.text("robot_prefix")}
+	c.sessions.turn = make(chan struct{}, 1)
+	if id := settings.text("session_id"); id != "" {
+		if c.sessions.current, err = c.api(ctx).newSession(); err != nil {
+			return nil, err
+		}
+		c.sessions.current.cookies[sessionCookie] = &http.Cookie{Name: sessionCookie, Value: id}
+	}
+	user, err := c.api(ctx).currentUser()
+	c.sessions.renewable = user != 0 && login.username != ""
+	return c, err
 }
 
-func requestHeader(settings block) (http.Header, error) {
-	header := http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}}
+func requestHeader(settings block) (header http.Header, login basicLogin, err error) {
+	header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}}
 	switch {
 	case settings.text("session_id") != "":
-		header.Set("Cookie", "sid="+settings.text("session_id"))
 	case settings.text("bearer_token") != "":
 		header.Set("Authorization", "Bearer "+settings.text("bearer_token"))
 	case settings.text("username") != "" && settings.text("password") != "":
-		login := settings.text("username") + ":" + settings.text("password")
-		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(login)))
+		login = basicLogin{settings.text("username"), settings.text("password")}
 	default:
-		return nil, errors.New("no credentials: set username and password, bearer_token or session_id")
+		return nil, login, errors.New("no credentials: set username and password, bearer_token or session_id")
 	}
 	for name, value := range as[map[string]any](settings.attribute("headers")) {
 		header.Set(name, as[string](value))
 	}
-	return header, nil
+	return header, login, nil
 }

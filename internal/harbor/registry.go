@@ -1,9 +1,14 @@
 package harbor
 
 import (
+	"cmp"
+	"errors"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
 // adapters maps the official provider's short names to Harbor's. Both are accepted.
@@ -24,7 +29,10 @@ type registry struct {
 	CACertificate string `json:"ca_certificate"`
 	Status        string `json:"status"`
 	Credential    struct {
-		Key string `json:"access_key"`
+		Type string `json:"type"`
+		Key  string `json:"access_key"`
+		// Secret is masked, or empty if there is none.
+		Secret string `json:"access_secret"`
 	} `json:"credential"`
 }
 
@@ -39,6 +47,32 @@ func (a api) registryNamed(name string) (registry, error) {
 	return first(a, "/registries", where("name", name), func(r registry) bool { return r.Name == name })
 }
 
+// withScheme refuses an address to which Harbor would add http://, and then send secrets in the clear.
+var withScheme = validText(func(address string) error {
+	if u, err := url.Parse(strings.TrimSpace(address)); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
+		return errors.New("must start with https:// or http://") // The address may hold a token.
+	}
+	return nil
+})
+
+func asRegistryURL(s *schema.Schema) {
+	withScheme(s)
+	spelled(func(address string) string {
+		scheme, rest, _ := strings.Cut(strings.TrimRight(strings.TrimSpace(address), "/"), "://")
+		return strings.ToLower(scheme) + "://" + rest
+	})(s)
+}
+
+func checkRegistry(b block) error {
+	if u, err := url.Parse(strings.TrimSpace(b.text("endpoint_url"))); err == nil && (u.User != nil || u.RawQuery != "" || u.Fragment != "") {
+		return errors.New("Harbor drops the user and the query of endpoint_url; give a login in access_id and access_secret")
+	}
+	if b.text("access_secret") != "" && b.text("access_id") == "" {
+		return errors.New("Harbor drops an access_secret that has no access_id; set access_id")
+	}
+	return nil
+}
+
 func registryResource() resource {
 	// Harbor answers an unknown type with a bare 500.
 	types := slices.Concat(slices.Collect(maps.Keys(adapters)), slices.Collect(maps.Values(adapters)), otherAdapters)
@@ -49,7 +83,7 @@ func registryResource() resource {
 		fields: fields{
 			"name":           text("Name of the registry in Harbor.", required),
 			"provider_name":  text("Type of the registry.", required, immutable, oneOf(types...), spelled(aliases(adapters))),
-			"endpoint_url":   text("Address of the registry.", required, spelled(func(s string) string { return strings.TrimRight(s, "/") })),
+			"endpoint_url":   text("Address of the registry.", required, asRegistryURL),
 			"description":    text("A note on the registry.", byDefault("")),
 			"access_id":      text("User or key to log in with.", byDefault("")),
 			"access_secret":  text("Password or secret to log in with.", byDefault(""), sensitive),
@@ -68,17 +102,24 @@ func registryResource() resource {
 			body["credential"] = values{"type": "basic", "access_key": o.text("access_id"), "access_secret": o.text("access_secret")}
 			return o.post("/registries", body, nil)
 		},
-		read: readRegistry,
-		update: func(o op) error {
-			body := registryBody(o)
-			body["credential_type"], body["access_key"] = "basic", o.text("access_id")
-			// An imported registry has a secret that the state does not know.
-			if secret := o.text("access_secret"); secret != "" || o.d.HasChange("access_secret") {
-				body["access_secret"] = secret
-			}
-			return o.put(o.id(), body)
-		},
+		check:  checkRegistry,
+		read:   readRegistry,
+		update: updateRegistry,
 	}
+}
+
+func updateRegistry(o op) error {
+	var current registry
+	if err := o.get(o.id(), &current); err != nil {
+		return err
+	}
+	body := registryBody(o)
+	body["credential_type"], body["access_key"] = cmp.Or(current.Credential.Type, "basic"), o.text("access_id")
+	// An imported registry has a secret that the state does not know.
+	if secret := o.text("access_secret"); secret != "" || o.d.HasChange("access_secret") {
+		body["access_secret"] = secret
+	}
+	return o.put(o.id(), body)
 }
 
 func registryBody(o op) values {
@@ -95,6 +136,9 @@ func readRegistry(o op) error {
 	}
 	state := r.attributes()
 	state["endpoint_url"], state["access_id"], state["provider_name"] = r.URL, r.Credential.Key, r.Type
+	if r.Credential.Secret == "" {
+		state["access_secret"] = ""
+	}
 	for short, long := range adapters {
 		if long == r.Type {
 			state["provider_name"] = short

@@ -2,6 +2,7 @@ package harbor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -63,8 +64,8 @@ func replicationResource() resource {
 				byDefault("manual"), asSchedule("manual", "event_based")),
 			"dest_namespace":            text("Project or namespace to copy into. By default, the source's."),
 			"dest_namespace_replace":    number("How many leading parts of a repository's path the destination replaces, or -1 for all.", byDefault(0)),
-			"enabled":                   flag("Let the rule run.", byDefault(true)),
-			"override":                  flag("Overwrite artifacts at the destination.", byDefault(true)),
+			"enabled":                   flag("Let the rule run.", byDefault(true), kept),
+			"override":                  flag("Overwrite artifacts at the destination.", byDefault(true), kept),
 			"deletion":                  flag("Repeat deletions at the destination.", byDefault(false)),
 			"copy_by_chunk":             flag("Copy blobs in chunks.", byDefault(false)),
 			"single_active_replication": flag("Skip a run while the last one is still going.", byDefault(false)),
@@ -72,11 +73,11 @@ func replicationResource() resource {
 			"speed":                     number("Bandwidth in KB/s, or -1 for no limit.", byDefault(-1), spelled(aliases(map[string]string{"0": "-1"}))),
 			"replication_policy_id":     number("Number of the rule.", output),
 			"filters": field(schema.TypeSet, "What to copy. An artifact must pass all.", of(fields{
-				"name":       text("Pattern for the repository's name."),
-				"tag":        text("Pattern for the tag."),
+				"name":       text("Pattern for the repository's name.", asPattern),
+				"tag":        text("Pattern for the tag.", asPattern),
 				"labels":     texts("Labels of the artifact."),
 				"resource":   text("Type of the artifact, such as image or artifact."),
-				"decoration": text("Whether the tag or labels select artifacts or exclude them.", oneOf("", "matches", "excludes")),
+				"decoration": text("Whether the tag or labels select artifacts or exclude them. Harbor cannot exclude by name or resource.", oneOf("", "matches", "excludes")),
 			})),
 		},
 		find: func(o op, _ int, name string) (string, error) {
@@ -89,7 +90,8 @@ func replicationResource() resource {
 			}
 			return execute(o)
 		},
-		read: readReplication,
+		check: checkReplication,
+		read:  readReplication,
 		update: func(o op) error {
 			if err := o.put(o.id(), replicationBody(o)); err != nil {
 				return err
@@ -97,6 +99,23 @@ func replicationResource() resource {
 			return execute(o)
 		},
 	}
+}
+
+func checkReplication(b block) error {
+	if b.text("action") == "pull" && b.text("schedule") == "event_based" {
+		return errors.New("Harbor hears of no events in another registry, so it would never run this pull; give a schedule, or manual")
+	}
+	return checkFilters(b)
+}
+
+// checkFilters refuses an exclusion that Harbor would turn round, copying exactly what was to be left out.
+func checkFilters(b block) error {
+	for _, f := range b.blocks("filters") {
+		if selected := cmp.Or(f.text("name"), f.text("resource")); selected != "" && f.text("decoration") == "excludes" {
+			return fmt.Errorf("Harbor excludes only by tag or labels, and would copy exactly %q; name what to copy in a filter with no decoration, and put the tag or labels in one of their own", selected)
+		}
+	}
+	return nil
 }
 
 func execute(o op) error {
@@ -180,7 +199,7 @@ func readReplication(o op) error {
 		state["schedule"] = r.Trigger.Settings.Cron
 	}
 	// The same filters can be written in several ways, and the user's stays.
-	if !sameSet(each(r.Filters, replicationFilter.meaning), each(wantedFilters(o), replicationFilter.meaning)) {
+	if checkFilters(o.block) != nil || !sameSet(each(r.Filters, replicationFilter.meaning), each(wantedFilters(o), replicationFilter.meaning)) {
 		state["filters"] = each(r.Filters, func(f replicationFilter) any { return f.attributes() })
 	}
 	return o.set(state)

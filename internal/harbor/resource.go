@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 // A resource is what differs between Harbor's objects. An object's ID is its path in the API.
@@ -22,6 +24,11 @@ type resource struct {
 	find      func(o op, project int, name string) (string, error)
 	namedPath string
 
+	// check refuses, when a plan is made, what Harbor would accept and then drop or turn round.
+	check func(block) error
+	// checkChange does so for a change that only Harbor can judge.
+	checkChange func(api, *schema.ResourceDiff) error
+
 	// read returns errGone if the object does not exist. delete defaults to a DELETE of the ID.
 	create, read, update, delete func(op) error
 }
@@ -34,7 +41,7 @@ type op struct {
 }
 
 func newOp(ctx context.Context, d *schema.ResourceData, meta any) op {
-	return op{api{ctx, as[*client](meta)}, block{d.Get}, d}
+	return op{as[*client](meta).api(ctx), block{d.Get}, d}
 }
 
 type sdkFunc = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
@@ -52,27 +59,63 @@ func (r resource) build() *schema.Resource {
 	built := &schema.Resource{
 		Description:   r.description,
 		Schema:        r.fields,
-		CreateContext: adapt(r.write(r.create)),
+		CreateContext: adapt(r.createAndRead),
 		ReadContext:   adapt(r.refresh),
 		DeleteContext: adapt(r.destroy),
+		CustomizeDiff: r.plan,
 		Importer:      &schema.ResourceImporter{StateContext: r.importState},
 	}
 	if r.update != nil {
-		built.UpdateContext = adapt(r.write(r.update))
+		built.UpdateContext = adapt(r.updateAndRead)
 	}
 	return built
 }
 
-func (r resource) write(change func(op) error) func(op) error {
-	return func(o op) error {
-		creating := o.id() == ""
-		if err := change(o); err != nil {
-			// Without this the SDK stores the values that Harbor has just refused.
-			o.d.Partial(!creating)
+func (r resource) plan(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+	// An unknown value reads as zero. The plan is made again once it is known.
+	if !d.GetRawConfig().IsWhollyKnown() {
+		return nil
+	}
+	if r.check != nil {
+		if err := r.check(block{d.Get}); err != nil {
 			return err
 		}
-		return r.read(o)
 	}
+	if c := as[*client](meta); r.checkChange != nil && c != nil {
+		return r.checkChange(c.api(ctx), d)
+	}
+	return nil
+}
+
+// untilShown gives a Harbor with a cache or a database replica about 13 seconds to show a new object.
+var untilShown = wait.Backoff{Duration: 100 * time.Millisecond, Factor: 2, Steps: 8}
+
+// createAndRead does not compare what it reads with what it sent. A difference
+// shows in the next plan, and the update that follows says what Harbor makes of it.
+func (r resource) createAndRead(o op) error {
+	if err := r.create(o); err != nil {
+		return err
+	}
+	err := wait.ExponentialBackoffWithContext(o.ctx, untilShown, func(context.Context) (bool, error) {
+		err := r.read(o)
+		if errors.Is(err, errGone) {
+			return false, nil
+		}
+		return true, err
+	})
+	if wait.Interrupted(err) {
+		return fmt.Errorf("waiting for Harbor to show %q: %w", o.id(), err)
+	}
+	return err
+}
+
+func (r resource) updateAndRead(o op) error {
+	if err := r.update(o); err != nil {
+		// Without this the SDK stores the values that Harbor has just refused.
+		o.d.Partial(true)
+		return err
+	}
+	return r.read(o)
 }
 
 func (r resource) refresh(o op) error {
@@ -142,7 +185,7 @@ func (o op) post(collection string, body, answer any) error {
 	}
 	_, id, ok := strings.Cut(header.Get("Location"), apiPath)
 	if !ok {
-		return fmt.Errorf("POST %s: the answer has no Location in Harbor's API; check url", collection)
+		return fmt.Errorf("POST %q: the answer has no Location in Harbor's API; check url", collection)
 	}
 	o.d.SetId(id)
 	return nil
@@ -155,6 +198,11 @@ func (o op) set(attributes values) error {
 		}
 	}
 	return nil
+}
+
+// named reports whether the config has an argument. Outside a create or an update there is no config.
+func (o op) named(name string) bool {
+	return !o.d.GetRawConfig().IsNull() && !leftOut(o.d, name)
 }
 
 // secret returns a secret argument or its write-only twin, and whether it must be sent.

@@ -18,6 +18,22 @@ func TestRefusals(t *testing.T) {
 		{"project", `{name: a, proxy_speed_kb: 5}`, "only a proxy cache"},
 		{"project", `{name: a, registry_id: 1, enable_content_trust: true}`, "a proxy cache cannot"},
 		{"project", `{name: a, storage_quota: 9000000000}`, "storage_quota"},
+		{"project", `{name: a, storage_quota: 0}`, "above 0"},
+		{"project", `{name: a, storage_quota: -0.5}`, "above 0"},
+		{"registry", `{name: a, provider_name: harbor, endpoint_url: a.example.com}`, "must start with https://"},
+		{"registry", `{name: a, provider_name: harbor, endpoint_url: "https://me:s@a.example.com"}`, "drops the user"},
+		{"registry", `{name: a, provider_name: harbor, endpoint_url: "https://a.example.com", access_secret: s}`, "set access_id"},
+		{"project_webhook", `{name: a, project_id: /projects/2, notify_type: http, events_types: [PUSH_ARTIFACT], address: a.example.com}`, "must start with https://"},
+		{"replication", `{name: a, action: push, registry_id: 1, filters: [{name: "a/**", decoration: excludes}]}`, "excludes only by tag or labels"},
+		{"replication", `{name: a, action: push, registry_id: 1, filters: [{resource: image, tag: a, decoration: excludes}]}`, "excludes only by tag or labels"},
+		{"replication", `{name: a, action: push, registry_id: 1, filters: [{tag: "dev,test", decoration: excludes}]}`, "{a,b}"},
+		{"replication", `{name: a, action: pull, registry_id: 1, schedule: event_based}`, "never run"},
+		{"retention_policy", `{scope: /projects/2, rule: [{always_retain: true, tag_matching: "v*,latest"}]}`, "{a,b}"},
+		{"retention_policy", `{scope: /projects/2, rule: [{most_recently_pushed: -1}]}`, "most_recently_pushed"},
+		{"immutable_tag_rule", `{project_id: /projects/2, tag_matching: "{v*, latest}"}`, "{a,b}"},
+		{"preheat_instance", `{name: a, vendor: kraken, endpoint: e, token: t}`, "only with auth_mode OAUTH"},
+		{"preheat_instance", `{name: a, vendor: kraken, endpoint: e, auth_mode: OAUTH, password: p}`, "only with auth_mode BASIC"},
+		{"purge_audit_log", `{schedule: Daily, audit_retention_hour: 1, include_operations: push}`, `has "push"`},
 		{"project", `{name: a, vulnerability_scanner: nope}`, `no scanner named "nope"`},
 		{"project_member_user", `{project_id: team, user_name: bob, role: guest}`, "such as /projects/2"},
 		{"project_member_user", `{project_id: /projects/2, user_name: bob, role: guest}`, "user bob is not found"},
@@ -182,8 +198,9 @@ func TestCallsPerRead(t *testing.T) {
 		}
 		i := tf.create(l.resource, l.first)
 		want, before := 1, tf.fake.Requests()
-		if l.resource == "project" {
-			want = 2 // The quota is an object of its own.
+		// These also read the quota, the group, or whether the project is still there.
+		if slices.Contains([]string{"project", "project_member_group", "project_webhook", "immutable_tag_rule"}, l.resource) || name == "project label" {
+			want = 2
 		}
 		must(t, i.refresh())
 		if got := tf.fake.Requests() - before; got != want {

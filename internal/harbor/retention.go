@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"reflect"
 	"slices"
@@ -44,7 +45,7 @@ type retentionRule struct {
 }
 
 func retentionResource() resource {
-	return resource{
+	return childOf("scope", removed, resource{
 		description: "A project's rules for which artifacts to keep.",
 		path:        "/retentions/{id}",
 		namedPath:   "/projects/{project}/retention",
@@ -54,10 +55,10 @@ func retentionResource() resource {
 			"rule": field(schema.TypeList, "An artifact is kept if any rule keeps it.", required, atMost(15), of(withSelection(fields{
 				"disabled":               flag("Switch the rule off.", byDefault(false)),
 				"always_retain":          flag("Keep all."),
-				"most_recently_pulled":   number("Keep this many of the last pulled."),
-				"most_recently_pushed":   number("Keep this many of the last pushed."),
-				"n_days_since_last_pull": number("Keep those pulled within this many days."),
-				"n_days_since_last_push": number("Keep those pushed within this many days."),
+				"most_recently_pulled":   number("Keep this many of the last pulled.", between(0, math.MaxInt32)),
+				"most_recently_pushed":   number("Keep this many of the last pushed.", between(0, math.MaxInt32)),
+				"n_days_since_last_pull": number("Keep those pulled within this many days.", between(0, math.MaxInt32)),
+				"n_days_since_last_push": number("Keep those pushed within this many days.", between(0, math.MaxInt32)),
 				"untagged_artifacts":     flag("Apply the rule to artifacts with no tag too.", byDefault(true)),
 			}))),
 		},
@@ -67,6 +68,10 @@ func retentionResource() resource {
 				err = errGone
 			}
 			return id, err
+		},
+		check: func(b block) error {
+			_, err := wantedRetentionRules(b)
+			return err
 		},
 		create: writeRetention,
 		update: writeRetention,
@@ -78,7 +83,7 @@ func retentionResource() resource {
 			}
 			return err
 		},
-	}
+	})
 }
 
 // retentionOf returns the ID of a project's policy, if it has one. The place is
@@ -98,16 +103,12 @@ func (a api) retentionOf(projectID int) (id string, vacant bool, err error) {
 	return id, preset || len(r.Rules) == 0, nil
 }
 
-func writeRetention(o op) error {
+func writeRetention(o op) (err error) {
 	body := retention{Algorithm: "or"}
 	body.Scope.Level, body.Scope.Ref = "project", projectOf(o.text("scope"))
 	body.Trigger.Kind, body.Trigger.Settings.Cron = "Schedule", toCron(o.text("schedule"))
-	for i, b := range o.blocks("rule") {
-		rule, err := wantedRetentionRule(b)
-		if err != nil {
-			return fmt.Errorf("rule %d: %w", i+1, err)
-		}
-		body.Rules = append(body.Rules, rule)
+	if body.Rules, err = wantedRetentionRules(o.block); err != nil {
+		return err
 	}
 	if o.id() != "" {
 		return o.put(o.id(), body)
@@ -121,6 +122,18 @@ func writeRetention(o op) error {
 	default:
 		return o.post("/retentions", body, nil)
 	}
+}
+
+func wantedRetentionRules(policy block) ([]retentionRule, error) {
+	var rules []retentionRule
+	for i, b := range policy.blocks("rule") {
+		rule, err := wantedRetentionRule(b)
+		if err != nil {
+			return nil, fmt.Errorf("rule %d: %w", i+1, err)
+		}
+		rules = append(rules, rule)
+	}
+	return rules, nil
 }
 
 func wantedRetentionRule(b block) (retentionRule, error) {

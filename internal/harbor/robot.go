@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
@@ -19,6 +21,7 @@ type robot struct {
 	Level       string       `json:"level"`
 	Disable     bool         `json:"disable"`
 	Duration    int          `json:"duration"`
+	ExpiresAt   int64        `json:"expires_at,omitempty"`
 	Permissions []permission `json:"permissions"`
 	Secret      string       `json:"secret,omitempty"`
 }
@@ -39,6 +42,36 @@ func (r robot) attributes() values {
 	return values{"description": r.Description, "level": r.Level, "disable": r.Disable, "duration": r.Duration}
 }
 
+// expiry returns when the robot expires, and whether it can log in now.
+func (r robot) expiry(now time.Time) (at, status string) {
+	if r.ExpiresAt > 0 {
+		at = time.Unix(r.ExpiresAt, 0).UTC().Format(time.RFC3339)
+	}
+	switch {
+	case r.ExpiresAt > 0 && r.ExpiresAt <= now.Unix():
+		return at, "expired"
+	case r.Disable:
+		return at, "disabled"
+	}
+	return at, "active"
+}
+
+const lowerCaseName = `[a-z0-9]+(?:[._-][a-z0-9]+)*`
+
+var (
+	robotName = regexp.MustCompile(`^` + lowerCaseName + `$`)
+	// unprefixed is a robot's name, perhaps after its project's.
+	unprefixed = regexp.MustCompile(`^(?:` + lowerCaseName + `\+)?` + lowerCaseName + `$`)
+)
+
+// checkRobotName stops a create, and above all a replacement, that Harbor would refuse.
+func checkRobotName(_ api, d *schema.ResourceDiff) error {
+	if name := as[string](d.Get("name")); d.HasChange("name") && !robotName.MatchString(name) {
+		return fmt.Errorf("a robot cannot be made with the name %q; write it in lower case, and drop the prefix and the project that Harbor puts before it", name)
+	}
+	return nil
+}
+
 func robotResource() resource {
 	return resource{
 		description: "An account for automation, in one project or across the system.",
@@ -47,9 +80,11 @@ func robotResource() resource {
 			"name":        text("Name of the robot, in lower case and with no prefix.", required, immutable),
 			"level":       text("Whether the robot belongs to the system or to one project.", required, immutable, oneOf("system", "project")),
 			"description": text("A note on the robot."),
-			"disable":     flag("Refuse the robot's logins.", byDefault(false)),
-			"duration":    number("Days from its creation until the robot expires, or -1 for never.", byDefault(-1)),
+			"disable":     flag("Refuse the robot's logins.", byDefault(false), kept),
+			"duration":    number("Days from its creation until the robot expires, or -1 for never.", byDefault(-1), kept),
 			"full_name":   text("Name to log in with.", output),
+			"expires_at":  text("When the robot expires, in RFC 3339. Empty if it never does.", output),
+			"status":      text("active, disabled or expired. A longer duration revives an expired robot.", output),
 			"robot_id":    text("Number of the robot.", output),
 			"permissions": field(schema.TypeSet, "What the robot may do. A project's robot has exactly one.", required, of(fields{
 				"kind":      text("Whether these are permissions in a project or on the system.", required, oneOf("project", "system")),
@@ -61,9 +96,10 @@ func robotResource() resource {
 				})),
 			})),
 		}, "secret", "Secret to log in with. By default Harbor generates one.", computed),
-		find:   findRobot,
-		create: createRobot,
-		read:   readRobot,
+		find:        findRobot,
+		checkChange: checkRobotName,
+		create:      createRobot,
+		read:        readRobot,
 		update: func(o op) error {
 			if o.d.HasChanges("description", "disable", "duration", "permissions") {
 				if err := o.put(o.id(), robotBody(o, o.text("full_name"))); err != nil {
@@ -83,8 +119,16 @@ func (a api) robotsOf(project int) ([]robot, error) {
 	return list[robot](a, "/robots", url.Values{"q": {fmt.Sprintf("Level=project,ProjectID=%d", project)}})
 }
 
-// findRobot takes the name of a system robot, or project+name.
+// findRobot takes the name of a system robot, or project+name, with or without the prefix.
 func findRobot(o op, _ int, name string) (string, error) {
+	// With a prefix such as bot-, the name bot-ci could be a robot's own, and so it never stands for ci.
+	if !unprefixed.MatchString(name) {
+		prefix, err := o.prefix()
+		if err != nil {
+			return "", err
+		}
+		name = strings.TrimPrefix(name, prefix)
+	}
 	projectName, short, inProject := strings.Cut(name, "+")
 	if !inProject {
 		query := where("name", name)
@@ -179,6 +223,7 @@ func readRobot(o op) error {
 	}
 	state := r.attributes()
 	state["full_name"], state["robot_id"] = r.Name, strconv.Itoa(r.ID)
+	state["expires_at"], state["status"] = r.expiry(time.Now())
 	if o.text("name") == "" {
 		name, err := o.shortName(r)
 		if err != nil {
@@ -201,13 +246,17 @@ func (a api) shortName(r robot) (string, error) {
 	if r.Level == "project" {
 		return r.Name[strings.LastIndex(r.Name, "+")+1:], nil
 	}
-	prefix := a.robotPrefix
-	if prefix == "" {
-		current, err := a.settings()
-		if err != nil && !refused(err, http.StatusForbidden) {
-			return "", err
-		}
-		prefix = cmp.Or(as[string](current["robot_name_prefix"].Value), "robot$")
+	prefix, err := a.prefix()
+	return strings.TrimPrefix(r.Name, prefix), err
+}
+
+func (a api) prefix() (string, error) {
+	if a.robotPrefix != "" {
+		return a.robotPrefix, nil
 	}
-	return strings.TrimPrefix(r.Name, prefix), nil
+	current, err := a.settings()
+	if err != nil && !refused(err, http.StatusForbidden) {
+		return "", err
+	}
+	return cmp.Or(as[string](current["robot_name_prefix"].Value), "robot$"), nil
 }

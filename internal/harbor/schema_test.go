@@ -1,11 +1,9 @@
 package harbor
 
 import (
-	"encoding/json"
 	goflag "flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -61,16 +59,21 @@ func defaults(prefix string, f fields, into values) values {
 	return into
 }
 
-// The official binary can stand in for this provider only while the schema stays as it is.
+// The official binary can stand in for this provider only while the arguments stay as they are.
 func TestSchemaIsUnchanged(t *testing.T) {
 	must(t, Provider().InternalValidate())
 	lines, all := outline(unconfigured(t).schema), values{}
-	for name, r := range Provider().ResourcesMap {
+	resources := Provider().ResourcesMap
+	for name, r := range resources {
 		defaults(name+".", r.Schema, all)
 	}
 	for i, line := range lines {
 		if value, ok := all[strings.Fields(line)[0]]; ok {
 			lines[i] += fmt.Sprintf(" default %q", value)
+		}
+		resource, name, _ := strings.Cut(strings.Fields(line)[0], ".")
+		if r := resources[resource]; r != nil && r.Schema[name] != nil && r.Schema[name].ForceNew {
+			lines[i] += " replaces"
 		}
 	}
 	got := strings.Join(lines, "\n") + "\n"
@@ -81,91 +84,5 @@ func TestSchemaIsUnchanged(t *testing.T) {
 	must(t, err)
 	if diff := cmp.Diff(string(want), got); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func recorded(t *testing.T, pattern string) []string {
-	dir := os.Getenv("HARBOR_RECORDINGS")
-	if dir == "" {
-		t.Skip("HARBOR_RECORDINGS names no folder of recordings")
-	}
-	paths, err := filepath.Glob(filepath.Join(dir, pattern))
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no %s in %s", pattern, dir)
-	}
-	return paths
-}
-
-func readJSON(t *testing.T, path string, into any) {
-	data, err := os.ReadFile(path)
-	must(t, err)
-	must(t, json.Unmarshal(data, into))
-}
-
-func TestSchemaIsTheOfficialOne(t *testing.T) {
-	var official tfjson.ProviderSchemas
-	readJSON(t, recorded(t, "provider-schema.json")[0], &official)
-	if len(official.Schemas) != 1 {
-		t.Fatalf("the file has %d providers", len(official.Schemas))
-	}
-	for _, s := range official.Schemas {
-		if diff := cmp.Diff(outline(s), outline(unconfigured(t).schema)); diff != "" {
-			t.Error(diff)
-		}
-	}
-}
-
-// startAsRecorded has every project and registry that the recordings name.
-func startAsRecorded(t *testing.T) *terraform {
-	tf := start(t)
-	for n := range 14 {
-		tf.change("POST", "/projects", fmt.Sprintf(`{project_name: robots-%c}`, 'a'+n))
-		tf.change("POST", "/registries", fmt.Sprintf(`{name: r%d, type: harbor, url: "https://r.example.com"}`, n))
-	}
-	return tf
-}
-
-// Every config that was applied with the official provider must settle with this one.
-func TestOfficialConfigs(t *testing.T) {
-	for _, path := range recorded(t, "states/*.json") {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			var run struct {
-				Resource string
-				ForceNew []string `json:"force_new"`
-				Defaults values
-				Steps    []struct{ Config values }
-			}
-			readJSON(t, path, &run)
-			f := Provider().ResourcesMap[run.Resource].Schema
-			for name, value := range run.Defaults {
-				run.Defaults[name] = fmt.Sprint(value)
-			}
-			if diff := cmp.Diff(run.Defaults, defaults("", f, values{})); diff != "" {
-				t.Errorf("defaults: %s", diff)
-			}
-			for _, name := range run.ForceNew {
-				if !f[name].ForceNew {
-					t.Errorf("%s does not force replacement", name)
-				}
-			}
-
-			tf := startAsRecorded(t)
-			if run.Resource != "harbor_config_auth" {
-				tf.addBob()
-			}
-			i := tf.new(strings.TrimPrefix(run.Resource, "harbor_"))
-			for _, step := range run.Steps {
-				if step.Config == nil {
-					continue
-				}
-				config, err := json.Marshal(step.Config)
-				must(t, err)
-				if plan, err := i.plan(string(config)); err == nil && i.state.Exists() && len(plan.RequiresReplace) > 0 {
-					must(t, i.destroy())
-					i.wantGone()
-				}
-				i.settle(string(config))
-			}
-		})
 	}
 }

@@ -3,6 +3,9 @@ package harbor
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
 )
 
 // A selection is the repositories and tags that a retention or immutability rule applies to.
@@ -25,11 +28,27 @@ var decorations = map[string]string{
 	"repoMatches": "repo_matching", "repoExcludes": "repo_excluding", "matches": "tag_matching", "excludes": "tag_excluding",
 }
 
+var patternGroups = regexp.MustCompile(`\{[^{}]*\}|\[[^\]]*\]`)
+
+// asPattern refuses a list as Harbor's portal takes it, which the portal rewrites
+// and the API does not. It matches no name, so a retention rule with it would
+// keep nothing, and an exclusion would exclude nothing.
+var asPattern = validText(func(pattern string) error {
+	outside := pattern
+	for patternGroups.MatchString(outside) {
+		outside = patternGroups.ReplaceAllString(outside, "")
+	}
+	if strings.Contains(outside, ",") || strings.ContainsFunc(pattern, unicode.IsSpace) {
+		return fmt.Errorf("%q would miss what it names, as no name has a space or a comma; write a list as {a,b}", pattern)
+	}
+	return nil
+})
+
 func withSelection(f fields) fields {
-	f["repo_matching"] = text("Pattern for the repositories to include. By default, all.")
-	f["repo_excluding"] = text("Pattern for the repositories to leave out, instead.")
-	f["tag_matching"] = text("Pattern for the tags to include. By default, all.")
-	f["tag_excluding"] = text("Pattern for the tags to leave out, instead.")
+	f["repo_matching"] = text("Pattern for the repositories to include. By default, all.", asPattern)
+	f["repo_excluding"] = text("Pattern for the repositories to leave out, instead.", asPattern)
+	f["tag_matching"] = text("Pattern for the tags to include. By default, all.", asPattern)
+	f["tag_excluding"] = text("Pattern for the tags to leave out, instead.", asPattern)
 	return f
 }
 

@@ -1,6 +1,12 @@
 package harbor
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+)
 
 const settingsPath = "/configurations"
 
@@ -24,13 +30,44 @@ var settingKeys = aliases(map[string]string{
 	"ldap_group_scope":       "ldap_group_search_scope",
 })
 
-// plainSettings returns the body that writes arguments which need no conversion.
-func plainSettings(o op, plain fields) values {
-	body := values{}
+// namedSettings returns the arguments that the config has, of those that need no conversion.
+func namedSettings(o op, plain fields) values {
+	wanted := values{}
 	for name := range plain {
-		body[settingKeys(name)] = o.attribute(name)
+		if o.named(name) {
+			wanted[name] = o.attribute(name)
+		}
 	}
-	return body
+	return wanted
+}
+
+// changeSettings sends the arguments that differ from Harbor's settings, with
+// the secrets, which Harbor never shows. It refuses some of its own values, such
+// as an empty ldap_url, and contacts the audit endpoint whenever that is sent.
+func changeSettings(o op, id string, wanted, secrets values) error {
+	current, err := o.settings()
+	if err != nil {
+		return err
+	}
+	body := values{}
+	maps.Copy(body, secrets)
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		setting, ok := current[settingKeys(name)]
+		if number, isNumber := setting.Value.(float64); isNumber {
+			setting.Value = int64(number)
+		}
+		switch value := wanted[name]; {
+		case !ok && !reflect.ValueOf(value).IsZero():
+			return fmt.Errorf("this version of Harbor lacks the setting %q and would ignore it; remove the argument", name)
+		case ok && fmt.Sprint(setting.Value) != fmt.Sprint(value):
+			body[settingKeys(name)] = value
+		}
+	}
+	if len(body) == 0 {
+		o.d.SetId(id)
+		return nil
+	}
+	return o.putSettings(id, settingsPath, body)
 }
 
 // attributes skips the settings that an older Harbor lacks.
@@ -56,8 +93,9 @@ type banner struct {
 	To       string `json:"toDate"`
 }
 
+// bannerText is empty for an empty message, which takes the banner down.
 func bannerText(blocks []block) (string, error) {
-	if len(blocks) == 0 {
+	if len(blocks) == 0 || blocks[0].text("message") == "" {
 		return "", nil
 	}
 	b := blocks[0]

@@ -8,39 +8,42 @@ import (
 
 func systemResource() resource {
 	plain := fields{
-		"project_creation_restriction":   text("Who may create projects.", byDefault("adminonly"), oneOf("adminonly", "everyone")),
-		"read_only":                      flag("Refuse all pushes and deletions.", byDefault(false)),
-		"robot_name_prefix":              text("Prefix of robots' names.", byDefault("robot$")),
-		"robot_token_expiration":         number("Days that a robot lasts by default.", byDefault(30)),
-		"token_expiration":               number("Minutes that a registry token lasts.", byDefault(30)),
-		"session_timeout":                number("Minutes that a session in the portal lasts.", byDefault(60)),
-		"notification_enable":            flag("Let webhooks be called.", byDefault(true)),
-		"scanner_skip_update_pulltime":   flag("Do not count a scan as a pull.", byDefault(false)),
-		"audit_log_forward_endpoint":     text("Syslog server to send audit logs to.", byDefault("")),
-		"skip_audit_log_database":        flag("Keep no copy of forwarded audit logs.", byDefault(false)),
+		"project_creation_restriction":   text("Who may create projects.", oneOf("adminonly", "everyone")),
+		"read_only":                      flag("Refuse all pushes and deletions."),
+		"robot_name_prefix":              text("Prefix of robots' names."),
+		"robot_token_expiration":         number("Days that a robot lasts by default."),
+		"token_expiration":               number("Minutes that a registry token lasts."),
+		"session_timeout":                number("Minutes that a session in the portal lasts."),
+		"notification_enable":            flag("Let webhooks be called."),
+		"scanner_skip_update_pulltime":   flag("Do not count a scan as a pull."),
+		"audit_log_forward_endpoint":     text("Syslog server to send audit logs to."),
+		"skip_audit_log_database":        flag("Keep no copy of forwarded audit logs."),
 		"disabled_audit_log_event_types": text("Events to leave out of the audit log, joined by commas."),
 	}
 	all := maps.Clone(plain)
 	all["storage_per_project"] = size("Default quota of a project")
 	all["banner_message"] = field(schema.TypeList, "A message at the top of the portal.", atMost(1), of(fields{
-		"message":   text("The message.", required),
+		"message":   text("The message. An empty one takes the banner down.", required),
 		"type":      text("Style of the message.", byDefault("info"), oneOf("success", "info", "warning", "danger")),
 		"closable":  flag("Let users dismiss it.", byDefault(false)),
 		"from_date": text("First day to show it, as MM/DD/YYYY.", byDefault("")),
 		"to_date":   text("Last day to show it, as MM/DD/YYYY.", byDefault("")),
 	}))
-	write := func(o op) error {
-		message, err := bannerText(o.blocks("banner_message"))
-		if err != nil {
-			return err
+	write := func(o op) (err error) {
+		wanted := namedSettings(o, plain)
+		if o.named("storage_per_project") {
+			wanted["storage_per_project"] = o.bytes("storage_per_project")
 		}
-		body := plainSettings(o, plain)
-		body["storage_per_project"], body["banner_message"] = o.bytes("storage_per_project"), message
-		return o.putSettings("configuration/system", settingsPath, body)
+		if o.named("banner_message") {
+			if wanted["banner_message"], err = bannerText(o.blocks("banner_message")); err != nil {
+				return err
+			}
+		}
+		return changeSettings(o, "configuration/system", wanted, nil)
 	}
 	return resource{
-		description: "Harbor's general settings. Deleting it leaves them as they are.",
-		fields:      all,
+		description: "Harbor's general settings. Those that it leaves out stay as they are, and so do all when it is deleted.",
+		fields:      allKept(all),
 		create:      write,
 		update:      write,
 		delete:      keep,
@@ -51,7 +54,10 @@ func systemResource() resource {
 			}
 			state := s.attributes(plain)
 			state["storage_per_project"] = o.toGiB("storage_per_project", s.number("storage_per_project"))
-			state["banner_message"] = bannerBlocks(as[string](s["banner_message"].Value))
+			shown := as[string](s["banner_message"].Value)
+			if last, err := bannerText(o.blocks("banner_message")); err != nil || last != shown {
+				state["banner_message"] = bannerBlocks(shown)
+			}
 			return o.set(state)
 		},
 	}

@@ -1,6 +1,10 @@
 package harbor
 
-import "net/http"
+import (
+	"errors"
+	"net/http"
+	"slices"
+)
 
 type user struct {
 	ID       int    `json:"user_id"`
@@ -26,10 +30,7 @@ func userResource() resource {
 			"comment":   text("A note of up to 30 characters."),
 			"admin":     flag("Make the user a system administrator.", byDefault(false)),
 		}, "password", "Password of 8 to 128 characters, with an upper-case letter, a lower-case letter and a digit."),
-		find: func(o op, _ int, name string) (string, error) {
-			u, err := first(o.api, "/users", where("username", name), func(u user) bool { return u.Name == name })
-			return pathTo("/users", u.ID), err
-		},
+		find: findUser,
 		create: func(o op) error {
 			body := profile(o)
 			body["username"] = o.text("username")
@@ -48,6 +49,15 @@ func userResource() resource {
 		},
 		update: updateUser,
 	}
+}
+
+func findUser(o op, _ int, name string) (string, error) {
+	u, err := first(o.api, "/users", where("username", name), func(u user) bool { return u.Name == name })
+	// Harbor's list leaves out its first administrator, whose name is fixed.
+	if errors.Is(err, errGone) && name == "admin" {
+		return "/users/1", nil
+	}
+	return pathTo("/users", u.ID), err
 }
 
 func profile(o op) values {
@@ -71,14 +81,34 @@ func updateUser(o op) error {
 	if err := setAdmin(o); err != nil {
 		return err
 	}
-	password, changed := o.secret("password")
-	if !changed {
-		return nil
+	if password, changed := o.secret("password"); changed {
+		return setPassword(o, password)
 	}
-	old, _ := o.d.GetChange("password") // Users who change their own must give it.
-	err := o.put(o.id()+"/password", values{"old_password": old, "new_password": password})
-	if refusedWith(err, http.StatusBadRequest, "identical to old password") {
-		return nil
+	return nil
+}
+
+func setPassword(o op, password string) error {
+	self, err := o.currentUser()
+	if err != nil {
+		return err
 	}
-	return err
+	own := self == numberOf(o.id())
+	// Users who change their own must give the one that they have. The state may not know it, or may be behind Harbor.
+	candidates := []string{""}
+	if own {
+		last, _ := o.d.GetChange("password")
+		candidates = slices.Compact([]string{o.as.password, as[string](last), password})
+	}
+	for _, old := range candidates {
+		if err = o.put(o.id()+"/password", values{"old_password": old, "new_password": password}); !refused(err, http.StatusForbidden) {
+			break
+		}
+	}
+	if err != nil && !refusedWith(err, http.StatusBadRequest, "identical to old password") {
+		return err
+	}
+	if own {
+		o.as.password = password
+	}
+	return nil
 }

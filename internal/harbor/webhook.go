@@ -4,6 +4,7 @@ type webhook struct {
 	ID          int             `json:"id,omitempty"`
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
+	Creator     string          `json:"creator,omitempty"`
 	Enabled     bool            `json:"enabled"`
 	EventTypes  []string        `json:"event_types"`
 	Targets     []webhookTarget `json:"targets"`
@@ -20,19 +21,19 @@ type webhookTarget struct {
 func webhooksOf(project int) string { return pathTo("/projects", project) + "/webhook/policies" }
 
 func webhookResource() resource {
-	return resource{
+	return childOf("project_id", stillServed, resource{
 		description: "A call that Harbor makes when something happens in a project.",
 		path:        "/projects/{project}/webhook/policies/{id}",
 		fields: fields{
 			"name":             text("Name of the webhook.", required, immutable),
 			"project_id":       projectArgument(required),
 			"description":      text("A note on the webhook.", byDefault("")),
-			"enabled":          flag("Let Harbor make the calls.", byDefault(true)),
+			"enabled":          flag("Let Harbor make the calls.", byDefault(true), kept),
 			"events_types":     texts("Events to report, such as PUSH_ARTIFACT.", required),
 			"notify_type":      text("Protocol of the receiver.", required, oneOf("http", "slack")),
-			"address":          text("Address of the receiver.", required),
+			"address":          text("Address of the receiver.", required, withScheme),
 			"auth_header":      text("Value of the Authorization header."),
-			"skip_cert_verify": flag("Skip the verification of the receiver's certificate.", byDefault(true)),
+			"skip_cert_verify": flag("Skip the verification of the receiver's certificate.", byDefault(false)),
 			"payload_format":   text("Format of an http call's body.", oneOf("", "Default", "CloudEvents"), spelled(aliases(map[string]string{"": "Default"}))),
 		},
 		find: func(o op, project int, name string) (string, error) {
@@ -40,9 +41,23 @@ func webhookResource() resource {
 			return pathTo(webhooksOf(project), w.ID), err
 		},
 		create: func(o op) error { return o.post(webhooksOf(projectOf(o.text("project_id"))), webhookBody(o), nil) },
-		update: func(o op) error { return o.put(o.id(), webhookBody(o)) },
+		update: updateWebhook,
 		read:   readWebhook,
+	})
+}
+
+// updateWebhook keeps the further targets that Harbor's API allows and the schema has no place for.
+func updateWebhook(o op) error {
+	var current webhook
+	if err := o.get(o.id(), &current); err != nil {
+		return err
 	}
+	body := webhookBody(o)
+	body.Creator = current.Creator
+	if len(current.Targets) > 1 {
+		body.Targets = append(body.Targets, current.Targets[1:]...)
+	}
+	return o.put(o.id(), body)
 }
 
 func webhookBody(o op) webhook {

@@ -77,6 +77,7 @@ func TestPasswordThatStopsWorking(t *testing.T) {
 
 	// Harbor takes a wrong password for an anonymous user, to whom the project does not show.
 	e.portal("PUT", "/users/2/password", `{"new_password": "Second-1234"}`)
+	e.fake.EndSessions()
 	e.wantUnsynced(project, "Harbor refused the credentials", e.Namespace+"/ops", `key "login"`)
 	login("Second-1234")
 	project.WaitReady()

@@ -1,6 +1,7 @@
 package harbor_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"testing"
@@ -42,8 +43,11 @@ func projectLife(e *env) {
 	e.inHarbor(path, map[string]string{"metadata.public": "true", "cve_allowlist.items[0].cve_id": "CVE-2023-45853"})
 	project.WaitField("status.atProvider.storageQuota", "1")
 
-	// A removed field returns to its default.
-	project.Patch("spec: {forProvider: {storageQuota: null}}").WaitField("status.atProvider.storageQuota", "-1")
+	// A removed field returns to its default, but a limit is lifted only in words.
+	project.Patch("spec: {forProvider: {storageQuota: null, cveAllowlist: null}}")
+	e.inHarbor(path, map[string]string{"metadata.reuse_sys_cve_allowlist": "true"})
+	e.inHarbor(path+"/summary", map[string]string{"quota.hard.storage": fmt.Sprint(float64(1 << 30))})
+	project.Patch("spec: {forProvider: {storageQuota: -1}}").WaitField("status.atProvider.storageQuota", "-1")
 
 	e.portal(http.MethodPut, path, `{"metadata": {"public": "false"}}`)
 	e.inHarbor(path, map[string]string{"metadata.public": "true"})
@@ -99,6 +103,6 @@ func TestProjectIsNeverLostOrTakenByAccident(t *testing.T) {
 // The API server removes a field only while it knows who applied it, and the controller's writes leave that record out.
 func TestServerSideApplyStillRemovesFields(t *testing.T) {
 	e := start(t)
-	e.apply("HarborProject", "applied", "{forProvider: {storageQuota: 1}}").WaitReady().WaitField("status.atProvider.storageQuota", "1")
-	e.apply("HarborProject", "applied", "{forProvider: {public: true}}").WaitField("status.atProvider.storageQuota", "-1")
+	e.apply("HarborProject", "applied", "{forProvider: {public: true}}").WaitReady().WaitField("status.atProvider.public", "true")
+	e.apply("HarborProject", "applied", "{forProvider: {storageQuota: 1}}").WaitField("status.atProvider.public", "false")
 }

@@ -5302,6 +5302,11 @@ func (in *HarborRobotAccountObservation) DeepCopyInto(out *HarborRobotAccountObs
 		*out = new(kind.Number)
 		**out = **in
 	}
+	if in.ExpiresAt != nil {
+		in, out := &in.ExpiresAt, &out.ExpiresAt
+		*out = new(string)
+		**out = **in
+	}
 	if in.FullName != nil {
 		in, out := &in.FullName, &out.FullName
 		*out = new(string)
@@ -5337,6 +5342,11 @@ func (in *HarborRobotAccountObservation) DeepCopyInto(out *HarborRobotAccountObs
 	if in.SecretWoVersion != nil {
 		in, out := &in.SecretWoVersion, &out.SecretWoVersion
 		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.Status != nil {
+		in, out := &in.Status, &out.Status
+		*out = new(string)
 		**out = **in
 	}
 }

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// HarborConfigAuth manages the Terraform resource harbor_config_auth. How users log in to Harbor. Deleting it leaves the settings as they are.
+// HarborConfigAuth manages the Terraform resource harbor_config_auth. How users log in to Harbor. The settings that it leaves out stay as they are, and so do all when it is deleted.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=harborconfigauths,scope=Namespaced,categories={crossplane,managed,harbor}
 // +kubebuilder:subresource:status
@@ -87,7 +87,7 @@ type HarborConfigAuthParameters struct {
 	LdapUID *string `json:"ldapUid,omitempty"`
 	// LdapURL: Address of the LDAP server.
 	LdapURL *string `json:"ldapUrl,omitempty"`
-	// LdapVerifyCert: Verify the LDAP server's certificate.
+	// LdapVerifyCert: Verify the LDAP server's certificate. By default it is verified.
 	LdapVerifyCert *bool `json:"ldapVerifyCert,omitempty"`
 	// OidcAdminGroup: Group whose members are administrators.
 	OidcAdminGroup *string `json:"oidcAdminGroup,omitempty"`
@@ -115,7 +115,7 @@ type HarborConfigAuthParameters struct {
 	OidcScope *string `json:"oidcScope,omitempty"`
 	// OidcUserClaim: Claim that holds a user's name.
 	OidcUserClaim *string `json:"oidcUserClaim,omitempty"`
-	// OidcVerifyCert: Verify the OIDC provider's certificate.
+	// OidcVerifyCert: Verify the OIDC provider's certificate. By default it is verified.
 	OidcVerifyCert *bool `json:"oidcVerifyCert,omitempty"`
 	// PrimaryAuthMode: Offer only this way on the login page.
 	PrimaryAuthMode *bool `json:"primaryAuthMode,omitempty"`

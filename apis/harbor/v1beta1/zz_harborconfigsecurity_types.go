@@ -60,7 +60,7 @@ type HarborConfigSecurityParameters struct {
 	// CveAllowlist: CVEs to ignore.
 	// +optional
 	CveAllowlist []string `json:"cveAllowlist,omitzero"`
-	// ExpiresAt: When the list stops counting, in seconds since 1970.
+	// ExpiresAt: When the list stops counting, in seconds since 1970, or 0 for never.
 	ExpiresAt *kind.Number `json:"expiresAt,omitempty"`
 }
 

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// HarborConfigSystem manages the Terraform resource harbor_config_system. Harbor's general settings. Deleting it leaves them as they are.
+// HarborConfigSystem manages the Terraform resource harbor_config_system. Harbor's general settings. Those that it leaves out stay as they are, and so do all when it is deleted.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=harborconfigsystems,scope=Namespaced,categories={crossplane,managed,harbor}
 // +kubebuilder:subresource:status
@@ -79,7 +79,7 @@ type HarborConfigSystemParameters struct {
 	SessionTimeout *kind.Number `json:"sessionTimeout,omitempty"`
 	// SkipAuditLogDatabase: Keep no copy of forwarded audit logs.
 	SkipAuditLogDatabase *bool `json:"skipAuditLogDatabase,omitempty"`
-	// StoragePerProject: Default quota of a project in GiB, or -1 for none.
+	// StoragePerProject: Default quota of a project in GiB, or -1 for no limit. Left out, it is Harbor's to set.
 	StoragePerProject *kind.Number `json:"storagePerProject,omitempty"`
 	// TokenExpiration: Minutes that a registry token lasts.
 	TokenExpiration *kind.Number `json:"tokenExpiration,omitempty"`
@@ -91,7 +91,7 @@ type HarborConfigSystemParametersBannerMessage struct {
 	Closable *bool `json:"closable,omitempty"`
 	// FromDate: First day to show it, as MM/DD/YYYY.
 	FromDate *string `json:"fromDate,omitempty"`
-	// Message: The message.
+	// Message: The message. An empty one takes the banner down.
 	Message *string `json:"message,omitempty"`
 	// ToDate: Last day to show it, as MM/DD/YYYY.
 	ToDate *string `json:"toDate,omitempty"`

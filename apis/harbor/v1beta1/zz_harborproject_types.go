@@ -62,7 +62,7 @@ type HarborProjectParameters struct {
 	// CveAllowlist: CVEs to ignore, instead of those on the system's list.
 	// +optional
 	CveAllowlist []string `json:"cveAllowlist,omitzero"`
-	// DeploymentSecurity: Refuse to serve images with a vulnerability of this severity or above.
+	// DeploymentSecurity: Refuse to serve images with a vulnerability of this severity or above. An empty string turns that off.
 	DeploymentSecurity *string `json:"deploymentSecurity,omitempty"`
 	// EnableContentTrust: Refuse to serve images with no Notation signature.
 	EnableContentTrust *bool `json:"enableContentTrust,omitempty"`
@@ -82,7 +82,7 @@ type HarborProjectParameters struct {
 	RegistryID         *kind.Number          `json:"registryId,omitempty"`
 	RegistryIDRef      *kind.ChoiceReference `json:"registryIdRef,omitempty"`
 	RegistryIDSelector *kind.ChoiceSelector  `json:"registryIdSelector,omitempty"`
-	// StorageQuota: Storage quota in GiB, or -1 for none.
+	// StorageQuota: Storage quota in GiB, or -1 for no limit. Left out, it is Harbor's to set.
 	StorageQuota *kind.Number `json:"storageQuota,omitempty"`
 	// VulnerabilityScanner: Name of the scanner to use instead of the default one.
 	VulnerabilityScanner *string `json:"vulnerabilityScanner,omitempty"`

@@ -59,7 +59,7 @@ type HarborProjectMemberGroupStatus struct {
 type HarborProjectMemberGroupParameters struct {
 	// GroupID: Number of the group.
 	GroupID *kind.Number `json:"groupId,omitempty"`
-	// GroupName: Name of the group.
+	// GroupName: Name of the group, or the distinguished name of an LDAP group.
 	GroupName         *string                   `json:"groupName,omitempty"`
 	GroupNameRef      *xpv2.NamespacedReference `json:"groupNameRef,omitempty"`
 	GroupNameSelector *xpv2.NamespacedSelector  `json:"groupNameSelector,omitempty"`

@@ -96,7 +96,7 @@ type HarborReplicationParameters struct {
 
 // HarborReplicationParametersFilters has the arguments of harbor_replication.filters.
 type HarborReplicationParametersFilters struct {
-	// Decoration: Whether the tag or labels select artifacts or exclude them.
+	// Decoration: Whether the tag or labels select artifacts or exclude them. Harbor cannot exclude by name or resource.
 	Decoration *string `json:"decoration,omitempty"`
 	// Labels: Labels of the artifact.
 	// +optional

@@ -108,6 +108,7 @@ type HarborRobotAccountObservation struct {
 	Description     *string                                    `json:"description,omitempty"`
 	Disable         *bool                                      `json:"disable,omitempty"`
 	Duration        *kind.Number                               `json:"duration,omitempty"`
+	ExpiresAt       *string                                    `json:"expiresAt,omitempty"`
 	FullName        *string                                    `json:"fullName,omitempty"`
 	ID              *string                                    `json:"id,omitempty"`
 	Level           *string                                    `json:"level,omitempty"`
@@ -115,6 +116,7 @@ type HarborRobotAccountObservation struct {
 	Permissions     []HarborRobotAccountObservationPermissions `json:"permissions,omitempty"`
 	RobotID         *string                                    `json:"robotId,omitempty"`
 	SecretWoVersion *kind.Number                               `json:"secretWoVersion,omitempty"`
+	Status          *string                                    `json:"status,omitempty"`
 }
 
 // HarborRobotAccountObservationPermissions has the attributes of harbor_robot_account.permissions.

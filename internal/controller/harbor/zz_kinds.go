@@ -154,6 +154,7 @@ func describeHarborImmutableTagRule() *kind.Kind {
 				{Resource: "harbor_project", Path: "id"},
 				{Resource: "data.harbor_project", Path: "id"},
 			}}},
+			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "repo_excluding", API: "repoExcluding", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "repo_matching", API: "repoMatching", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "tag_excluding", API: "tagExcluding", Flags: kind.Optional, Type: kind.StringType},
@@ -189,6 +190,7 @@ func describeHarborLabel() *kind.Kind {
 				{Resource: "harbor_project", Path: "id"},
 				{Resource: "data.harbor_project", Path: "id"},
 			}}},
+			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "scope", API: "scope", Flags: kind.Computed, Type: kind.StringType},
 		}},
 	}
@@ -277,6 +279,7 @@ func describeHarborProjectMemberGroup() *kind.Kind {
 				{Resource: "harbor_project", Path: "id"},
 				{Resource: "data.harbor_project", Path: "id"},
 			}}},
+			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "role", API: "role", Flags: kind.Required, Type: kind.StringType},
 			{Name: "type", API: "type", Flags: kind.Required, Type: kind.StringType},
 		}},
@@ -314,6 +317,7 @@ func describeHarborProjectMemberUser() *kind.Kind {
 				{Resource: "harbor_project", Path: "id"},
 				{Resource: "data.harbor_project", Path: "id"},
 			}}},
+			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "role", API: "role", Flags: kind.Required, Type: kind.StringType},
 			{Name: "user_name", API: "userName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "userNameRef", Selector: "userNameSelector", Targets: []kind.Target{
 				{Resource: "harbor_user", Path: "username"},
@@ -361,6 +365,7 @@ func describeHarborProjectWebhook() *kind.Kind {
 				{Resource: "harbor_project", Path: "id"},
 				{Resource: "data.harbor_project", Path: "id"},
 			}}},
+			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "skip_cert_verify", API: "skipCertVerify", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 		}},
 	}
@@ -407,7 +412,7 @@ func describeHarborRegistry() *kind.Kind {
 		GVK:          v1beta1.GroupVersion.WithKind("HarborRegistry"),
 		Resource:     "harbor_registry",
 		NameArgument: "name",
-		Health:       &kind.Health{Attribute: "status"},
+		Health:       &kind.Health{Attribute: "status", Failed: []string{"unhealthy"}},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "access_id", API: "accessId", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "access_secret", API: "accessSecret", Flags: kind.Optional | kind.Sensitive, Type: kind.StringType},
@@ -488,6 +493,7 @@ func describeHarborRetentionPolicy() *kind.Kind {
 		Stateless: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "rule", API: "rule", Flags: kind.Required | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "always_retain", API: "alwaysRetain", Flags: kind.Optional, Type: kind.BoolType},
 				{Name: "disabled", API: "disabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -515,14 +521,16 @@ func describeHarborRobotAccount() *kind.Kind {
 		GVK:          v1beta1.GroupVersion.WithKind("HarborRobotAccount"),
 		Resource:     "harbor_robot_account",
 		NameArgument: "name",
+		Health:       &kind.Health{Attribute: "status", Failed: []string{"expired"}},
 		Connection: map[string]string{
 			"password": "secret",
 			"username": "full_name",
 		},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "disable", API: "disable", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "disable", API: "disable", Flags: kind.Optional, Safe: "true", Type: kind.BoolType},
 			{Name: "duration", API: "duration", Flags: kind.Optional, Type: kind.NumberType},
+			{Name: "expires_at", API: "expiresAt", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "full_name", API: "fullName", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "level", API: "level", Flags: kind.Required, Type: kind.StringType},
@@ -543,6 +551,7 @@ func describeHarborRobotAccount() *kind.Kind {
 			{Name: "secret", API: "secret", Flags: kind.Optional | kind.Computed | kind.Sensitive, Type: kind.StringType},
 			{Name: "secret_wo", API: "secretWo", Flags: kind.Optional | kind.Sensitive | kind.WriteOnly, Type: kind.StringType},
 			{Name: "secret_wo_version", API: "secretWoVersion", Flags: kind.Optional, Type: kind.NumberType},
+			{Name: "status", API: "status", Flags: kind.Computed, Type: kind.StringType},
 		}},
 	}
 }

@@ -1,10 +1,12 @@
 package fakeharbor
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -20,6 +22,7 @@ func (p principal) admin() bool     { return p.user != nil && p.user.Admin }
 // logins remembers failed logins.
 type logins struct {
 	sync.Mutex
+	checks  atomic.Int64
 	lockout time.Duration
 	failed  map[string]time.Time
 }
@@ -59,14 +62,24 @@ func (s *Server) authenticate(r *http.Request) principal {
 	}
 	name, password, _ := r.BasicAuth()
 	if short, ok := strings.CutPrefix(name, s.robotPrefix()); ok {
-		if robot := s.robots.named(short); robot != nil && robot.secret == password && !robot.Disable {
+		if robot := s.robots.named(short); robot != nil && robot.secret == password && !robot.Disable && !robot.expired() {
 			return principal{robot: robot}
 		}
 	}
-	if u := s.users.named(name); u != nil && s.logins.admit(name, u.password == password) {
-		return principal{user: u}
+	return principal{user: cmp.Or(s.checkPassword(name, password), s.sessionUser(r))}
+}
+
+// checkPassword returns nil for a wrong one.
+func (s *Server) checkPassword(name, password string) *user {
+	u := s.users.named(name)
+	if u == nil {
+		return nil
 	}
-	return principal{}
+	s.logins.checks.Add(1)
+	if !s.logins.admit(name, u.password == password) {
+		return nil
+	}
+	return u
 }
 
 func loggedIn(h handler) handler {

@@ -29,10 +29,20 @@ func (s *Server) groupRoutes() {
 		name, dn := "~"+c.param("group_name"), c.param("ldap_group_dn")
 		return page(c, s.groups.where(func(g *group) bool { return matches(name, g.Name) && (dn == "" || dn == g.LDAPDN) }))
 	}))
+	s.route("GET /usergroups/search", loggedIn(func(c *call) (any, error) {
+		var found []group
+		for _, g := range s.groups.where(func(g *group) bool { return matches("~"+c.param("groupname"), g.Name) }) {
+			found = append(found, group{ID: g.ID, Name: g.Name, Type: g.Type})
+		}
+		return page(c, found)
+	}))
 	s.route("POST /usergroups", system("user-group", func(c *call) (any, error) {
 		var g group
 		if err := c.decode("usergroup", &g); err != nil {
 			return nil, err
+		}
+		if _, ok := s.searchGroup(g.LDAPDN); g.Type == ldapGroup && !ok {
+			return nil, invalid("LDAP Group DN is not found: DN:%s", g.LDAPDN)
 		}
 		if err := s.addGroup(&g); err != nil {
 			return nil, err

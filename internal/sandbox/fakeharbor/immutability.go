@@ -1,9 +1,6 @@
 package fakeharbor
 
-import (
-	"fmt"
-	"strconv"
-)
+import "fmt"
 
 type immutabilityRule struct {
 	ID int `json:"id"`
@@ -15,13 +12,8 @@ func (r *immutabilityRule) key() string { return fmt.Sprint(r.Scope, r.Tags) }
 // There is no GET of one rule.
 func (s *Server) immutabilityRoutes() {
 	const path = " /projects/{project}/immutabletagrules"
-	s.route("GET"+path, loggedIn(func(c *call) (any, error) {
-		if id, err := strconv.Atoi(c.PathValue("project")); err == nil && s.projects.rows[id] == nil && c.who.admin() {
-			return page(c, []rule{})
-		}
-		return s.inProject(func(c *call, p *project) (any, error) { return page(c, p.rules.where(nil)) })(c)
-	}))
-	s.route("POST"+path, s.inProject(func(c *call, p *project) (any, error) {
+	s.route("GET"+path, s.evenIfDeleted(func(c *call, p *project) (any, error) { return page(c, p.rules.where(nil)) }))
+	s.route("POST"+path, s.evenIfDeleted(func(c *call, p *project) (any, error) {
 		r := &immutabilityRule{}
 		if err := c.decode("ImmutableRule", r); err != nil {
 			return nil, err
@@ -33,10 +25,10 @@ func (s *Server) immutabilityRoutes() {
 		r.ID = p.rules.add(r.key(), r)
 		return c.created(r.ID)
 	}))
-	s.route("PUT"+path+"/{id}", s.inProject(func(c *call, p *project) (any, error) {
+	s.route("PUT"+path+"/{id}", s.evenIfDeleted(func(c *call, p *project) (any, error) {
 		return p.rules.with(func(c *call, old *immutabilityRule) (any, error) { return nil, updateRule(c, p, old) })(c)
 	}))
-	s.route("DELETE"+path+"/{id}", s.inProject(func(c *call, p *project) (any, error) { return p.rules.destroy(c) }))
+	s.route("DELETE"+path+"/{id}", s.evenIfDeleted(func(c *call, p *project) (any, error) { return p.rules.destroy(c) }))
 }
 
 // updateRule either switches a rule on or off, or edits it. Harbor never does both.

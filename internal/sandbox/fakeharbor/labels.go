@@ -64,7 +64,12 @@ func (s *Server) labelRoutes() {
 		l.ID = s.labels.add(keyIn(l.ProjectID, l.Name), l)
 		return c.created(l.ID)
 	}))
-	s.route("GET /labels/{id}", loggedIn(s.labels.show))
+	s.route("GET /labels/{id}", loggedIn(s.labels.with(func(c *call, l *label) (any, error) {
+		if l.Scope == "p" {
+			return l, c.who.mayProject(s.projects.rows[l.ProjectID], true)
+		}
+		return l, nil
+	})))
 	s.route("PUT /labels/{id}", loggedIn(s.labels.with(func(c *call, old *label) (any, error) {
 		l := &label{}
 		if err := c.decode("label", l); err != nil {

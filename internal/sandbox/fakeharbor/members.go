@@ -106,23 +106,33 @@ func (s *Server) entity(req memberRequest) (*member, error) {
 	if req.User.ID != 0 || req.User.Name != "" {
 		u := cmp.Or(s.users.rows[req.User.ID], s.users.named(req.User.Name))
 		if u == nil {
+			u = s.onboardUser(req.User.Name)
+		}
+		if u == nil {
 			return nil, notFound("user %s is not found", req.User.Name)
 		}
 		return &member{EntityType: "u", EntityID: u.ID, EntityName: u.Name}, nil
 	}
-	want := req.Group
-	g := cmp.Or(s.groups.rows[want.ID], s.groups.named(want.Name))
-	if known := s.groups.where(func(g *group) bool { return g.LDAPDN != "" && g.LDAPDN == want.LDAPDN }); len(known) > 0 {
-		g = known[0]
-	}
-	if g == nil && want.ID != 0 {
-		return nil, notFound(s.groups.missing, want.ID)
-	}
-	if g == nil {
-		g = &group{Name: cmp.Or(want.Name, want.LDAPDN), Type: want.Type, LDAPDN: want.LDAPDN}
-		if err := s.addGroup(g); err != nil {
-			return nil, err
-		}
+	g, err := s.memberGroup(req.Group)
+	if err != nil {
+		return nil, err
 	}
 	return &member{EntityType: "g", EntityID: g.ID, EntityName: g.Name}, nil
+}
+
+// memberGroup goes by the number, or else the DN, or else the name, and ignores the rest.
+func (s *Server) memberGroup(want group) (*group, error) {
+	switch {
+	case want.ID != 0:
+		return s.groups.get(want.ID)
+	case s.groupWithDN(want.LDAPDN) != nil:
+		return s.groupWithDN(want.LDAPDN), nil
+	case want.LDAPDN != "":
+		return s.onboardGroup(want.LDAPDN, want.Name)
+	case s.groups.named(want.Name) != nil:
+		return s.groups.named(want.Name), nil
+	case s.usesLDAP():
+		return s.onboardGroup(want.Name, "")
+	}
+	return &want, s.addGroup(&want)
 }

@@ -65,6 +65,9 @@ func (s *Server) preheatRoutes() {
 			return nil, err
 		}
 		p.Name, p.SetUp = old.Name, old.SetUp
+		if len(p.AuthInfo) == 0 && p.AuthMode != "NONE" {
+			p.AuthInfo = old.AuthInfo
+		}
 		*old = *p
 		return nil, nil
 	})

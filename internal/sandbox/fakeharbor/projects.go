@@ -85,6 +85,7 @@ func (s *Server) projectRoutes() {
 	s.route("GET /projects/{project}", s.inProject(func(c *call, p *project) (any, error) { return p.view(c), nil }))
 	s.route("PUT /projects/{project}", s.inProject(updateProject))
 	s.route("DELETE /projects/{project}", s.inProject(s.deleteProject))
+	s.route("GET /projects/{project}/summary", s.inProject(s.summary))
 	s.route("GET /projects/{project}/metadatas", s.inProject(func(_ *call, p *project) (any, error) { return p.Metadata, nil }))
 }
 
@@ -104,6 +105,16 @@ func (s *Server) inProject(h func(*call, *project) (any, error)) handler {
 		}
 		return h(c, p)
 	}
+}
+
+// evenIfDeleted is inProject for the routes that never look the project up, and so serve an administrator a deleted one.
+func (s *Server) evenIfDeleted(h func(*call, *project) (any, error)) handler {
+	return loggedIn(func(c *call) (any, error) {
+		if id, err := strconv.Atoi(c.PathValue("project")); err == nil && s.leftRules[id] != nil && c.who.admin() {
+			return h(c, &project{ID: id, rules: s.leftRules[id]})
+		}
+		return s.inProject(h)(c)
+	})
 }
 
 func (s *Server) listProjects(c *call) (any, error) {
@@ -137,8 +148,11 @@ func (s *Server) createProject(c *call) (any, error) {
 		return nil, conflict("The project named %s already exists", req.Name)
 	}
 	limit, _ := s.settings["storage_per_project"].(int64)
-	if req.Limit != nil && privileged {
+	if req.Limit != nil && *req.Limit != 0 && privileged {
 		limit = *req.Limit
+	}
+	if !s.quotasOn() {
+		limit = -1
 	}
 	public := strconv.FormatBool(req.Public != nil && *req.Public)
 	p := s.addProject(req.Name, cmp.Or(c.who.user, s.users.rows[1]), map[string]string{"public": public}, limit)
@@ -179,7 +193,7 @@ func updateProject(c *call, p *project) (any, error) {
 	return nil, nil
 }
 
-// deleteProject leaves the project's labels and webhooks behind, as Harbor does.
+// deleteProject leaves the project's labels, webhooks and immutability rules behind, as Harbor does.
 func (s *Server) deleteProject(_ *call, p *project) (any, error) {
 	if len(p.repositories) > 0 {
 		return nil, refuse(http.StatusPreconditionFailed, "the project contains repositories, can not be deleted")
@@ -191,6 +205,7 @@ func (s *Server) deleteProject(_ *call, p *project) (any, error) {
 		r.Permissions = slices.DeleteFunc(r.Permissions, func(g permission) bool { return g.Namespace == p.Name })
 	}
 	s.retentions.remove(s.retentions.ids[strconv.Itoa(p.ID)])
+	s.leftRules[p.ID] = p.rules
 	s.projects.remove(p.ID)
 	return nil, nil
 }

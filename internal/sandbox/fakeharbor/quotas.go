@@ -30,6 +30,18 @@ func quotaOf(p *project) quota {
 	return quota{ID: p.ID, Ref: quotaRef{ID: p.ID, Name: p.Name}, Hard: storage{p.quota}, times: p.times}
 }
 
+func (s *Server) quotasOn() bool { return s.settings["quota_per_project_enable"] == true }
+
+// summary shows the quota to a project's members, who may not ask for it at /quotas.
+func (s *Server) summary(c *call, p *project) (any, error) {
+	view := map[string]any{"repo_count": len(p.repositories)}
+	robot := c.who.robot
+	if s.quotasOn() && (c.who.admin() || p.roleOf(c.who.user) != 0 || (robot != nil && (robot.may(p.Name, "quota") || robot.may("*", "quota")))) {
+		view["quota"] = map[string]storage{"hard": {p.quota}, "used": {}}
+	}
+	return view, nil
+}
+
 func (s *Server) quotaRoutes() {
 	s.route("GET /quotas", system("quota", func(c *call) (any, error) {
 		var quotas []quota

@@ -24,11 +24,16 @@ type Remote struct {
 }
 
 // SetRemote describes the registry at an address. Any other counts as healthy,
-// unless its host ends in ".invalid".
+// unless its host ends in ".invalid". Harbor's periodic health check follows at once.
 func (s *Server) SetRemote(address string, r Remote) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.remotes[address] = r
+	for _, known := range s.registries.rows {
+		if s.checkHealth(known) != nil {
+			known.Status = "unhealthy"
+		}
+	}
 }
 
 type registry struct {
@@ -59,10 +64,16 @@ func (r *registry) view() *registry {
 }
 
 func (s *Server) checkHealth(r *registry) error {
-	r.URL = strings.TrimRight(r.URL, "/")
+	if r.URL = strings.TrimRight(strings.TrimSpace(r.URL), "/"); !strings.Contains(r.URL, "://") {
+		r.URL = "http://" + r.URL
+	}
 	address, err := url.Parse(r.URL)
 	if err != nil || address.Host == "" {
 		return invalid("invalid URL: %s", r.URL)
+	}
+	r.URL = address.Scheme + "://" + address.Host + address.Path
+	if r.Credential.Key == "" {
+		r.Credential = credential{}
 	}
 	remote := s.remotes[r.URL]
 	down := remote.Down || strings.HasSuffix(address.Hostname(), ".invalid")

@@ -1,3 +1,5 @@
+//go:build recordings
+
 package fakeharbor
 
 import (
@@ -86,6 +88,8 @@ var setUps = map[string]func(*replay){
 		r.registry(8, "cached")
 		r.must("POST", "/projects", `{"project_name":"cache","registry_id":8}`)
 	},
+	// Harbor removes a deleted project's rules in the background, if at all. In this run it had done so.
+	"after project delete: immutable rules": func(r *replay) { r.leftRules[15].remove(2) },
 	"paging: default": func(r *replay) {
 		for n := range 105 {
 			r.must("POST", "/labels", fmt.Sprintf(`{"name":"l%d","scope":"g"}`, n))
@@ -96,7 +100,7 @@ var setUps = map[string]func(*replay){
 func TestReplay(t *testing.T) {
 	dir := os.Getenv("HARBOR_RECORDINGS")
 	if dir == "" {
-		t.Skip("HARBOR_RECORDINGS names no folder of recordings")
+		t.Fatal("HARBOR_RECORDINGS names no folder of recordings")
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "exchanges", "*.jsonl"))
 	total := 0

@@ -61,6 +61,18 @@ func (r *robot) lastFor(days int) {
 	}
 }
 
+func (r *robot) expired() bool { return r.ExpiresAt != -1 && r.ExpiresAt <= time.Now().Unix() }
+
+// AgeRobots makes all robots older by this much, so that some may have expired.
+func (s *Server) AgeRobots(d time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.robots.rows {
+		r.born = r.born.Add(-d)
+		r.lastFor(r.Duration)
+	}
+}
+
 func newSecret() string { return "Aa1" + rand.Text() }
 
 func (s *Server) robotPrefix() string {

@@ -31,6 +31,8 @@ type Server struct {
 	mux              *http.ServeMux
 	requests, writes atomic.Int64
 	logins           logins
+	faults           faults
+	sessions         sync.Map // the number of a user, by cookie
 
 	mu           sync.RWMutex
 	projects     *table[project]
@@ -45,13 +47,16 @@ type Server struct {
 	preheats     *table[preheat]
 	// Members and immutability rules are kept by project, and numbered across all.
 	lastMember, lastRule int
-	executions           []execution
-	remotes              map[string]Remote
-	tokens               map[string]string
-	settings             map[string]any
-	allowlist            allowlist
-	schedules            map[string]*job
-	scanners             []*scanner
+	// leftRules are those of deleted projects, by project.
+	leftRules  map[int]*table[immutabilityRule]
+	directory  directory
+	executions []execution
+	remotes    map[string]Remote
+	tokens     map[string]string
+	settings   map[string]any
+	allowlist  allowlist
+	schedules  map[string]*job
+	scanners   []*scanner
 }
 
 // New returns a freshly installed Harbor: one administrator, the public
@@ -69,6 +74,7 @@ func New() *Server {
 		webhooks:     newTable[webhook]("notificationPolicy %v not found"),
 		retentions:   newTable[retention]("bad request: no such Retention policy with id %v"),
 		preheats:     newTable[preheat]("instance %v not found"),
+		leftRules:    map[int]*table[immutabilityRule]{},
 		remotes:      map[string]Remote{},
 		tokens:       map[string]string{},
 		settings:     defaultSettings(),
@@ -88,6 +94,7 @@ func New() *Server {
 		routes()
 	}
 	s.route("GET /ping", func(*call) (any, error) { return "Pong", nil })
+	s.mux.HandleFunc("POST "+LoginPath, s.logIn)
 	s.mux.HandleFunc("/", s.noRoute)
 	return s
 }
@@ -95,13 +102,20 @@ func New() *Server {
 // Requests counts the requests so far.
 func (s *Server) Requests() int { return int(s.requests.Load()) }
 
-// Writes counts the requests so far that were not GET or HEAD, refused ones too.
+// Writes counts the requests so far that were not GET, HEAD or a login, refused ones too.
 func (s *Server) Writes() int { return int(s.writes.Load()) }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.requests.Add(1)
-	if !reads(r) {
+	if !reads(r) && r.URL.Path != LoginPath {
 		s.writes.Add(1)
+	}
+	if s.faults.throttle(w) {
+		return
+	}
+	if err := checkCSRF(w, r); err != nil {
+		writeError(w, err)
+		return
 	}
 	if len(r.URL.Path) > 1 && strings.HasSuffix(r.URL.Path, "/") {
 		r = r.Clone(r.Context())
@@ -117,6 +131,9 @@ func (s *Server) route(pattern string, h handler) {
 	s.mux.HandleFunc(method+" "+apiPath+path, func(w http.ResponseWriter, r *http.Request) {
 		c := &call{Request: r, answer: w.Header(), status: http.StatusOK}
 		body, err := s.serve(c, h)
+		if err == nil {
+			body, err = s.faults.afterCall(c, body)
+		}
 		if err != nil {
 			writeError(w, err)
 			return
@@ -130,6 +147,7 @@ func (s *Server) serve(c *call, h handler) ([]byte, error) {
 	if err := c.readBody(); err != nil {
 		return nil, err
 	}
+	s.faults.beforeWrite(c)
 	lock := sync.Locker(&s.mu)
 	if reads(c.Request) {
 		lock = s.mu.RLocker()

@@ -133,11 +133,85 @@ var habits = map[string][][2]string{
 		{`DELETE /projects/2`, "200"},
 		{`GET /labels/1`, "200"},
 	},
+	"a deleted project's rules and webhooks are still served, and new ones are taken": {
+		{`POST /projects/2/immutabletagrules {"tag_selectors":[{"pattern":"a"}]}`, "201"},
+		{`POST /projects/2/webhook/policies {"name":"a",` + pushHook + `}`, "201"},
+		{`DELETE /projects/2`, "200"},
+		{`GET /projects/2/immutabletagrules`, `"pattern":"a"`},
+		{`GET /projects/2/webhook/policies/1`, "200"},
+		{`POST /projects/2/webhook/policies {"name":"b",` + pushHook + `}`, "201"},
+		{`GET /projects/2/members`, "404"},
+		{`POST /projects {"project_name":"team"}`, "/api/v2.0/projects/3"},
+	},
+	"only an administrator's quota counts, and 0 is the default": {
+		{`PUT /configurations {"storage_per_project":7}`, "200"},
+		{`bob POST /projects {"project_name":"a","storage_limit":5}`, "201"},
+		{`bob GET /quotas`, "403"},
+		{`bob GET /projects/3/summary`, `"hard":{"storage":7}`},
+		{`POST /projects {"project_name":"b","storage_limit":0}`, "201"},
+		{`GET /quotas/4`, `"hard":{"storage":7}`},
+		{`PUT /quotas/4 {"hard":{"storage":0}}`, "400"},
+	},
+	"a create answers with a location, and only for a robot with a body": {
+		{`POST /labels {"name":"a","scope":"g"}`, "201 map[Location:[/api/v2.0/labels/1]] "},
+		{`POST /usergroups {"group_name":"a","group_type":3}`, "201 map[Location:[/api/v2.0/usergroups/1]] "},
+		{`POST /retentions {"scope":{"ref":2}}`, "201 map[Location:[/api/v2.0/retentions/1]] "},
+		{`POST /robots {"name":"a","level":"project","duration":-1,` + pullTeam + `}`, `"name":"robot$team+a","secret":"`},
+	},
+	"a name that is taken": {
+		{`POST /users {"username":"bob","realname":"B","email":"b@example.com","password":"Passw0rd1"}`, `{"errors":[{"code":"CONFLICT"`},
+		{`POST /users {"username":"b","realname":"B","email":"bob@example.com","password":"Passw0rd1"}`, "409"},
+		{`POST /registries {"name":"hub","type":"docker-hub","url":"https://a.example.com"}`, "409"},
+		{`POST /projects/2/members {"role_id":2,"member_user":{"username":"admin"}}`, "409"},
+		{`POST /labels {"name":"a","scope":"g"}`, "201"},
+		{`POST /labels {"name":"a","scope":"g"}`, "409"},
+		{`POST /projects/2/webhook/policies {"name":"a",` + pushHook + `}`, "201"},
+		{`POST /projects/2/webhook/policies {"name":"a",` + pushHook + `}`, "409"},
+	},
+	"what is missing": {
+		{`GET /users/9`, `{"errors":[{"code":"NOT_FOUND"`},
+		{`DELETE /users/9`, "404"},
+		{`DELETE /labels/9`, "404"},
+		{`DELETE /robots/9`, "404"},
+		{`DELETE /registries/9`, "404"},
+		{`DELETE /replication/policies/9`, "404"},
+		{`DELETE /projects/2/webhook/policies/9`, "404"},
+		{`DELETE /projects/2/immutabletagrules/9`, "404"},
+		{`DELETE /p2p/preheat/instances/nope`, "404"},
+		{`DELETE /usergroups/9`, "200"},
+		{`POST /projects/2/members {"role_id":2,"member_user":{"username":"nobody"}}`, "404"},
+	},
+	"a webhook shows its header, and gets a format": {
+		{`POST /projects/2/webhook/policies {"name":"a",` + pushHook + `}`, "201"},
+		{`GET /projects/2/webhook/policies/1`, `"auth_header":"h","payload_format":"Default"}`},
+		{`POST /projects/2/webhook/policies {"name":"b","event_types":["NOPE"],"targets":[{"type":"http"}]}`, "400"},
+	},
+	"a schedule is replaced whole": {
+		{`GET /system/gc/schedule`, "200 map[] "},
+		{`PUT /system/gc/schedule {"schedule":{"type":"Custom","cron":"0 4 * * *"}}`, "expected exactly 6 fields"},
+		{`POST /system/gc/schedule {"schedule":{"type":"Daily","cron":"0 0 0 * * *"},"parameters":{"delete_tag":true}}`, "/system/gc/0"},
+		{`PUT /system/gc/schedule {"schedule":{"type":"Daily","cron":"0 0 0 * * *"},"parameters":{"workers":2}}`, "200"},
+		{`GET /system/gc/schedule`, `\"delete_tag\":false`},
+		{`PUT /system/purgeaudit/schedule {"schedule":{"type":"None"}}`, "400"},
+	},
+	"the first administrator is in no list, and must give the old password": {
+		{`GET /users?q=username%3Dadmin`, "] []"},
+		{`PUT /users/1/password {"old_password":"Stale1234","new_password":"Passw0rd2"}`, "403"},
+	},
+	"a directory has its own spelling, and a known group's DN is no name": {
+		{`POST /projects/2/members {"role_id":2,"member_user":{"username":"alex"}}`, "201"},
+		{`GET /projects/2/members/3`, `"entity_name":"Alex"`},
+		{`POST /projects/2/members {"role_id":2,"member_group":{"group_name":"cn=devs,dc=example","group_type":1}}`, "201"},
+		{`POST /projects/1/members {"role_id":2,"member_group":{"group_name":"cn=devs,dc=example","group_type":1}}`, "500"},
+		{`POST /projects/1/members {"role_id":2,"member_group":{"ldap_group_dn":"cn=devs,dc=example"}}`, "201"},
+	},
 	"a preheat update goes by the number in its body": {
 		{`POST /p2p/preheat/instances {"name":"a","endpoint":"e"}`, "instances/a"},
 		{`PUT /p2p/preheat/instances/a {"name":"a","endpoint":"e"}`, "instance 0 not found"},
 	},
 }
+
+const pushHook = `"event_types":["PUSH_ARTIFACT"],"targets":[{"type":"http","address":"https://a.example.com","auth_header":"h"}]`
 
 const pullTeam = `"permissions":[{"kind":"project","namespace":"team","access":[{"resource":"repository","action":"pull"}]}]`
 
@@ -148,6 +222,11 @@ func TestHabits(t *testing.T) {
 			c.addUser("bob")
 			c.must("POST", "/projects", `{"project_name":"team"}`)
 			c.must("POST", "/registries", `{"name":"hub","type":"docker-hub","url":"https://hub.example.com","credential":{"access_key":"k","access_secret":"s"}}`)
+			if strings.HasPrefix(name, "a directory") {
+				c.SetSetting("auth_mode", "ldap_auth")
+				c.AddLDAPUser("Alex")
+				c.AddLDAPGroup("devs", "cn=devs,dc=example")
+			}
 			for _, step := range steps {
 				request, username, password := step[0], Admin, AdminPassword
 				if who, rest, _ := strings.Cut(request, " "); who == strings.ToLower(who) {
@@ -171,6 +250,35 @@ func TestLockOut(t *testing.T) {
 	c.as(Admin, "wrong", "GET", "/users/current", "")
 	if rec := c.as(Admin, AdminPassword, "GET", "/users/current", ""); rec.Code != 401 {
 		t.Errorf("just after a failed login the right password gets %d", rec.Code)
+	}
+}
+
+func TestShowLate(t *testing.T) {
+	c := newClient(t)
+	c.ShowLate(time.Hour)
+	c.must("POST", "/projects", `{"project_name":"team"}`)
+	for _, path := range []string{"/projects/2", "/projects/team", "/projects"} {
+		if body := c.as(Admin, AdminPassword, "GET", path, "").Body.String(); strings.Contains(body, `"name":"team"`) {
+			t.Errorf("%s shows it: %s", path, body)
+		}
+	}
+	if rec := c.as(Admin, AdminPassword, "POST", "/projects", `{"project_name":"team"}`); rec.Code != 409 {
+		t.Errorf("a second create gets %d", rec.Code)
+	}
+	c.ShowLate(0)
+	c.must("GET", "/projects/team", "")
+}
+
+func TestAnExpiredRobotCannotLogIn(t *testing.T) {
+	c := newClient(t)
+	c.must("POST", "/projects", `{"project_name":"team"}`)
+	c.must("POST", "/robots", `{"name":"a","level":"system","duration":30,`+pullTeam+`}`)
+	c.must("PATCH", "/robots/1", `{"secret":"Passw0rd1"}`)
+	for _, want := range []int{200, 401} {
+		c.AgeRobots(20 * 24 * time.Hour)
+		if rec := c.as("robot$a", "Passw0rd1", "GET", "/projects/team", ""); rec.Code != want {
+			t.Errorf("got %d, want %d", rec.Code, want)
+		}
 	}
 }
 

@@ -43,6 +43,20 @@ func (s *Server) Setting(key string) any {
 	return s.settings[key]
 }
 
+// SetSetting changes a setting behind the API's checks, as one can in Harbor's database.
+func (s *Server) SetSetting(key string, value any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.settings[key] = value
+}
+
+// DropSetting makes this a Harbor from before a setting existed. It then ignores the key.
+func (s *Server) DropSetting(key string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.settings, key)
+}
+
 type allowlist struct {
 	ID        int   `json:"id"`
 	ProjectID int   `json:"project_id,omitempty"`
@@ -100,6 +114,9 @@ func (s *Server) updateSettings(c *call) (any, error) {
 				return nil, unprocessable("parsing configurations body from \"\" failed, because %v", err)
 			}
 			next[key] = value.Elem().Interface()
+			if next[key] == "" && slices.Contains([]string{"ldap_url", "ldap_base_dn", "ldap_uid"}, key) {
+				return nil, invalid("the value of %s can not be empty", key)
+			}
 		}
 	}
 	switch {

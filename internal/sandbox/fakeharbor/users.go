@@ -85,6 +85,13 @@ func (s *Server) userRoutes() {
 		}
 		return c.who.user, nil
 	}))
+	s.route("GET /users/search", loggedIn(func(c *call) (any, error) {
+		var found []map[string]any
+		for _, u := range s.users.where(func(u *user) bool { return u.ID != 1 && matches("~"+c.param("username"), u.Name) }) {
+			found = append(found, map[string]any{"user_id": u.ID, "username": u.Name})
+		}
+		return page(c, found)
+	}))
 	s.route("GET /users/{id}", system("user", s.users.show))
 	s.route("PUT /users/{id}", change(s.updateProfile))
 	s.route("PUT /users/{id}/password", change(updatePassword))

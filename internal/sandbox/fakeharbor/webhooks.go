@@ -73,11 +73,11 @@ func (s *Server) webhookRoutes() {
 		}))
 	}
 	const path = " /projects/{project}/webhook/policies"
-	s.route("GET"+path, loggedIn(s.inProject(func(c *call, p *project) (any, error) {
+	s.route("GET"+path, s.evenIfDeleted(func(c *call, p *project) (any, error) {
 		hooks := s.webhooks.where(func(w *webhook) bool { return w.ProjectID == p.ID })
 		return search(c, hooks, func(w *webhook) string { return w.Name })
-	})))
-	s.route("POST"+path, s.inProject(func(c *call, p *project) (any, error) {
+	}))
+	s.route("POST"+path, s.evenIfDeleted(func(c *call, p *project) (any, error) {
 		w, err := s.decodeWebhook(c, p.ID, 0)
 		if err != nil {
 			return nil, err

@@ -33,7 +33,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: HarborConfigAuth manages the Terraform resource harbor_config_auth.
-          How users log in to Harbor. Deleting it leaves the settings as they are.
+          How users log in to Harbor. The settings that it leaves out stay as they
+          are, and so do all when it is deleted.
         properties:
           apiVersion:
             description: |-
@@ -152,9 +153,9 @@ spec:
                     description: 'Address of the LDAP server. Terraform: ldap_url.'
                     type: string
                   ldapVerifyCert:
-                    description: 'Verify the LDAP server''s certificate. Terraform:
-                      ldap_verify_cert. A protection: while the cloud has true, leaving
-                      it out keeps that.'
+                    description: 'Verify the LDAP server''s certificate. By default
+                      it is verified. Terraform: ldap_verify_cert. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   oidcAdminGroup:
                     description: 'Group whose members are administrators. Terraform:
@@ -235,9 +236,9 @@ spec:
                     description: 'Claim that holds a user''s name. Terraform: oidc_user_claim.'
                     type: string
                   oidcVerifyCert:
-                    description: 'Verify the OIDC provider''s certificate. Terraform:
-                      oidc_verify_cert. A protection: while the cloud has true, leaving
-                      it out keeps that.'
+                    description: 'Verify the OIDC provider''s certificate. By default
+                      it is verified. Terraform: oidc_verify_cert. A protection: while
+                      the cloud has true, leaving it out keeps that.'
                     type: boolean
                   primaryAuthMode:
                     description: 'Offer only this way on the login page. Terraform:
@@ -488,8 +489,8 @@ spec:
                     description: 'Address of the LDAP server. Terraform: ldap_url.'
                     type: string
                   ldapVerifyCert:
-                    description: 'Verify the LDAP server''s certificate. Terraform:
-                      ldap_verify_cert.'
+                    description: 'Verify the LDAP server''s certificate. By default
+                      it is verified. Terraform: ldap_verify_cert.'
                     type: boolean
                   oidcAdminGroup:
                     description: 'Group whose members are administrators. Terraform:
@@ -531,8 +532,8 @@ spec:
                     description: 'Claim that holds a user''s name. Terraform: oidc_user_claim.'
                     type: string
                   oidcVerifyCert:
-                    description: 'Verify the OIDC provider''s certificate. Terraform:
-                      oidc_verify_cert.'
+                    description: 'Verify the OIDC provider''s certificate. By default
+                      it is verified. Terraform: oidc_verify_cert.'
                     type: boolean
                   primaryAuthMode:
                     description: 'Offer only this way on the login page. Terraform:

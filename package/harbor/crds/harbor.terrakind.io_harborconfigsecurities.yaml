@@ -73,8 +73,8 @@ spec:
                       type: string
                     type: array
                   expiresAt:
-                    description: 'When the list stops counting, in seconds since 1970.
-                      Terraform: expires_at.'
+                    description: 'When the list stops counting, in seconds since 1970,
+                      or 0 for never. Terraform: expires_at.'
                     type: number
                 type: object
               initProvider:
@@ -168,8 +168,8 @@ spec:
                       type: string
                     type: array
                   expiresAt:
-                    description: 'When the list stops counting, in seconds since 1970.
-                      Terraform: expires_at.'
+                    description: 'When the list stops counting, in seconds since 1970,
+                      or 0 for never. Terraform: expires_at.'
                     type: number
                   id:
                     description: 'Terraform: id.'

@@ -33,7 +33,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: HarborConfigSystem manages the Terraform resource harbor_config_system.
-          Harbor's general settings. Deleting it leaves them as they are.
+          Harbor's general settings. Those that it leaves out stay as they are, and
+          so do all when it is deleted.
         properties:
           apiVersion:
             description: |-
@@ -83,7 +84,8 @@ spec:
                           from_date.'
                         type: string
                       message:
-                        description: 'The message. Terraform: message. Required.'
+                        description: 'The message. An empty one takes the banner down.
+                          Terraform: message. Required.'
                         type: string
                       toDate:
                         description: 'Last day to show it, as MM/DD/YYYY. Terraform:
@@ -134,8 +136,8 @@ spec:
                       skip_audit_log_database.'
                     type: boolean
                   storagePerProject:
-                    description: 'Default quota of a project in GiB, or -1 for none.
-                      Terraform: storage_per_project.'
+                    description: 'Default quota of a project in GiB, or -1 for no
+                      limit. Left out, it is Harbor''s to set. Terraform: storage_per_project.'
                     type: number
                   tokenExpiration:
                     description: 'Minutes that a registry token lasts. Terraform:
@@ -280,7 +282,8 @@ spec:
                           from_date.'
                         type: string
                       message:
-                        description: 'The message. Terraform: message.'
+                        description: 'The message. An empty one takes the banner down.
+                          Terraform: message.'
                         type: string
                       toDate:
                         description: 'Last day to show it, as MM/DD/YYYY. Terraform:
@@ -324,8 +327,8 @@ spec:
                       skip_audit_log_database.'
                     type: boolean
                   storagePerProject:
-                    description: 'Default quota of a project in GiB, or -1 for none.
-                      Terraform: storage_per_project.'
+                    description: 'Default quota of a project in GiB, or -1 for no
+                      limit. Left out, it is Harbor''s to set. Terraform: storage_per_project.'
                     type: number
                   tokenExpiration:
                     description: 'Minutes that a registry token lasts. Terraform:

@@ -78,10 +78,10 @@ spec:
                       one of groupId, groupName, ldapGroupDn is required.'
                     type: number
                   groupName:
-                    description: 'Name of the group. Terraform: group_name. groupNameRef
-                      or groupNameSelector can take it from the groupName of HarborGroup
-                      (harbor.terrakind.io). At least one of groupId, groupName, ldapGroupDn
-                      is required.'
+                    description: 'Name of the group, or the distinguished name of
+                      an LDAP group. Terraform: group_name. groupNameRef or groupNameSelector
+                      can take it from the groupName of HarborGroup (harbor.terrakind.io).
+                      At least one of groupId, groupName, ldapGroupDn is required.'
                     type: string
                   groupNameRef:
                     description: 'Names what supplies groupName: the groupName of
@@ -442,7 +442,8 @@ spec:
                     description: 'Number of the group. Terraform: group_id.'
                     type: number
                   groupName:
-                    description: 'Name of the group. Terraform: group_name.'
+                    description: 'Name of the group, or the distinguished name of
+                      an LDAP group. Terraform: group_name.'
                     type: string
                   id:
                     description: 'Terraform: id.'

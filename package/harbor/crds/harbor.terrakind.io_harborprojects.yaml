@@ -82,8 +82,9 @@ spec:
                     type: array
                   deploymentSecurity:
                     description: 'Refuse to serve images with a vulnerability of this
-                      severity or above. Terraform: deployment_security. Allowed values:
-                      critical, high, low, medium, none.'
+                      severity or above. An empty string turns that off. Terraform:
+                      deployment_security. Allowed values: critical, high, low, medium,
+                      none.'
                     enum:
                     - ""
                     - critical
@@ -195,8 +196,8 @@ spec:
                         type: object
                     type: object
                   storageQuota:
-                    description: 'Storage quota in GiB, or -1 for none. Terraform:
-                      storage_quota.'
+                    description: 'Storage quota in GiB, or -1 for no limit. Left out,
+                      it is Harbor''s to set. Terraform: storage_quota.'
                     type: number
                   vulnerabilityScanner:
                     description: 'Name of the scanner to use instead of the default
@@ -385,7 +386,8 @@ spec:
                     type: array
                   deploymentSecurity:
                     description: 'Refuse to serve images with a vulnerability of this
-                      severity or above. Terraform: deployment_security.'
+                      severity or above. An empty string turns that off. Terraform:
+                      deployment_security.'
                     type: string
                   enableContentTrust:
                     description: 'Refuse to serve images with no Notation signature.
@@ -424,8 +426,8 @@ spec:
                       a proxy cache. Terraform: registry_id.'
                     type: number
                   storageQuota:
-                    description: 'Storage quota in GiB, or -1 for none. Terraform:
-                      storage_quota.'
+                    description: 'Storage quota in GiB, or -1 for no limit. Left out,
+                      it is Harbor''s to set. Terraform: storage_quota.'
                     type: number
                   vulnerabilityScanner:
                     description: 'Name of the scanner to use instead of the default

@@ -179,8 +179,8 @@ spec:
                       properties:
                         decoration:
                           description: 'Whether the tag or labels select artifacts
-                            or exclude them. Terraform: decoration. Allowed values:
-                            excludes, matches.'
+                            or exclude them. Harbor cannot exclude by name or resource.
+                            Terraform: decoration. Allowed values: excludes, matches.'
                           enum:
                           - ""
                           - excludes
@@ -579,7 +579,8 @@ spec:
                       properties:
                         decoration:
                           description: 'Whether the tag or labels select artifacts
-                            or exclude them. Terraform: decoration.'
+                            or exclude them. Harbor cannot exclude by name or resource.
+                            Terraform: decoration.'
                           type: string
                         labels:
                           description: 'Labels of the artifact. Terraform: labels.'

@@ -29,6 +29,9 @@ spec:
     - jsonPath: .status.atProvider.fullName
       name: USERNAME
       type: string
+    - jsonPath: .status.atProvider.expiresAt
+      name: EXPIRES
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: AGE
       type: date
@@ -106,7 +109,9 @@ spec:
                     description: 'A note on the robot. Terraform: description.'
                     type: string
                   disable:
-                    description: 'Refuse the robot''s logins. Terraform: disable.'
+                    description: 'Refuse the robot''s logins. Terraform: disable.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that.'
                     type: boolean
                   duration:
                     description: 'Days from its creation until the robot expires,
@@ -507,6 +512,10 @@ spec:
                     description: 'Days from its creation until the robot expires,
                       or -1 for never. Terraform: duration.'
                     type: number
+                  expiresAt:
+                    description: 'When the robot expires, in RFC 3339. Empty if it
+                      never does. Terraform: expires_at.'
+                    type: string
                   fullName:
                     description: 'Name to log in with. Terraform: full_name.'
                     type: string
@@ -561,6 +570,10 @@ spec:
                     description: 'Change this to send the write-only value again.
                       Terraform: secret_wo_version.'
                     type: number
+                  status:
+                    description: 'active, disabled or expired. A longer duration revives
+                      an expired robot. Terraform: status.'
+                    type: string
                 type: object
               conditions:
                 description: Conditions of the resource.
