@@ -38,6 +38,8 @@ type Imported struct {
 	Count              int
 	// Skipped has a line for each instance without a manifest, and Notes for what to check in the others.
 	Skipped, Notes []string
+	// Sensitive names the fields whose values are in Secrets, and Concealed those in Resources that may hold one, such as user data.
+	Sensitive, Concealed []string
 }
 
 // Import makes manifests that adopt the resources of a state file, or of the
@@ -71,7 +73,10 @@ func Import(ctx context.Context, state io.Reader, providers []config.Provider, o
 		}
 	}
 	adoption := adopt.New(ctx, instances, known)
-	result := &Imported{Count: adoption.Len(), Skipped: remarks(adoption.Skipped), Notes: remarks(adoption.Notes)}
+	result := &Imported{
+		Count: adoption.Len(), Skipped: remarks(adoption.Skipped), Notes: remarks(adoption.Notes),
+		Sensitive: remarks(adoption.Sensitive), Concealed: remarks(adoption.Concealed),
+	}
 	if result.Count == 0 {
 		return nil, fmt.Errorf("none of its resources can be imported:\n%s", strings.Join(result.Skipped, "\n"))
 	}

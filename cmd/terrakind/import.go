@@ -20,7 +20,8 @@ type importCmd struct {
 	State string `required:"" placeholder:"FILE" help:"A state file or the output of 'terraform show -json'. Give - for standard input."`
 	selection
 
-	Out            string   `type:"path" placeholder:"DIR" help:"Write resources.yaml and secrets.yaml into this folder. The default is to print both."`
+	Out            string   `type:"path" placeholder:"DIR" help:"Write resources.yaml and secrets.yaml into this folder. The default is to print them, if they hold no secret."`
+	ShowSecrets    bool     `help:"Without --out, print the Secrets too, and values that may hold one, such as user data."`
 	Namespace      string   `short:"n" help:"The namespace to write into the manifests. The default is none."`
 	Manage         bool     `help:"Give the resources full management. The default is to observe only."`
 	ProviderConfig []string `sep:"none" placeholder:"[BLOCK=]NAME" help:"The ClusterProviderConfig to use: for one provider block, such as aws.west=prod, or for all that have no alias."`
@@ -32,10 +33,13 @@ func (c *importCmd) Run(ctx context.Context, out io.Writer, command *kong.Contex
 	if err != nil {
 		return err
 	}
-	if c.Out == "" {
-		_, err = out.Write(slices.Concat(imported.Secrets, imported.Resources))
-	} else {
+	switch {
+	case c.Out != "":
 		err = c.write(imported)
+	case !c.ShowSecrets && (len(imported.Secrets) > 0 || len(imported.Concealed) > 0):
+		err = refuseToPrint(imported)
+	default:
+		_, err = out.Write(slices.Concat(imported.Secrets, imported.Resources))
 	}
 	if err != nil {
 		return err
@@ -46,8 +50,18 @@ func (c *importCmd) Run(ctx context.Context, out io.Writer, command *kong.Contex
 	for _, line := range imported.Notes {
 		fmt.Fprintln(command.Stderr, "check  ", line)
 	}
+	for _, line := range imported.Concealed {
+		fmt.Fprintln(command.Stderr, "check  ", line, "may hold a secret, and is in the manifest as it is")
+	}
 	fmt.Fprintf(command.Stderr, "%d imported, %d skipped\n", imported.Count, len(imported.Skipped))
 	return nil
+}
+
+// refuseToPrint explains why nothing is printed. The manifests without those
+// values would not do: once managed, they would remove them from the cloud.
+func refuseToPrint(imported *generator.Imported) error {
+	return fmt.Errorf("the manifests hold secrets, or values that may be one: write them to files with --out DIR, or print them with --show-secrets\n%s",
+		strings.Join(slices.Concat(imported.Sensitive, imported.Concealed), "\n"))
 }
 
 func (c *importCmd) options() (generator.ImportOptions, error) {
@@ -98,7 +112,11 @@ func (c *importCmd) write(imported *generator.Imported) error {
 		return err
 	}
 	resources := filepath.Join(c.Out, "resources.yaml")
-	if err := createFile(resources, imported.Resources, 0o644); err != nil || len(imported.Secrets) == 0 {
+	mode := os.FileMode(0o644)
+	if len(imported.Concealed) > 0 {
+		mode = 0o600
+	}
+	if err := createFile(resources, imported.Resources, mode); err != nil || len(imported.Secrets) == 0 {
 		return err
 	}
 	if err := createFile(filepath.Join(c.Out, "secrets.yaml"), imported.Secrets, 0o600); err != nil {

@@ -42,6 +42,7 @@ func (b *blockProbe) run() {
 			b.try(given)
 		}
 	}
+	b.findNumbers()
 }
 
 // findNeeds leaves everything out, to hear which groups must have a member.

@@ -1,5 +1,5 @@
 // Package probe learns what a provider's schema omits, by asking the provider
-// to validate made-up configurations. It keeps only what is certain, so that
+// to validate and plan made-up configurations. It keeps only what is certain, so that
 // nothing the provider accepts is refused on the strength of a fact.
 package probe
 
@@ -20,6 +20,16 @@ type Resource struct {
 	AtLeastOne [][]string `json:"atLeastOne,omitempty"`
 	// Companions has, for a field, those that must be set whenever it is.
 	Companions map[string][]string `json:"companions,omitempty"`
+	// Whole lists the numbers, and the lists and sets of numbers, that cannot have a fraction.
+	Whole []string `json:"whole,omitempty"`
+	// Ranges has the bounds of numbers.
+	Ranges map[string]Range `json:"ranges,omitempty"`
+	// Defaults has, as text, the value that the provider gives an argument that is left out.
+	Defaults map[string]string `json:"defaults,omitempty"`
+	// Replaces lists the arguments whose every change replaces the resource,
+	// and MayReplace those for which the one change that was tried does.
+	Replaces   []string `json:"replaces,omitempty"`
+	MayReplace []string `json:"mayReplace,omitempty"`
 	// UUIDs are the strings that the provider checks for being one.
 	UUIDs []string `json:"uuids,omitempty"`
 	// IDLayout is the ID that import expects, if it is a path. "{}" stands for one
@@ -34,4 +44,10 @@ type Allowed struct {
 	Values []string `json:"values"`
 	// AnyCase is set if the provider ignores case, which a CRD's enum cannot.
 	AnyCase bool `json:"anyCase,omitempty"`
+}
+
+// A Range has its ends in decimal digits. Either is empty if it is open.
+type Range struct {
+	Min string `json:"min,omitempty"`
+	Max string `json:"max,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -17,6 +18,11 @@ func (v values) with(more values) values {
 	all := maps.Clone(v)
 	maps.Copy(all, more)
 	return all
+}
+
+func (v values) has(name string) bool {
+	_, ok := v[name]
+	return ok
 }
 
 // marker is a string that no closed set holds, and that tells in a message which field is meant.
@@ -128,6 +134,24 @@ func (p *place) settable() []string {
 		a := p.block.Attributes[name]
 		return a != nil && !a.Required && !a.Optional || p.parent == nil && (name == "timeouts" || name == "id" && a != nil && a.Computed)
 	})
+}
+
+// requires reports whether every configuration has the field.
+func (p *place) requires(name string) bool {
+	if a := p.block.Attributes[name]; a != nil {
+		return a.Required
+	}
+	return p.block.NestedBlocks[name].MinItems > 0
+}
+
+// placeAt returns the place at a dotted path below p, or nil.
+func (p *place) placeAt(path string) *place {
+	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
+		if p = p.nested[name]; p == nil {
+			break
+		}
+	}
+	return p
 }
 
 // filled sets every field: each string to its own marker, and each block to one empty item.

@@ -17,13 +17,11 @@ import (
 // resources unroll a recursive rule language, and take long to validate even once.
 const maxFields = 1500
 
-// Offline is an environment for a plugin in which its HTTP clients reach nothing.
-func Offline() []string {
-	return []string{"HTTP_PROXY=http://127.0.0.1:1", "HTTPS_PROXY=http://127.0.0.1:1"}
-}
+// A starter makes a new instance of a provider.
+type starter = func(context.Context) (*protocol.Provider, error)
 
-// Provider probes every resource of the schema. It never configures the
-// provider, which so has no credentials. Made-up input can crash a provider:
+// Provider probes every resource of the schema. The provider
+// never has real credentials. Made-up input can crash a provider:
 // start is then called again, and that question stays unanswered.
 func Provider(ctx context.Context, start func(context.Context) (*protocol.Provider, error), schema *tfjson.ProviderSchema) (Facts, error) {
 	s := &session{start: start}
@@ -35,15 +33,16 @@ func Provider(ctx context.Context, start func(context.Context) (*protocol.Provid
 		statesLayouts = statesLayouts || len(facts[name].Expects) > 0
 	}
 	for _, name := range names {
-		r := facts[name]
 		// Most providers need their client to import. Those that explain IDs parse them first.
-		if statesLayouts {
+		if r := facts[name]; statesLayouts {
 			r.IDLayout = importLayout(ctx, s, name, schema.ResourceSchemas[name].Block)
-		}
-		if facts[name] = r; reflect.ValueOf(r).IsZero() {
-			delete(facts, name)
+			facts[name] = r
 		}
 	}
+	s.close()
+	s.start = configured(start, schema.ConfigSchema)
+	probePlans(ctx, s, schema, facts)
+	maps.DeleteFunc(facts, func(_ string, r Resource) bool { return reflect.ValueOf(r).IsZero() })
 	if s.err != nil {
 		return nil, fmt.Errorf("probe the provider: %w", s.err)
 	}
@@ -66,6 +65,7 @@ func probeResource(ctx context.Context, s *session, name string, block *tfjson.S
 		}
 	}
 	slices.Sort(facts.Single)
+	slices.Sort(facts.Whole)
 	slices.Sort(facts.UUIDs)
 	facts.UUIDs = slices.Compact(facts.UUIDs)
 	facts.Conflicts, facts.AtLeastOne = tidy(facts.Conflicts), tidy(facts.AtLeastOne)
@@ -95,7 +95,7 @@ func tidy(groups [][]string) [][]string {
 
 // A session keeps a provider running. After its first error it asks nothing more.
 type session struct {
-	start    func(context.Context) (*protocol.Provider, error)
+	start    starter
 	provider *protocol.Provider
 	err      error
 }

@@ -127,7 +127,7 @@ func (w *workspace) tofu(args string) {
 func (w *workspace) terrakind(args ...string) (manifests, report string) {
 	w.t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(w.t.Context(), harness.Build(w.t, "terrakind"), append([]string{"import"}, args...)...)
+	cmd := exec.CommandContext(w.t.Context(), harness.Build(w.t, "terrakind"), append([]string{"import", "--show-secrets"}, args...)...)
 	cmd.Dir, cmd.Stderr = w.dir, &stderr
 	out, err := cmd.Output()
 	if err != nil {

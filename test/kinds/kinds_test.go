@@ -6,6 +6,7 @@ package kinds_test
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -58,9 +59,35 @@ func TestKinds(t *testing.T) {
 	if *providers == "" {
 		t.Skip("run make test-kinds")
 	}
+	requireMatches(t)
 	for provider := range strings.FieldsSeq(*providers) {
 		t.Run(provider, func(t *testing.T) { testProvider(t, provider) })
 	}
+}
+
+// requireMatches fails if a glob of ONLY picks nothing, which would otherwise pass for a success.
+func requireMatches(t *testing.T) {
+	var names []string
+	for provider := range strings.FieldsSeq(*providers) {
+		names = append(names, exampleNames(t, filepath.Join("..", "..", "examples-generated", provider))...)
+	}
+	for glob := range strings.SplitSeq(*only, ",") {
+		if *only != "" && !slices.ContainsFunc(names, func(name string) bool { return matches(glob, name) }) {
+			t.Fatalf("ONLY has %q, which matches no example of %s: write a file of examples-generated/<provider> without .yaml, such as ec2/vpc", glob, *providers)
+		}
+	}
+}
+
+func exampleNames(t *testing.T, dir string) []string {
+	var names []string
+	for _, pattern := range []string{"*.yaml", "*/*.yaml"} {
+		files, err := fs.Glob(os.DirFS(dir), pattern)
+		harness.Check(t, err)
+		for _, file := range files {
+			names = append(names, strings.TrimSuffix(file, ".yaml"))
+		}
+	}
+	return names
 }
 
 func testProvider(t *testing.T, provider string) {
@@ -110,18 +137,14 @@ func load(t *testing.T, root, provider string) []*example {
 		harness.Check(t, yaml.UnmarshalStrict(text, &limits))
 	}
 	dir := filepath.Join(root, "examples-generated", provider)
-	files, err := filepath.Glob(filepath.Join(dir, "*", "*.yaml"))
-	harness.Check(t, err)
-	atRoot, err := filepath.Glob(filepath.Join(dir, "*.yaml"))
-	harness.Check(t, err)
-
 	var examples []*example
-	for _, file := range append(atRoot, files...) {
-		x := &example{name: strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".yaml")}
+	for _, name := range exampleNames(t, dir) {
+		x := &example{name: name}
 		x.limit = limits[x.name]
 		delete(limits, x.name)
 		if picked(x.name) {
-			x.objects, err = sandbox.DecodeFiles(file)
+			var err error
+			x.objects, err = sandbox.DecodeFiles(filepath.Join(dir, name+".yaml"))
 			harness.Check(t, err)
 			examples = append(examples, x)
 		}
@@ -151,10 +174,12 @@ func install(t *testing.T, box *sandbox.Sandbox, cluster *sandbox.Cluster, provi
 }
 
 func picked(name string) bool {
-	return *only == "" || slices.ContainsFunc(strings.Split(*only, ","), func(glob string) bool {
-		matches, _ := path.Match(strings.TrimSpace(glob), name) // A bad glob matches nothing.
-		return matches
-	})
+	return *only == "" || slices.ContainsFunc(strings.Split(*only, ","), func(glob string) bool { return matches(glob, name) })
+}
+
+func matches(glob, name string) bool {
+	ok, _ := path.Match(strings.TrimSpace(glob), name) // A bad glob matches nothing.
+	return ok
 }
 
 const tableHead = `# Kinds of provider-%[1]s

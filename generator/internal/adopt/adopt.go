@@ -45,6 +45,8 @@ type Adoption struct {
 	resources []*resource
 	// Skipped says why an instance has no manifest, and Notes what to check in one that has.
 	Skipped, Notes []Remark
+	// Sensitive names the fields whose values go to Secrets, and Concealed those that stay in the spec though they may hold one.
+	Sensitive, Concealed []Remark
 }
 
 // Len counts the adopted resources.
@@ -64,12 +66,21 @@ type resource struct {
 	notes    []string
 	// off has the switches that are false in the state, and left out of forProvider.
 	off []string
+	// sensitive and concealed are the paths for the Adoption's lists of those names.
+	sensitive, concealed []string
 }
 
 func (r *resource) note(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !slices.Contains(r.notes, text) {
 		r.notes = append(r.notes, text)
 	}
+}
+
+func (r *resource) remark(all []Remark, texts []string) []Remark {
+	for _, text := range texts {
+		all = append(all, Remark{r.Address(), text})
+	}
+	return all
 }
 
 // New works out the manifests. providers is keyed by what the state calls them.
@@ -90,9 +101,7 @@ func New(ctx context.Context, instances []*tfstate.Instance, providers map[strin
 	}
 	link(a.resources)
 	for _, r := range a.resources {
-		for _, text := range r.notes {
-			a.Notes = append(a.Notes, Remark{r.Address(), text})
-		}
+		a.Notes, a.Sensitive, a.Concealed = r.remark(a.Notes, r.notes), r.remark(a.Sensitive, r.sensitive), r.remark(a.Concealed, r.concealed)
 	}
 	return a
 }

@@ -3,6 +3,7 @@ package adopt
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -65,7 +66,7 @@ func (r *resource) object(t *model.Type, values object, at place) object {
 		switch {
 		case f.Is(kind.Sensitive):
 			if ref := r.secretRef(f, value, at); ref != nil {
-				spec[f.SpecName()] = ref
+				spec[f.SpecName()], r.sensitive = ref, append(r.sensitive, at.String())
 			}
 			continue
 		case r.hidden(f, at):
@@ -78,6 +79,9 @@ func (r *resource) object(t *model.Type, values object, at place) object {
 			continue
 		}
 		spec[f.API] = converted
+		if f.Is(kind.Concealed) && !empty(converted) {
+			r.concealed = append(r.concealed, at.String())
+		}
 		if f.Reference != nil {
 			r.slots = append(r.slots, slot{from: r, parent: spec, field: f})
 		}
@@ -150,7 +154,7 @@ func (r *resource) choose(t *model.Type, values object, at place) []*model.Field
 	return chosen
 }
 
-// oftenOn matches the switches whose default is often true. A schema does not tell defaults.
+// oftenOn matches the switches whose default is often true, for those whose default the probe did not learn.
 var oftenOn = regexp.MustCompile(`(^|_)enabled$|^allow_`)
 
 // worthNaming decides on an optional argument. The plugin SDK stores a zero
@@ -159,6 +163,12 @@ func worthNaming(f *model.Field, value any, at place) bool {
 	switch {
 	case empty(value), f.Deprecated && f.Is(kind.Computed|kind.Block), !allowed(f, value):
 		return false
+	case value == false && (f.Is(kind.OnDelete) || f.Safe != "" && !f.Deprecated), f.Is(kind.OnDelete) && !zero(value):
+		// Left out, it would get the provider's default, which may delete or expose more.
+		return true
+	case zero(value) && f.ProviderDefault != "" && f.ProviderDefault != fmt.Sprint(value) && !f.Deprecated:
+		// The SDK would have stored the default, so the author wrote this.
+		return true
 	case len(at.state) == 0 && f.Is(kind.Block) && len(f.Type.Object().Fields) > 0 && blank(value):
 		// Providers fill such a block in for a feature that is off.
 		return false

@@ -30,7 +30,7 @@ func describeField(f *model.Field) string {
 }
 
 // describeArgument is the text for a field of the spec, which is in obj.
-func describeArgument(obj *model.Type, f *model.Field) string {
+func describeArgument(obj *model.Type, f *model.Field, page string) string {
 	sentences := []string{describeField(f)}
 	say := func(when bool, format string, args ...any) {
 		if when {
@@ -39,6 +39,11 @@ func describeArgument(obj *model.Type, f *model.Field) string {
 	}
 	say(f.Mandatory(), "Required.")
 	say(f.Default != "", "Defaults to %s.", f.Default)
+	say(f.Default == "" && f.ProviderDefault != "", "Defaults to %s.", model.Prose(f.ProviderDefault))
+	say(f.Replaces, "A change replaces the resource.")
+	say(f.MayReplace, "A change can replace the resource.")
+	say(f.Range.Min != "", "At least %s.", model.Plain(f.Range.Min))
+	say(f.Range.Max != "", "At most %s.", model.Plain(f.Range.Max))
 	say(f.Safe != "", "A protection: while the cloud has %s, leaving it out keeps that.", model.Plain(f.Safe))
 	say(f.Is(kind.OnDelete), "Only steers a delete, which goes by what the spec says at that time.")
 	say(f.Is(kind.Concealed), "It may hold a secret, so the status and plans never show its value.")
@@ -70,6 +75,7 @@ func describeArgument(obj *model.Type, f *model.Field) string {
 		say(form == model.SecretKey && f.Type.Shape != kind.ShapeString, "Names the key of a Secret that holds the value as JSON.")
 	}
 	say(f.Is(kind.FreeForm), "Free-form: it takes Terraform's nested fields in lowerCamel, and the provider checks them.")
+	say(page != "", "See %s", page)
 	return strings.Join(sentences, " ")
 }
 

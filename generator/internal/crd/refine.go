@@ -20,12 +20,12 @@ func refine(version *extv1.CustomResourceDefinitionVersion, k *model.Kind) {
 	root := version.Schema.OpenAPIV3Schema
 	edit(root, "spec", func(spec *props) {
 		edit(spec, "forProvider", func(s *props) {
-			arguments(s, k.Schema)
+			arguments(s, k.Schema, k.Page)
 			allowEmptying(s)
 		})
 		if !k.IsLookup() {
 			edit(spec, "initProvider", func(s *props) {
-				arguments(s, k.Schema)
+				arguments(s, k.Schema, k.Page)
 				allowEmptying(s)
 				dropInnerDescriptions(s)
 			})
@@ -86,14 +86,14 @@ func dropInnerDescriptions(s *props) {
 	}
 }
 
-func arguments(s *props, obj *model.Type) {
+func arguments(s *props, obj *model.Type, page string) {
 	for _, f := range obj.Fields {
 		if !f.InSpec() {
 			continue
 		}
 		edit(s, f.SpecName(), func(s *props) {
 			undescribe(s)
-			s.Description = describeArgument(obj, f)
+			s.Description = describeArgument(obj, f, page)
 			if f.Is(kind.Sensitive | kind.FreeForm) {
 				return
 			}
@@ -104,9 +104,11 @@ func arguments(s *props, obj *model.Type) {
 				s.MaxItems = &f.MaxItems
 			}
 			if nested := f.Nested(); nested != nil {
-				arguments(innermost(s), nested)
+				arguments(innermost(s), nested, page)
 			} else if value := innermost(s); value.Type == "string" {
 				restrict(value, f.Allowed.Values, f.Allowed.AnyCase)
+			} else if f.Whole && value.Type == "number" {
+				value.Type = "integer"
 			}
 		})
 		if r := f.Reference; r != nil {

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
+	ujconfig "github.com/crossplane/upjet/v2/pkg/config"
 	"sigs.k8s.io/yaml"
 
 	"github.com/terrakind/terrakind/config"
@@ -60,7 +62,7 @@ func (b *builder) fromSnapshot(resource string) *Kind {
 		s = schema.DataSourceSchemas[source]
 	}
 	k := &Kind{
-		Resource: resource, Description: Prose(s.Block.Description),
+		Resource: resource, Description: Prose(s.Block.Description), Page: b.page(resource),
 		Service: inferred.Group, Group: groupOf(b.provider, inferred.Group), Name: inferred.Kind, Plural: inferred.Plural,
 		Schema: named(fromSchema(s)), SchemaVersion: int64(s.Version),
 	}
@@ -112,6 +114,15 @@ func (b *builder) applyRules(k *Kind) {
 	for path, allowed := range facts.Allowed {
 		each([]string{path}, func(f *Field) { f.Allowed = allowed })
 	}
+	each(facts.Whole, func(f *Field) { f.Whole = true })
+	each(facts.Replaces, func(f *Field) { f.Replaces = true })
+	each(facts.MayReplace, func(f *Field) { f.MayReplace = true })
+	for path, r := range facts.Ranges {
+		each([]string{path}, func(f *Field) { f.Range = r })
+	}
+	for path, value := range facts.Defaults {
+		each([]string{path}, func(f *Field) { f.ProviderDefault = value })
+	}
 
 	each(b.config.Outputs, func(f *Field) { f.Flags &^= kind.Optional })
 	// The plugin SDK gives every resource an optional id that nothing may set.
@@ -136,6 +147,7 @@ func (b *builder) identify(k *Kind, entry config.Resource) {
 	if external.GetIDFn == nil {
 		k.IDTemplate = inferred.IDTemplate
 	}
+	b.fault(k.Resource, "ExternalName", ignoredIn(external))
 	for _, path := range external.IdentifierFields {
 		_, err := k.Schema.find(path)
 		b.fault(k.Resource, "ExternalName", err)
@@ -151,6 +163,22 @@ func (b *builder) identify(k *Kind, entry config.Resource) {
 	}
 	if f := k.Schema.Field(k.NameArgument); f != nil {
 		f.Default = "the external name, then to metadata.name"
+	}
+}
+
+// ignoredIn refuses the settings of upjet's that the engine does not act on.
+func ignoredIn(e ujconfig.ExternalName) error {
+	// upjet's constructors omit the name argument and its prefix, which tells us the name argument.
+	names := e.OmittedFields
+	switch {
+	case e.IsNotFoundDiagnosticFn != nil:
+		return errors.New("IsNotFoundDiagnosticFn is not supported: match the error with the provider's MalformedID")
+	case len(names) > 0 && !slices.Equal(names, []string{names[0], names[0] + "_prefix"}[:min(2, len(names))]):
+		return errors.New("OmittedFields can have only the name argument and its _prefix, which stay in the API: leave fields out with Omit")
+	case e.GetIDFn == nil && !reflect.ValueOf(e).IsZero():
+		return errors.New("GetIDFn is missing, and the rest means nothing without it: start from one of upjet's constructors")
+	default:
+		return nil
 	}
 }
 

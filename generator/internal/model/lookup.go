@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func (k *Kind) IsLookup() bool { return isLookup(k.Resource) }
 // checkLookup refuses the settings that concern a resource's life, which a lookup does not have.
 func (b *builder) checkLookup(entry config.Resource) {
 	set := map[string]bool{
-		"ExternalName":         entry.ExternalName.GetIDFn != nil,
+		"ExternalName":         !reflect.ValueOf(entry.ExternalName).IsZero(),
 		"Implicit":             entry.Implicit,
 		"AutoGeneratePassword": entry.AutoGeneratePassword != "",
 		"OnDelete":             entry.OnDelete != nil,

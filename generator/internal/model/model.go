@@ -71,6 +71,8 @@ type Kind struct {
 	Service, Group string
 	Name, Plural   string
 	Description    string
+	// Page is the address of the provider's documentation of the resource, if that is known.
+	Page string
 	// GoSpec and GoStatus name the types of the spec and the status.
 	GoSpec, GoStatus string
 
@@ -158,6 +160,10 @@ type Field struct {
 	// MinItems and MaxItems are zero if there is no limit.
 	MinItems, MaxItems int64
 	Allowed            probe.Allowed
+	// These are as in probe.Resource. Whole numbers keep the Go type of all numbers, which the release has.
+	Whole, Replaces, MayReplace bool
+	Range                       probe.Range
+	ProviderDefault             string
 	// Companions are the Terraform paths, from the root, that must be set whenever this field is.
 	Companions []string
 }

@@ -1,9 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -101,4 +105,22 @@ func invalid(name string, check func(string) []string) error {
 		return fmt.Errorf("%q is not valid: %s", name, strings.Join(reasons, "; "))
 	}
 	return nil
+}
+
+// onRegistry matches the source of a provider that Terraform's registry documents.
+var onRegistry = regexp.MustCompile(`^(?:registry\.terraform\.io/)?([\w-]+/[\w-]+)$`)
+
+// page returns the address of a resource's documentation, or "".
+func (b *builder) page(resource string) string {
+	source := onRegistry.FindStringSubmatch(cmp.Or(b.config.Source, b.snapshot.Source))
+	_, short, prefixed := strings.Cut(resource, "_")
+	if source == nil || !prefixed {
+		return ""
+	}
+	section := "resources"
+	if isLookup(resource) {
+		section = "data-sources"
+	}
+	version := cmp.Or(b.config.Version, b.snapshot.Version, "latest")
+	return "https://registry.terraform.io/providers/" + path.Join(source[1], url.PathEscape(version), "docs", section, url.PathEscape(short))
 }
