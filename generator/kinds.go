@@ -13,6 +13,10 @@ type Kind struct {
 	Group      string      `json:"group"`
 	Kind       string      `json:"kind"`
 	References []Reference `json:"references"`
+	// These are as in package kind.
+	Stateless    bool   `json:"stateless,omitempty"`
+	NeedsConsent bool   `json:"needsConsent,omitempty"`
+	AliasOf      string `json:"aliasOf,omitempty"`
 }
 
 // A Reference is an argument that another resource can supply.
@@ -33,7 +37,10 @@ func Kinds(ctx context.Context, p config.Provider, o Options) ([]Kind, error) {
 	}
 	kinds := []Kind{}
 	for k := range m.Kinds() {
-		kinds = append(kinds, Kind{Resource: k.Resource, Group: k.Group, Kind: k.Name, References: references(k.Schema, "")})
+		kinds = append(kinds, Kind{
+			Resource: k.Resource, Group: k.Group, Kind: k.Name, References: references(k.Schema, ""),
+			Stateless: k.Stateless, NeedsConsent: k.NeedsConsent, AliasOf: k.AliasOf,
+		})
 	}
 	return kinds, nil
 }

@@ -35,9 +35,20 @@ func (c *kindsCmd) Run(ctx context.Context, out io.Writer) error {
 		return encoder.Encode(all)
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "RESOURCE\tGROUP\tKIND")
+	fmt.Fprintln(table, "RESOURCE\tGROUP\tKIND\tCLASS")
 	for _, k := range all {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", k.Resource, k.Group, k.Kind)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", k.Resource, k.Group, k.Kind, class(k))
 	}
 	return table.Flush()
+}
+
+func class(k generator.Kind) string {
+	switch {
+	case k.Stateless:
+		return "stateless"
+	case k.NeedsConsent:
+		return "needs-consent"
+	default:
+		return "-"
+	}
 }

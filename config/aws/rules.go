@@ -44,10 +44,26 @@ func Rules() config.Rules {
 			"ses_domain_identity":            "domain",
 			"ssm_service_setting":            "",
 		},
-		// Its ID is assigned, though it is imported by name.
-		IDTemplates: map[string]string{"cloudfront_key_value_store": ""},
+		IDTemplates: map[string]string{
+			// Its ID is assigned, though it is imported by name.
+			"cloudfront_key_value_store": "",
+			// Creating these removes whatever they do not list, so they must be read first.
+			"cloudfrontkeyvaluestore_keys_exclusive": "{{ .parameters.key_value_store_arn }}",
+			"default_network_acl":                    "{{ .parameters.default_network_acl_id }}",
+			"iam_group_policies_exclusive":           "{{ .parameters.group_name }}",
+			"iam_group_policy_attachments_exclusive": "{{ .parameters.group_name }}",
+			"iam_role_policies_exclusive":            "{{ .parameters.role_name }}",
+			"iam_role_policy_attachments_exclusive":  "{{ .parameters.role_name }}",
+			"iam_user_policies_exclusive":            "{{ .parameters.user_name }}",
+			"iam_user_policy_attachments_exclusive":  "{{ .parameters.user_name }}",
+			"route53_records_exclusive":              "{{ .parameters.zone_id }}",
+			"vpc_security_group_rules_exclusive":     "{{ .parameters.security_group_id }}",
+			"kms_key_policy":                         "{{ .parameters.key_id }}",
+			"vpc_endpoint_policy":                    "{{ .parameters.vpc_endpoint_id }}",
+		},
 		Implicit: []string{
 			"acm_certificate_validation", "application_assignment_configuration", "config_configuration_recorder_status", "exclusive",
+			"default_network_acl", "kms_key_policy", "vpc_endpoint_policy",
 			"s3_bucket_acl", "s3_bucket_notification", "s3_bucket_ownership_controls", "s3_bucket_public_access_block",
 			"s3_bucket_server_side_encryption_configuration", "s3_bucket_versioning", "s3files_synchronization_configuration",
 			"secretsmanager_secret_rotation", "securityhub_standards_control", "sns_topic_data_protection_policy", "sns_topic_policy",

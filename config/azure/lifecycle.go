@@ -7,12 +7,15 @@ import "github.com/terrakind/terrakind/config"
 var onDelete = map[string]bool{"virtual_machine$:delete_data_disks_on_termination": true, "virtual_machine$:delete_os_disk_on_termination": true}
 
 var safe = map[string]string{
-	"container_registry$:^admin_enabled":                  "false",
-	"container_registry$:export_policy_enabled":           "false",
-	"container_registry$:quarantine_policy_enabled":       "true",
-	"kubernetes_cluster$:azure_policy_enabled":            "true",
-	"kubernetes_cluster$:run_command_enabled":             "false",
-	"storage_account$:blob_properties.versioning_enabled": "true",
+	"application_gateway:verify_client_certificate_revocation": "OCSP",
+	"automanage_configuration:real_time_protection_enabled":    "true",
+	"public_ip$:ddos_protection_mode":                          "Enabled",
+	"container_registry$:^admin_enabled":                       "false",
+	"container_registry$:export_policy_enabled":                "false",
+	"container_registry$:quarantine_policy_enabled":            "true",
+	"kubernetes_cluster$:azure_policy_enabled":                 "true",
+	"kubernetes_cluster$:run_command_enabled":                  "false",
+	"storage_account$:blob_properties.versioning_enabled":      "true",
 }
 
 // awaitsOthers is for a resource that is Pending until the owner of its target approves it.

@@ -37,6 +37,10 @@ func (c *catalog) fromIdentity(e *entry) {
 	}
 	if len(own) == 0 {
 		e.Implicit = true
+		// A setting of which each region has one is imported by its region.
+		if e.identity.Attributes[c.region] != nil && e.block.Attributes[c.region] != nil {
+			e.IDTemplate = parameter(c.region)
+		}
 	}
 	if len(own) != 1 {
 		return

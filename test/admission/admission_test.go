@@ -85,6 +85,15 @@ func TestInventedKinds(t *testing.T) {
 		{"in any case, where the provider takes that", "Gate", "forProvider: {" + gate + ", colors: [RED, blue (DARK)]}", ""},
 		{"but no other", "Gate", "forProvider: {" + gate + ", colors: [reddish]}", "colors[0]"},
 
+		{"a whole number is taken", "Gate", "forProvider: {" + gate + ", width: 3}", ""},
+		{"and has no fraction", "Gate", "forProvider: {" + gate + ", width: 1.5}", "must be of type integer"},
+
+		{"a resource can be orphaned", "Gate", "deletionPolicy: Orphan, forProvider: {" + gate + "}", ""},
+		{"a mistyped policy does not pass for Delete", "Gate", "deletionPolicy: orphan, forProvider: {" + gate + "}", `supported values: "Delete", "Orphan"`},
+		{"a ProviderConfig has limits", "ProviderConfig", "limits: {reconcilesPerSecond: 1}", ""},
+		{"but no other namespaces", "ProviderConfig", "allowedNamespaces: {names: [a]}", "only for a ClusterProviderConfig"},
+		{"and no lookups to allow", "ProviderConfig", "allowedLookups: ['*']", "only for a ClusterProviderConfig"},
+
 		{"a lookup needs its arguments even to observe", "ImageLookup", "managementPolicies: [Observe], forProvider: {}", "spec.forProvider.owner is a required parameter"},
 		{"and those of its items", "ImageLookup", "forProvider: {owner: a, filter: [{}]}", "filter[0].name: Required value"},
 		{"but nothing else", "ImageLookup", "forProvider: {owner: a, filter: [{name: b}]}", ""},

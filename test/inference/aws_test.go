@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/terrakind/terrakind/config/aws"
+	"github.com/terrakind/terrakind/internal/protocol"
 	"github.com/terrakind/terrakind/test/harness"
 )
 
@@ -27,6 +28,10 @@ func TestAWSTemplatesAgreeWithTheProvidersImport(t *testing.T) {
 
 	confirmed := 0
 	for _, name := range s.templated() {
+		if s.Schema.ResourceIdentitySchemas[name] == nil || strings.Contains(s.inferred[name].IDTemplate, ".region") {
+			s.confirmByID(t, p, name)
+			continue
+		}
 		arguments, identity := s.identity(name)
 		want := s.id(t, name, arguments, nil)
 		encoded, err := msgpack.Marshal(identity, identity.Type())
@@ -50,6 +55,28 @@ func TestAWSTemplatesAgreeWithTheProvidersImport(t *testing.T) {
 	t.Logf("%d of %d templates confirmed", confirmed, len(s.templated()))
 	if confirmed < 85 {
 		t.Errorf("only %d templates were confirmed", confirmed)
+	}
+}
+
+// confirmByID is for a template of one argument that no identity names. The import must give that argument, or take it for the ID.
+func (s subject) confirmByID(t *testing.T, p *protocol.Provider, name string) {
+	t.Helper()
+	argument := strings.TrimSuffix(strings.TrimPrefix(s.inferred[name].IDTemplate, "{{ .parameters."), " }}")
+	id := "us-east-1"
+	if strings.HasSuffix(argument, "arn") {
+		id = "arn:aws:service:us-east-1::thing"
+	}
+	r := s.resource(name)
+	state, err := p.Import(t.Context(), r, id, nil)
+	if err != nil {
+		t.Errorf("%s: %v", name, err)
+		return
+	}
+	has := func(attribute string) bool {
+		return r.Type.HasAttribute(attribute) && state.Value.GetAttr(attribute).RawEquals(cty.StringVal(id))
+	}
+	if !has(argument) && !has("id") {
+		t.Errorf("%s: an import by %s gives %#v", name, argument, state.Value)
 	}
 }
 

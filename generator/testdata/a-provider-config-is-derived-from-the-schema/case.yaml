@@ -10,6 +10,7 @@ schema:
         api_key: &text {type: string, optional: true} # The provider forgot to mark it.
         page_token: *text
         phrase: *text
+        limits: *text # Every ProviderConfig has a field of this name.
         url_path: *text
         ca_file: *text
         site: {type: string, optional: true, description: An entry of the sites.yaml file.}

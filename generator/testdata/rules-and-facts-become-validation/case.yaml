@@ -11,6 +11,11 @@ facts:
   acme_gate:
     single: [latch]
     allowed: {direction: {values: [in, out]}, latch.key: {values: [a, "="]}, colors: {values: [Red, "Blue (dark)"], anyCase: true}}
+    whole: [width]
+    ranges: {width: {min: "1", max: "9"}}
+    defaults: {width: "2"}
+    replaces: [direction]
+    mayReplace: [width]
     conflicts: [[rule, open]]
     atLeastOne: [[latch.code, latch.key]]
 schema:
@@ -27,6 +32,7 @@ schema:
           direction: *needed
           prefix: &text {type: string, optional: true}
           private_prefix: *text
+          width: {type: number, optional: true}
           open: {type: bool, optional: true}
           colors: {type: [set, string], optional: true}
         block_types:
