@@ -47,6 +47,8 @@ func Rules() config.Rules {
 		IDTemplates: map[string]string{
 			// Its ID is assigned, though it is imported by name.
 			"cloudfront_key_value_store": "",
+			// These cannot be imported.
+			"ec2_image_block_public_access": "", "iot_logging_options": "",
 			// Creating these removes whatever they do not list, so they must be read first.
 			"cloudfrontkeyvaluestore_keys_exclusive": "{{ .parameters.key_value_store_arn }}",
 			"default_network_acl":                    "{{ .parameters.default_network_acl_id }}",

@@ -283,7 +283,7 @@ func networkApplicationGateway() *kind.Kind {
 				{Name: "trusted_client_certificate_names", API: "trustedClientCertificateNames", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
 				{Name: "verify_client_cert_issuer_dn", API: "verifyClientCertIssuerDn", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
 				{Name: "verify_client_certificate_issuer_dn", API: "verifyClientCertificateIssuerDn", Flags: kind.Optional | kind.Computed, Safe: "true", Type: kind.BoolType},
-				{Name: "verify_client_certificate_revocation", API: "verifyClientCertificateRevocation", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "verify_client_certificate_revocation", API: "verifyClientCertificateRevocation", Flags: kind.Optional, Safe: "OCSP", Type: kind.StringType},
 			}})},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1347,7 +1347,7 @@ func networkPublicIP() *kind.Kind {
 		IDTemplate:   "/subscriptions/{{ .setup.configuration.subscription_id }}/resourceGroups/{{ .parameters.resource_group_name }}/providers/Microsoft.Network/publicIPAddresses/{{ .external_name }}",
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "allocation_method", API: "allocationMethod", Flags: kind.Required, Type: kind.StringType},
-			{Name: "ddos_protection_mode", API: "ddosProtectionMode", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "ddos_protection_mode", API: "ddosProtectionMode", Flags: kind.Optional, Safe: "Enabled", Type: kind.StringType},
 			{Name: "ddos_protection_plan_id", API: "ddosProtectionPlanId", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "domain_name_label", API: "domainNameLabel", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "domain_name_label_scope", API: "domainNameLabelScope", Flags: kind.Optional, Type: kind.StringType},

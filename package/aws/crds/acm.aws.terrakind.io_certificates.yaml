@@ -95,31 +95,33 @@ spec:
                   certificateAuthorityArn:
                     description: 'Terraform: certificate_authority_arn. Conflicts
                       with certificateBody, certificateChain, privateKeySecretRef,
-                      validationMethod.'
+                      validationMethod. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   certificateBody:
                     description: 'Terraform: certificate_body. Conflicts with certificateAuthorityArn,
                       domainName, earlyRenewalDuration, keyAlgorithm, subjectAlternativeNames,
-                      validationMethod, validationOption.'
+                      validationMethod, validationOption. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   certificateChain:
                     description: 'Terraform: certificate_chain. Conflicts with certificateAuthorityArn,
                       domainName, earlyRenewalDuration, keyAlgorithm, subjectAlternativeNames,
-                      validationMethod, validationOption.'
+                      validationMethod, validationOption. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   domainName:
                     description: 'Terraform: domain_name. At least one of domainName,
                       privateKeySecretRef is required. Conflicts with certificateBody,
-                      certificateChain, privateKeySecretRef.'
+                      certificateChain, privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   earlyRenewalDuration:
                     description: 'Terraform: early_renewal_duration. Conflicts with
-                      certificateBody, certificateChain, privateKeySecretRef, validationMethod.'
+                      certificateBody, certificateChain, privateKeySecretRef, validationMethod.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   keyAlgorithm:
                     description: 'Terraform: key_algorithm. Allowed values: EC_prime256v1,
                       EC_secp384r1, EC_secp521r1, RSA_1024, RSA_2048, RSA_3072, RSA_4096.
-                      Conflicts with certificateBody, certificateChain, privateKeySecretRef.'
+                      Conflicts with certificateBody, certificateChain, privateKeySecretRef.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     enum:
                     - EC_prime256v1
                     - EC_secp384r1
@@ -130,19 +132,19 @@ spec:
                     - RSA_4096
                     type: string
                   options:
-                    description: 'Terraform: options.'
+                    description: 'Terraform: options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     nullable: true
                     properties:
                       certificateTransparencyLoggingPreference:
                         description: 'Terraform: certificate_transparency_logging_preference.
-                          Allowed values: DISABLED, ENABLED.'
+                          Allowed values: DISABLED, ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                         enum:
                         - DISABLED
                         - ENABLED
                         type: string
                       export:
                         description: 'Terraform: export. Allowed values: DISABLED,
-                          ENABLED.'
+                          ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                         enum:
                         - DISABLED
                         - ENABLED
@@ -153,7 +155,7 @@ spec:
                       privateKeySecretRef is required. Conflicts with certificateAuthorityArn,
                       domainName, earlyRenewalDuration, keyAlgorithm, subjectAlternativeNames,
                       validationMethod, validationOption. Names the key of a Secret
-                      that holds the value.'
+                      that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -172,24 +174,26 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   subjectAlternativeNames:
                     description: 'Terraform: subject_alternative_names. Conflicts
-                      with certificateBody, certificateChain, privateKeySecretRef.'
+                      with certificateBody, certificateChain, privateKeySecretRef.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     nullable: true
                     type: object
                   validationMethod:
                     description: 'Terraform: validation_method. Allowed values: DNS,
                       EMAIL, HTTP. Conflicts with certificateAuthorityArn, certificateBody,
-                      certificateChain, earlyRenewalDuration, privateKeySecretRef.'
+                      certificateChain, earlyRenewalDuration, privateKeySecretRef.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     enum:
                     - DNS
                     - EMAIL
@@ -197,14 +201,15 @@ spec:
                     type: string
                   validationOption:
                     description: 'Terraform: validation_option. Conflicts with certificateBody,
-                      certificateChain, privateKeySecretRef.'
+                      certificateChain, privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     items:
                       properties:
                         domainName:
-                          description: 'Terraform: domain_name. Required.'
+                          description: 'Terraform: domain_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                           type: string
                         validationDomain:
-                          description: 'Terraform: validation_domain. Required.'
+                          description: 'Terraform: validation_domain. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                           type: string
                       type: object
                     type: array

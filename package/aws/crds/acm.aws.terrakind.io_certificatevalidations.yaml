@@ -69,7 +69,8 @@ spec:
                   certificateArn:
                     description: 'Terraform: certificate_arn. Required, and awaited
                       while it is missing. certificateArnRef or certificateArnSelector
-                      can take it from the arn of Certificate (acm.aws.terrakind.io).'
+                      can take it from the arn of Certificate (acm.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                     type: string
                   certificateArnRef:
                     description: 'Names what supplies certificateArn: the arn of Certificate
@@ -126,20 +127,20 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                         type: string
                     type: object
                   validationRecordFqdns:
                     description: 'Terraform: validation_record_fqdns. validationRecordFqdnsRefs
                       or validationRecordFqdnsSelector can take it from the fqdn of
-                      Record (route53.aws.terrakind.io).'
+                      Record (route53.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                     items:
                       type: string
                     type: array

@@ -143,33 +143,35 @@ spec:
                 nullable: true
                 properties:
                   availabilityZoneDistribution:
-                    description: 'Terraform: availability_zone_distribution.'
+                    description: 'Terraform: availability_zone_distribution. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       capacityDistributionStrategy:
                         description: 'Terraform: capacity_distribution_strategy. Allowed
-                          values: balanced-best-effort, balanced-only.'
+                          values: balanced-best-effort, balanced-only. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         enum:
                         - balanced-best-effort
                         - balanced-only
                         type: string
                     type: object
                   availabilityZones:
-                    description: 'Terraform: availability_zones. Conflicts with vpcZoneIdentifier.'
+                    description: 'Terraform: availability_zones. Conflicts with vpcZoneIdentifier.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
                   capacityRebalance:
-                    description: 'Terraform: capacity_rebalance.'
+                    description: 'Terraform: capacity_rebalance. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   capacityReservationSpecification:
-                    description: 'Terraform: capacity_reservation_specification.'
+                    description: 'Terraform: capacity_reservation_specification. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       capacityReservationPreference:
                         description: 'Terraform: capacity_reservation_preference.
                           Allowed values: capacity-reservations-first, capacity-reservations-only,
-                          default, none.'
+                          default, none. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         enum:
                         - capacity-reservations-first
                         - capacity-reservations-only
@@ -177,96 +179,99 @@ spec:
                         - none
                         type: string
                       capacityReservationTarget:
-                        description: 'Terraform: capacity_reservation_target.'
+                        description: 'Terraform: capacity_reservation_target. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         nullable: true
                         properties:
                           capacityReservationIds:
                             description: 'Terraform: capacity_reservation_ids. Conflicts
-                              with capacityReservationResourceGroupArns.'
+                              with capacityReservationResourceGroupArns. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             items:
                               type: string
                             type: array
                           capacityReservationResourceGroupArns:
                             description: 'Terraform: capacity_reservation_resource_group_arns.
-                              Conflicts with capacityReservationIds.'
+                              Conflicts with capacityReservationIds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             items:
                               type: string
                             type: array
                         type: object
                     type: object
                   context:
-                    description: 'Terraform: context.'
+                    description: 'Terraform: context. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   defaultCooldown:
-                    description: 'Terraform: default_cooldown.'
+                    description: 'Terraform: default_cooldown. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   defaultInstanceWarmup:
-                    description: 'Terraform: default_instance_warmup.'
+                    description: 'Terraform: default_instance_warmup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   desiredCapacity:
-                    description: 'Terraform: desired_capacity.'
+                    description: 'Terraform: desired_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   desiredCapacityType:
                     description: 'Terraform: desired_capacity_type. Allowed values:
-                      memory-mib, units, vcpu.'
+                      memory-mib, units, vcpu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     enum:
                     - memory-mib
                     - units
                     - vcpu
                     type: string
                   enabledMetrics:
-                    description: 'Terraform: enabled_metrics.'
+                    description: 'Terraform: enabled_metrics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
                   forceDelete:
                     description: 'Terraform: force_delete. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   forceDeleteWarmPool:
                     description: 'Terraform: force_delete_warm_pool. Only steers a
-                      delete, which goes by what the spec says at that time.'
+                      delete, which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   healthCheckGracePeriod:
-                    description: 'Terraform: health_check_grace_period.'
+                    description: 'Terraform: health_check_grace_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   healthCheckType:
-                    description: 'Terraform: health_check_type.'
+                    description: 'Terraform: health_check_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   ignoreFailedScalingActivities:
-                    description: 'Terraform: ignore_failed_scaling_activities.'
+                    description: 'Terraform: ignore_failed_scaling_activities. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   initialLifecycleHook:
-                    description: 'Terraform: initial_lifecycle_hook.'
+                    description: 'Terraform: initial_lifecycle_hook. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       properties:
                         defaultResult:
                           description: 'Terraform: default_result. Allowed values:
-                            ABANDON, CONTINUE.'
+                            ABANDON, CONTINUE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           enum:
                           - ABANDON
                           - CONTINUE
                           type: string
                         heartbeatTimeout:
-                          description: 'Terraform: heartbeat_timeout.'
+                          description: 'Terraform: heartbeat_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: number
                         lifecycleTransition:
                           description: 'Terraform: lifecycle_transition. Required.
-                            Allowed values: autoscaling:EC2_INSTANCE_LAUNCHING, autoscaling:EC2_INSTANCE_TERMINATING.'
+                            Allowed values: autoscaling:EC2_INSTANCE_LAUNCHING, autoscaling:EC2_INSTANCE_TERMINATING.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           enum:
                           - autoscaling:EC2_INSTANCE_LAUNCHING
                           - autoscaling:EC2_INSTANCE_TERMINATING
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                         notificationMetadata:
-                          description: 'Terraform: notification_metadata.'
+                          description: 'Terraform: notification_metadata. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                         notificationTargetArn:
                           description: 'Terraform: notification_target_arn. notificationTargetArnRef
                             or notificationTargetArnSelector can take it from the
-                            arn of Topic (sns.aws.terrakind.io).'
+                            arn of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                         notificationTargetArnRef:
                           description: 'Names what supplies notificationTargetArn:
@@ -322,7 +327,8 @@ spec:
                           type: object
                         roleArn:
                           description: 'Terraform: role_arn. roleArnRef or roleArnSelector
-                            can take it from the arn of Role (iam.aws.terrakind.io).'
+                            can take it from the arn of Role (iam.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                         roleArnRef:
                           description: 'Names what supplies roleArn: the arn of Role
@@ -379,31 +385,34 @@ spec:
                       type: object
                     type: array
                   instanceMaintenancePolicy:
-                    description: 'Terraform: instance_maintenance_policy.'
+                    description: 'Terraform: instance_maintenance_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       maxHealthyPercentage:
-                        description: 'Terraform: max_healthy_percentage. Required.'
+                        description: 'Terraform: max_healthy_percentage. Required.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: number
                       minHealthyPercentage:
-                        description: 'Terraform: min_healthy_percentage. Required.'
+                        description: 'Terraform: min_healthy_percentage. Required.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: number
                     type: object
                   instanceRefresh:
-                    description: 'Terraform: instance_refresh.'
+                    description: 'Terraform: instance_refresh. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       preferences:
-                        description: 'Terraform: preferences.'
+                        description: 'Terraform: preferences. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         nullable: true
                         properties:
                           alarmSpecification:
-                            description: 'Terraform: alarm_specification.'
+                            description: 'Terraform: alarm_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             nullable: true
                             properties:
                               alarms:
                                 description: 'Terraform: alarms. alarmsRefs or alarmsSelector
-                                  can take it from the alarmName of MetricAlarm (cloudwatch.aws.terrakind.io).'
+                                  can take it from the alarmName of MetricAlarm (cloudwatch.aws.terrakind.io).
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                 items:
                                   type: string
                                 type: array
@@ -463,39 +472,39 @@ spec:
                                 type: object
                             type: object
                           autoRollback:
-                            description: 'Terraform: auto_rollback.'
+                            description: 'Terraform: auto_rollback. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: boolean
                           checkpointDelay:
-                            description: 'Terraform: checkpoint_delay.'
+                            description: 'Terraform: checkpoint_delay. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                           checkpointPercentages:
-                            description: 'Terraform: checkpoint_percentages.'
+                            description: 'Terraform: checkpoint_percentages. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             items:
                               type: number
                             type: array
                           instanceWarmup:
-                            description: 'Terraform: instance_warmup.'
+                            description: 'Terraform: instance_warmup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                           maxHealthyPercentage:
-                            description: 'Terraform: max_healthy_percentage.'
+                            description: 'Terraform: max_healthy_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: number
                           minHealthyPercentage:
-                            description: 'Terraform: min_healthy_percentage.'
+                            description: 'Terraform: min_healthy_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: number
                           scaleInProtectedInstances:
                             description: 'Terraform: scale_in_protected_instances.
-                              Allowed values: Ignore, Refresh, Wait.'
+                              Allowed values: Ignore, Refresh, Wait. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             enum:
                             - Ignore
                             - Refresh
                             - Wait
                             type: string
                           skipMatching:
-                            description: 'Terraform: skip_matching.'
+                            description: 'Terraform: skip_matching. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: boolean
                           standbyInstances:
                             description: 'Terraform: standby_instances. Allowed values:
-                              Ignore, Terminate, Wait.'
+                              Ignore, Terminate, Wait. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             enum:
                             - Ignore
                             - Terminate
@@ -504,13 +513,13 @@ spec:
                         type: object
                       strategy:
                         description: 'Terraform: strategy. Required. Allowed values:
-                          ReplaceRootVolume, Rolling.'
+                          ReplaceRootVolume, Rolling. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         enum:
                         - ReplaceRootVolume
                         - Rolling
                         type: string
                       triggers:
-                        description: 'Terraform: triggers.'
+                        description: 'Terraform: triggers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         items:
                           type: string
                         type: array
@@ -518,18 +527,19 @@ spec:
                   launchConfiguration:
                     description: 'Terraform: launch_configuration. At least one of
                       launchConfiguration, launchTemplate, mixedInstancesPolicy is
-                      required. Conflicts with launchTemplate, mixedInstancesPolicy.'
+                      required. Conflicts with launchTemplate, mixedInstancesPolicy.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   launchTemplate:
                     description: 'Terraform: launch_template. At least one of launchConfiguration,
                       launchTemplate, mixedInstancesPolicy is required. Conflicts
-                      with launchConfiguration, mixedInstancesPolicy.'
+                      with launchConfiguration, mixedInstancesPolicy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       id:
                         description: 'Terraform: id. idRef or idSelector can take
                           it from the id of LaunchTemplate (ec2.aws.terrakind.io).
-                          Conflicts with name.'
+                          Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: string
                       idRef:
                         description: 'Names what supplies id: the id of LaunchTemplate
@@ -586,7 +596,7 @@ spec:
                       name:
                         description: 'Terraform: name. nameRef or nameSelector can
                           take it from the name of LaunchTemplate (ec2.aws.terrakind.io).
-                          Conflicts with id.'
+                          Conflicts with id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: string
                       nameRef:
                         description: 'Names what supplies name: the name of LaunchTemplate
@@ -641,69 +651,76 @@ spec:
                             type: object
                         type: object
                       version:
-                        description: 'Terraform: version.'
+                        description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: string
                     type: object
                   loadBalancers:
-                    description: 'Terraform: load_balancers. Conflicts with trafficSource.'
+                    description: 'Terraform: load_balancers. Conflicts with trafficSource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
                   maxInstanceLifetime:
-                    description: 'Terraform: max_instance_lifetime.'
+                    description: 'Terraform: max_instance_lifetime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   maxSize:
-                    description: 'Terraform: max_size. Required.'
+                    description: 'Terraform: max_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   metricsGranularity:
-                    description: 'Terraform: metrics_granularity.'
+                    description: 'Terraform: metrics_granularity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   minElbCapacity:
-                    description: 'Terraform: min_elb_capacity.'
+                    description: 'Terraform: min_elb_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   minSize:
-                    description: 'Terraform: min_size. Required.'
+                    description: 'Terraform: min_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   mixedInstancesPolicy:
                     description: 'Terraform: mixed_instances_policy. At least one
                       of launchConfiguration, launchTemplate, mixedInstancesPolicy
-                      is required. Conflicts with launchConfiguration, launchTemplate.'
+                      is required. Conflicts with launchConfiguration, launchTemplate.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       instancesDistribution:
-                        description: 'Terraform: instances_distribution.'
+                        description: 'Terraform: instances_distribution. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         nullable: true
                         properties:
                           onDemandAllocationStrategy:
-                            description: 'Terraform: on_demand_allocation_strategy.'
+                            description: 'Terraform: on_demand_allocation_strategy.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                           onDemandBaseCapacity:
-                            description: 'Terraform: on_demand_base_capacity.'
+                            description: 'Terraform: on_demand_base_capacity. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: number
                           onDemandPercentageAboveBaseCapacity:
-                            description: 'Terraform: on_demand_percentage_above_base_capacity.'
+                            description: 'Terraform: on_demand_percentage_above_base_capacity.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: number
                           spotAllocationStrategy:
-                            description: 'Terraform: spot_allocation_strategy.'
+                            description: 'Terraform: spot_allocation_strategy. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                           spotInstancePools:
-                            description: 'Terraform: spot_instance_pools.'
+                            description: 'Terraform: spot_instance_pools. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: number
                           spotMaxPrice:
-                            description: 'Terraform: spot_max_price.'
+                            description: 'Terraform: spot_max_price. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                         type: object
                       launchTemplate:
-                        description: 'Terraform: launch_template. Required.'
+                        description: 'Terraform: launch_template. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         properties:
                           launchTemplateSpecification:
                             description: 'Terraform: launch_template_specification.
-                              Required.'
+                              Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             properties:
                               launchTemplateId:
                                 description: 'Terraform: launch_template_id. launchTemplateIdRef
                                   or launchTemplateIdSelector can take it from the
-                                  id of LaunchTemplate (ec2.aws.terrakind.io).'
+                                  id of LaunchTemplate (ec2.aws.terrakind.io). See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                 type: string
                               launchTemplateIdRef:
                                 description: 'Names what supplies launchTemplateId:
@@ -760,7 +777,8 @@ spec:
                               launchTemplateName:
                                 description: 'Terraform: launch_template_name. launchTemplateNameRef
                                   or launchTemplateNameSelector can take it from the
-                                  name of LaunchTemplate (ec2.aws.terrakind.io).'
+                                  name of LaunchTemplate (ec2.aws.terrakind.io). See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                 type: string
                               launchTemplateNameRef:
                                 description: 'Names what supplies launchTemplateName:
@@ -815,32 +833,34 @@ spec:
                                     type: object
                                 type: object
                               version:
-                                description: 'Terraform: version.'
+                                description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                 type: string
                             type: object
                           override:
-                            description: 'Terraform: override.'
+                            description: 'Terraform: override. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             items:
                               properties:
                                 instanceRequirements:
-                                  description: 'Terraform: instance_requirements.'
+                                  description: 'Terraform: instance_requirements.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                   nullable: true
                                   properties:
                                     acceleratorCount:
-                                      description: 'Terraform: accelerator_count.'
+                                      description: 'Terraform: accelerator_count.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     acceleratorManufacturers:
                                       description: 'Terraform: accelerator_manufacturers.
                                         Allowed values: amazon-web-services, amd,
-                                        nvidia, xilinx.'
+                                        nvidia, xilinx. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         enum:
                                         - amazon-web-services
@@ -852,7 +872,7 @@ spec:
                                     acceleratorNames:
                                       description: 'Terraform: accelerator_names.
                                         Allowed values: a100, k80, m60, radeon-pro-v520,
-                                        t4, v100, vu9p.'
+                                        t4, v100, vu9p. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         enum:
                                         - a100
@@ -865,19 +885,21 @@ spec:
                                         type: string
                                       type: array
                                     acceleratorTotalMemoryMib:
-                                      description: 'Terraform: accelerator_total_memory_mib.'
+                                      description: 'Terraform: accelerator_total_memory_mib.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     acceleratorTypes:
                                       description: 'Terraform: accelerator_types.
-                                        Allowed values: fpga, gpu, inference.'
+                                        Allowed values: fpga, gpu, inference. See
+                                        https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         enum:
                                         - fpga
@@ -886,32 +908,36 @@ spec:
                                         type: string
                                       type: array
                                     allowedInstanceTypes:
-                                      description: 'Terraform: allowed_instance_types.'
+                                      description: 'Terraform: allowed_instance_types.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         type: string
                                       type: array
                                     bareMetal:
                                       description: 'Terraform: bare_metal. Allowed
-                                        values: excluded, included, required.'
+                                        values: excluded, included, required. See
+                                        https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       enum:
                                       - excluded
                                       - included
                                       - required
                                       type: string
                                     baselineEbsBandwidthMbps:
-                                      description: 'Terraform: baseline_ebs_bandwidth_mbps.'
+                                      description: 'Terraform: baseline_ebs_bandwidth_mbps.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     burstablePerformance:
                                       description: 'Terraform: burstable_performance.
-                                        Allowed values: excluded, included, required.'
+                                        Allowed values: excluded, included, required.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       enum:
                                       - excluded
                                       - included
@@ -920,7 +946,7 @@ spec:
                                     cpuManufacturers:
                                       description: 'Terraform: cpu_manufacturers.
                                         Allowed values: amazon-web-services, amd,
-                                        apple, intel.'
+                                        apple, intel. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         enum:
                                         - amazon-web-services
@@ -930,13 +956,14 @@ spec:
                                         type: string
                                       type: array
                                     excludedInstanceTypes:
-                                      description: 'Terraform: excluded_instance_types.'
+                                      description: 'Terraform: excluded_instance_types.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         type: string
                                       type: array
                                     instanceGenerations:
                                       description: 'Terraform: instance_generations.
-                                        Allowed values: current, previous.'
+                                        Allowed values: current, previous. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         enum:
                                         - current
@@ -945,7 +972,8 @@ spec:
                                       type: array
                                     localStorage:
                                       description: 'Terraform: local_storage. Allowed
-                                        values: excluded, included, required.'
+                                        values: excluded, included, required. See
+                                        https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       enum:
                                       - excluded
                                       - included
@@ -953,7 +981,7 @@ spec:
                                       type: string
                                     localStorageTypes:
                                       description: 'Terraform: local_storage_types.
-                                        Allowed values: hdd, ssd.'
+                                        Allowed values: hdd, ssd. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       items:
                                         enum:
                                         - hdd
@@ -961,96 +989,105 @@ spec:
                                         type: string
                                       type: array
                                     maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
-                                      description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.'
+                                      description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: number
                                     memoryGibPerVcpu:
-                                      description: 'Terraform: memory_gib_per_vcpu.'
+                                      description: 'Terraform: memory_gib_per_vcpu.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     memoryMib:
-                                      description: 'Terraform: memory_mib.'
+                                      description: 'Terraform: memory_mib. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     networkBandwidthGbps:
-                                      description: 'Terraform: network_bandwidth_gbps.'
+                                      description: 'Terraform: network_bandwidth_gbps.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     networkInterfaceCount:
-                                      description: 'Terraform: network_interface_count.'
+                                      description: 'Terraform: network_interface_count.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     onDemandMaxPricePercentageOverLowestPrice:
-                                      description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.'
+                                      description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: number
                                     requireHibernateSupport:
-                                      description: 'Terraform: require_hibernate_support.'
+                                      description: 'Terraform: require_hibernate_support.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: boolean
                                     spotMaxPricePercentageOverLowestPrice:
-                                      description: 'Terraform: spot_max_price_percentage_over_lowest_price.'
+                                      description: 'Terraform: spot_max_price_percentage_over_lowest_price.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: number
                                     totalLocalStorageGb:
-                                      description: 'Terraform: total_local_storage_gb.'
+                                      description: 'Terraform: total_local_storage_gb.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                     vcpuCount:
-                                      description: 'Terraform: vcpu_count.'
+                                      description: 'Terraform: vcpu_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max.'
+                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                         min:
-                                          description: 'Terraform: min.'
+                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                           type: number
                                       type: object
                                   type: object
                                 instanceType:
-                                  description: 'Terraform: instance_type.'
+                                  description: 'Terraform: instance_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                   type: string
                                 launchTemplateSpecification:
-                                  description: 'Terraform: launch_template_specification.'
+                                  description: 'Terraform: launch_template_specification.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                   nullable: true
                                   properties:
                                     launchTemplateId:
                                       description: 'Terraform: launch_template_id.
                                         launchTemplateIdRef or launchTemplateIdSelector
                                         can take it from the id of LaunchTemplate
-                                        (ec2.aws.terrakind.io).'
+                                        (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: string
                                     launchTemplateIdRef:
                                       description: 'Names what supplies launchTemplateId:
@@ -1109,7 +1146,7 @@ spec:
                                       description: 'Terraform: launch_template_name.
                                         launchTemplateNameRef or launchTemplateNameSelector
                                         can take it from the name of LaunchTemplate
-                                        (ec2.aws.terrakind.io).'
+                                        (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: string
                                     launchTemplateNameRef:
                                       description: 'Names what supplies launchTemplateName:
@@ -1165,11 +1202,12 @@ spec:
                                           type: object
                                       type: object
                                     version:
-                                      description: 'Terraform: version.'
+                                      description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: string
                                   type: object
                                 weightedCapacity:
-                                  description: 'Terraform: weighted_capacity.'
+                                  description: 'Terraform: weighted_capacity. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                   type: string
                               type: object
                             type: array
@@ -1177,27 +1215,28 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   placementGroup:
-                    description: 'Terraform: placement_group.'
+                    description: 'Terraform: placement_group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   protectFromScaleIn:
                     description: 'Terraform: protect_from_scale_in. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   serviceLinkedRoleArn:
                     description: 'Terraform: service_linked_role_arn. serviceLinkedRoleArnRef
                       or serviceLinkedRoleArnSelector can take it from the arn of
-                      ServiceLinkedRole (iam.aws.terrakind.io).'
+                      ServiceLinkedRole (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   serviceLinkedRoleArnRef:
                     description: 'Names what supplies serviceLinkedRoleArn: the arn
@@ -1252,22 +1291,23 @@ spec:
                         type: object
                     type: object
                   suspendedProcesses:
-                    description: 'Terraform: suspended_processes.'
+                    description: 'Terraform: suspended_processes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
                   tag:
-                    description: 'Terraform: tag.'
+                    description: 'Terraform: tag. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       properties:
                         key:
-                          description: 'Terraform: key. Required.'
+                          description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                         propagateAtLaunch:
-                          description: 'Terraform: propagate_at_launch. Required.'
+                          description: 'Terraform: propagate_at_launch. Required.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: boolean
                         value:
-                          description: 'Terraform: value. Required.'
+                          description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                       type: object
                     type: array
@@ -1328,43 +1368,45 @@ spec:
                   targetGroupArns:
                     description: 'Terraform: target_group_arns. targetGroupArnRefs
                       or targetGroupArnSelector can take it from the arn of LBTargetGroup
-                      (elbv2.aws.terrakind.io). Conflicts with trafficSource.'
+                      (elbv2.aws.terrakind.io). Conflicts with trafficSource. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
                   terminationPolicies:
-                    description: 'Terraform: termination_policies.'
+                    description: 'Terraform: termination_policies. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: string
                     type: object
                   trafficSource:
                     description: 'Terraform: traffic_source. Conflicts with loadBalancers,
-                      targetGroupArns.'
+                      targetGroupArns. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       properties:
                         identifier:
-                          description: 'Terraform: identifier. Required.'
+                          description: 'Terraform: identifier. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                         type:
-                          description: 'Terraform: type.'
+                          description: 'Terraform: type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                           type: string
                       type: object
                     type: array
                   vpcZoneIdentifier:
                     description: 'Terraform: vpc_zone_identifier. vpcZoneIdentifierRefs
                       or vpcZoneIdentifierSelector can take it from the id of Subnet
-                      (ec2.aws.terrakind.io). Conflicts with availabilityZones.'
+                      (ec2.aws.terrakind.io). Conflicts with availabilityZones. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
@@ -1423,32 +1465,33 @@ spec:
                         type: object
                     type: object
                   waitForCapacityTimeout:
-                    description: 'Terraform: wait_for_capacity_timeout.'
+                    description: 'Terraform: wait_for_capacity_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   waitForElbCapacity:
-                    description: 'Terraform: wait_for_elb_capacity.'
+                    description: 'Terraform: wait_for_elb_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: number
                   warmPool:
-                    description: 'Terraform: warm_pool.'
+                    description: 'Terraform: warm_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
                     properties:
                       instanceReusePolicy:
-                        description: 'Terraform: instance_reuse_policy.'
+                        description: 'Terraform: instance_reuse_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         nullable: true
                         properties:
                           reuseOnScaleIn:
-                            description: 'Terraform: reuse_on_scale_in.'
+                            description: 'Terraform: reuse_on_scale_in. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: boolean
                         type: object
                       maxGroupPreparedCapacity:
-                        description: 'Terraform: max_group_prepared_capacity.'
+                        description: 'Terraform: max_group_prepared_capacity. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: number
                       minSize:
-                        description: 'Terraform: min_size.'
+                        description: 'Terraform: min_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         type: number
                       poolState:
                         description: 'Terraform: pool_state. Allowed values: Hibernated,
-                          Running, Stopped.'
+                          Running, Stopped. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         enum:
                         - Hibernated
                         - Running

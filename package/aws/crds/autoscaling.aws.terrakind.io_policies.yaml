@@ -355,12 +355,13 @@ spec:
                 nullable: true
                 properties:
                   adjustmentType:
-                    description: 'Terraform: adjustment_type.'
+                    description: 'Terraform: adjustment_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   autoscalingGroupName:
                     description: 'Terraform: autoscaling_group_name. Required, and
                       awaited while it is missing. autoscalingGroupNameRef or autoscalingGroupNameSelector
-                      can take it from the name of AutoscalingGroup (autoscaling.aws.terrakind.io).'
+                      can take it from the name of AutoscalingGroup (autoscaling.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   autoscalingGroupNameRef:
                     description: 'Names what supplies autoscalingGroupName: the name
@@ -415,27 +416,27 @@ spec:
                         type: object
                     type: object
                   cooldown:
-                    description: 'Terraform: cooldown.'
+                    description: 'Terraform: cooldown. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: number
                   enabled:
-                    description: 'Terraform: enabled.'
+                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: boolean
                   estimatedInstanceWarmup:
-                    description: 'Terraform: estimated_instance_warmup.'
+                    description: 'Terraform: estimated_instance_warmup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: number
                   metricAggregationType:
-                    description: 'Terraform: metric_aggregation_type.'
+                    description: 'Terraform: metric_aggregation_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   minAdjustmentMagnitude:
-                    description: 'Terraform: min_adjustment_magnitude.'
+                    description: 'Terraform: min_adjustment_magnitude. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   policyType:
                     description: 'Terraform: policy_type. Allowed values: PredictiveScaling,
-                      SimpleScaling, StepScaling, TargetTrackingScaling.'
+                      SimpleScaling, StepScaling, TargetTrackingScaling. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     enum:
                     - PredictiveScaling
                     - SimpleScaling
@@ -443,79 +444,86 @@ spec:
                     - TargetTrackingScaling
                     type: string
                   predictiveScalingConfiguration:
-                    description: 'Terraform: predictive_scaling_configuration.'
+                    description: 'Terraform: predictive_scaling_configuration. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     nullable: true
                     properties:
                       maxCapacityBreachBehavior:
                         description: 'Terraform: max_capacity_breach_behavior. Allowed
-                          values: HonorMaxCapacity, IncreaseMaxCapacity.'
+                          values: HonorMaxCapacity, IncreaseMaxCapacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         enum:
                         - HonorMaxCapacity
                         - IncreaseMaxCapacity
                         type: string
                       maxCapacityBuffer:
-                        description: 'Terraform: max_capacity_buffer.'
+                        description: 'Terraform: max_capacity_buffer. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         type: string
                       metricSpecification:
-                        description: 'Terraform: metric_specification. Required.'
+                        description: 'Terraform: metric_specification. Required. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         properties:
                           customizedCapacityMetricSpecification:
                             description: 'Terraform: customized_capacity_metric_specification.
-                              Conflicts with predefinedLoadMetricSpecification.'
+                              Conflicts with predefinedLoadMetricSpecification. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             nullable: true
                             properties:
                               metricDataQueries:
-                                description: 'Terraform: metric_data_queries. Required.'
+                                description: 'Terraform: metric_data_queries. Required.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 items:
                                   properties:
                                     expression:
-                                      description: 'Terraform: expression.'
+                                      description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     id:
-                                      description: 'Terraform: id. Required.'
+                                      description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     label:
-                                      description: 'Terraform: label.'
+                                      description: 'Terraform: label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     metricStat:
-                                      description: 'Terraform: metric_stat.'
+                                      description: 'Terraform: metric_stat. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       nullable: true
                                       properties:
                                         metric:
-                                          description: 'Terraform: metric. Required.'
+                                          description: 'Terraform: metric. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           properties:
                                             dimensions:
-                                              description: 'Terraform: dimensions.'
+                                              description: 'Terraform: dimensions.
+                                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               items:
                                                 properties:
                                                   name:
                                                     description: 'Terraform: name.
-                                                      Required.'
+                                                      Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                     type: string
                                                   value:
                                                     description: 'Terraform: value.
-                                                      Required.'
+                                                      Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                     type: string
                                                 type: object
                                               type: array
                                             metricName:
                                               description: 'Terraform: metric_name.
-                                                Required.'
+                                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               type: string
                                             namespace:
                                               description: 'Terraform: namespace.
-                                                Required.'
+                                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               type: string
                                           type: object
                                         stat:
-                                          description: 'Terraform: stat. Required.'
+                                          description: 'Terraform: stat. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                         unit:
-                                          description: 'Terraform: unit.'
+                                          description: 'Terraform: unit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                       type: object
                                     returnData:
-                                      description: 'Terraform: return_data.'
+                                      description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: boolean
                                   type: object
                                 maxItems: 10
@@ -523,61 +531,66 @@ spec:
                             type: object
                           customizedLoadMetricSpecification:
                             description: 'Terraform: customized_load_metric_specification.
-                              Conflicts with predefinedLoadMetricSpecification.'
+                              Conflicts with predefinedLoadMetricSpecification. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             nullable: true
                             properties:
                               metricDataQueries:
-                                description: 'Terraform: metric_data_queries. Required.'
+                                description: 'Terraform: metric_data_queries. Required.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 items:
                                   properties:
                                     expression:
-                                      description: 'Terraform: expression.'
+                                      description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     id:
-                                      description: 'Terraform: id. Required.'
+                                      description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     label:
-                                      description: 'Terraform: label.'
+                                      description: 'Terraform: label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     metricStat:
-                                      description: 'Terraform: metric_stat.'
+                                      description: 'Terraform: metric_stat. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       nullable: true
                                       properties:
                                         metric:
-                                          description: 'Terraform: metric. Required.'
+                                          description: 'Terraform: metric. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           properties:
                                             dimensions:
-                                              description: 'Terraform: dimensions.'
+                                              description: 'Terraform: dimensions.
+                                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               items:
                                                 properties:
                                                   name:
                                                     description: 'Terraform: name.
-                                                      Required.'
+                                                      Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                     type: string
                                                   value:
                                                     description: 'Terraform: value.
-                                                      Required.'
+                                                      Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                     type: string
                                                 type: object
                                               type: array
                                             metricName:
                                               description: 'Terraform: metric_name.
-                                                Required.'
+                                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               type: string
                                             namespace:
                                               description: 'Terraform: namespace.
-                                                Required.'
+                                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               type: string
                                           type: object
                                         stat:
-                                          description: 'Terraform: stat. Required.'
+                                          description: 'Terraform: stat. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                         unit:
-                                          description: 'Terraform: unit.'
+                                          description: 'Terraform: unit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                       type: object
                                     returnData:
-                                      description: 'Terraform: return_data.'
+                                      description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: boolean
                                   type: object
                                 maxItems: 10
@@ -585,61 +598,66 @@ spec:
                             type: object
                           customizedScalingMetricSpecification:
                             description: 'Terraform: customized_scaling_metric_specification.
-                              Conflicts with predefinedScalingMetricSpecification.'
+                              Conflicts with predefinedScalingMetricSpecification.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             nullable: true
                             properties:
                               metricDataQueries:
-                                description: 'Terraform: metric_data_queries. Required.'
+                                description: 'Terraform: metric_data_queries. Required.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 items:
                                   properties:
                                     expression:
-                                      description: 'Terraform: expression.'
+                                      description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     id:
-                                      description: 'Terraform: id. Required.'
+                                      description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     label:
-                                      description: 'Terraform: label.'
+                                      description: 'Terraform: label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     metricStat:
-                                      description: 'Terraform: metric_stat.'
+                                      description: 'Terraform: metric_stat. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       nullable: true
                                       properties:
                                         metric:
-                                          description: 'Terraform: metric. Required.'
+                                          description: 'Terraform: metric. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           properties:
                                             dimensions:
-                                              description: 'Terraform: dimensions.'
+                                              description: 'Terraform: dimensions.
+                                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               items:
                                                 properties:
                                                   name:
                                                     description: 'Terraform: name.
-                                                      Required.'
+                                                      Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                     type: string
                                                   value:
                                                     description: 'Terraform: value.
-                                                      Required.'
+                                                      Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                     type: string
                                                 type: object
                                               type: array
                                             metricName:
                                               description: 'Terraform: metric_name.
-                                                Required.'
+                                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               type: string
                                             namespace:
                                               description: 'Terraform: namespace.
-                                                Required.'
+                                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                               type: string
                                           type: object
                                         stat:
-                                          description: 'Terraform: stat. Required.'
+                                          description: 'Terraform: stat. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                         unit:
-                                          description: 'Terraform: unit.'
+                                          description: 'Terraform: unit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                       type: object
                                     returnData:
-                                      description: 'Terraform: return_data.'
+                                      description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: boolean
                                   type: object
                                 maxItems: 10
@@ -648,13 +666,13 @@ spec:
                           predefinedLoadMetricSpecification:
                             description: 'Terraform: predefined_load_metric_specification.
                               Conflicts with customizedCapacityMetricSpecification,
-                              customizedLoadMetricSpecification.'
+                              customizedLoadMetricSpecification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             nullable: true
                             properties:
                               predefinedMetricType:
                                 description: 'Terraform: predefined_metric_type. Required.
                                   Allowed values: ALBTargetGroupRequestCount, ASGTotalCPUUtilization,
-                                  ASGTotalNetworkIn, ASGTotalNetworkOut.'
+                                  ASGTotalNetworkIn, ASGTotalNetworkOut. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 enum:
                                 - ALBTargetGroupRequestCount
                                 - ASGTotalCPUUtilization
@@ -662,17 +680,18 @@ spec:
                                 - ASGTotalNetworkOut
                                 type: string
                               resourceLabel:
-                                description: 'Terraform: resource_label.'
+                                description: 'Terraform: resource_label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 type: string
                             type: object
                           predefinedMetricPairSpecification:
-                            description: 'Terraform: predefined_metric_pair_specification.'
+                            description: 'Terraform: predefined_metric_pair_specification.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             nullable: true
                             properties:
                               predefinedMetricType:
                                 description: 'Terraform: predefined_metric_type. Required.
                                   Allowed values: ALBRequestCount, ASGCPUUtilization,
-                                  ASGNetworkIn, ASGNetworkOut.'
+                                  ASGNetworkIn, ASGNetworkOut. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 enum:
                                 - ALBRequestCount
                                 - ASGCPUUtilization
@@ -680,18 +699,19 @@ spec:
                                 - ASGNetworkOut
                                 type: string
                               resourceLabel:
-                                description: 'Terraform: resource_label.'
+                                description: 'Terraform: resource_label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 type: string
                             type: object
                           predefinedScalingMetricSpecification:
                             description: 'Terraform: predefined_scaling_metric_specification.
-                              Conflicts with customizedScalingMetricSpecification.'
+                              Conflicts with customizedScalingMetricSpecification.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             nullable: true
                             properties:
                               predefinedMetricType:
                                 description: 'Terraform: predefined_metric_type. Required.
                                   Allowed values: ALBRequestCountPerTarget, ASGAverageCPUUtilization,
-                                  ASGAverageNetworkIn, ASGAverageNetworkOut.'
+                                  ASGAverageNetworkIn, ASGAverageNetworkOut. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 enum:
                                 - ALBRequestCountPerTarget
                                 - ASGAverageCPUUtilization
@@ -699,157 +719,174 @@ spec:
                                 - ASGAverageNetworkOut
                                 type: string
                               resourceLabel:
-                                description: 'Terraform: resource_label.'
+                                description: 'Terraform: resource_label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                 type: string
                             type: object
                           targetValue:
-                            description: 'Terraform: target_value. Required.'
+                            description: 'Terraform: target_value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: number
                         type: object
                       mode:
                         description: 'Terraform: mode. Allowed values: ForecastAndScale,
-                          ForecastOnly.'
+                          ForecastOnly. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         enum:
                         - ForecastAndScale
                         - ForecastOnly
                         type: string
                       schedulingBufferTime:
-                        description: 'Terraform: scheduling_buffer_time.'
+                        description: 'Terraform: scheduling_buffer_time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         type: string
                     type: object
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   scalingAdjustment:
-                    description: 'Terraform: scaling_adjustment. Conflicts with stepAdjustment.'
+                    description: 'Terraform: scaling_adjustment. Conflicts with stepAdjustment.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: number
                   stepAdjustment:
-                    description: 'Terraform: step_adjustment. Conflicts with scalingAdjustment.'
+                    description: 'Terraform: step_adjustment. Conflicts with scalingAdjustment.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     items:
                       properties:
                         metricIntervalLowerBound:
-                          description: 'Terraform: metric_interval_lower_bound.'
+                          description: 'Terraform: metric_interval_lower_bound. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                           type: string
                         metricIntervalUpperBound:
-                          description: 'Terraform: metric_interval_upper_bound.'
+                          description: 'Terraform: metric_interval_upper_bound. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                           type: string
                         scalingAdjustment:
-                          description: 'Terraform: scaling_adjustment. Required.'
+                          description: 'Terraform: scaling_adjustment. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                           type: number
                       type: object
                     type: array
                   targetTrackingConfiguration:
-                    description: 'Terraform: target_tracking_configuration.'
+                    description: 'Terraform: target_tracking_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     nullable: true
                     properties:
                       customizedMetricSpecification:
                         description: 'Terraform: customized_metric_specification.
-                          Conflicts with predefinedMetricSpecification.'
+                          Conflicts with predefinedMetricSpecification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         nullable: true
                         properties:
                           metricDimension:
                             description: 'Terraform: metric_dimension. Conflicts with
-                              metrics.'
+                              metrics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             items:
                               properties:
                                 name:
-                                  description: 'Terraform: name. Required.'
+                                  description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   type: string
                                 value:
-                                  description: 'Terraform: value. Required.'
+                                  description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   type: string
                               type: object
                             type: array
                           metricName:
-                            description: 'Terraform: metric_name. Conflicts with metrics.'
+                            description: 'Terraform: metric_name. Conflicts with metrics.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: string
                           metrics:
                             description: 'Terraform: metrics. Conflicts with metricDimension,
-                              metricName, namespace, statistic, unit.'
+                              metricName, namespace, statistic, unit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             items:
                               properties:
                                 expression:
-                                  description: 'Terraform: expression.'
+                                  description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   type: string
                                 id:
-                                  description: 'Terraform: id. Required.'
+                                  description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   type: string
                                 label:
-                                  description: 'Terraform: label.'
+                                  description: 'Terraform: label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   type: string
                                 metricStat:
-                                  description: 'Terraform: metric_stat.'
+                                  description: 'Terraform: metric_stat. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   nullable: true
                                   properties:
                                     metric:
-                                      description: 'Terraform: metric. Required.'
+                                      description: 'Terraform: metric. Required. See
+                                        https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       properties:
                                         dimensions:
-                                          description: 'Terraform: dimensions.'
+                                          description: 'Terraform: dimensions. See
+                                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           items:
                                             properties:
                                               name:
-                                                description: 'Terraform: name. Required.'
+                                                description: 'Terraform: name. Required.
+                                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                 type: string
                                               value:
-                                                description: 'Terraform: value. Required.'
+                                                description: 'Terraform: value. Required.
+                                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                                 type: string
                                             type: object
                                           type: array
                                         metricName:
-                                          description: 'Terraform: metric_name. Required.'
+                                          description: 'Terraform: metric_name. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                         namespace:
-                                          description: 'Terraform: namespace. Required.'
+                                          description: 'Terraform: namespace. Required.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                           type: string
                                       type: object
                                     period:
-                                      description: 'Terraform: period.'
+                                      description: 'Terraform: period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: number
                                     stat:
-                                      description: 'Terraform: stat. Required.'
+                                      description: 'Terraform: stat. Required. See
+                                        https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                     unit:
-                                      description: 'Terraform: unit.'
+                                      description: 'Terraform: unit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: string
                                   type: object
                                 returnData:
-                                  description: 'Terraform: return_data.'
+                                  description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   type: boolean
                               type: object
                             type: array
                           namespace:
-                            description: 'Terraform: namespace. Conflicts with metrics.'
+                            description: 'Terraform: namespace. Conflicts with metrics.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: string
                           period:
-                            description: 'Terraform: period.'
+                            description: 'Terraform: period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: number
                           statistic:
-                            description: 'Terraform: statistic. Conflicts with metrics.'
+                            description: 'Terraform: statistic. Conflicts with metrics.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: string
                           unit:
-                            description: 'Terraform: unit. Conflicts with metrics.'
+                            description: 'Terraform: unit. Conflicts with metrics.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: string
                         type: object
                       disableScaleIn:
-                        description: 'Terraform: disable_scale_in.'
+                        description: 'Terraform: disable_scale_in. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         type: boolean
                       predefinedMetricSpecification:
                         description: 'Terraform: predefined_metric_specification.
-                          Conflicts with customizedMetricSpecification.'
+                          Conflicts with customizedMetricSpecification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         nullable: true
                         properties:
                           predefinedMetricType:
-                            description: 'Terraform: predefined_metric_type. Required.'
+                            description: 'Terraform: predefined_metric_type. Required.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: string
                           resourceLabel:
-                            description: 'Terraform: resource_label.'
+                            description: 'Terraform: resource_label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                             type: string
                         type: object
                       targetValue:
-                        description: 'Terraform: target_value. Required.'
+                        description: 'Terraform: target_value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         type: number
                     type: object
                 type: object

@@ -98,12 +98,12 @@ spec:
                 nullable: true
                 properties:
                   actionsEnabled:
-                    description: 'Terraform: actions_enabled.'
+                    description: 'Terraform: actions_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: boolean
                   alarmActions:
                     description: 'Terraform: alarm_actions. alarmActionsRefs or alarmActionsSelector
                       can take it from the arn of Policy (autoscaling.aws.terrakind.io)
-                      or the arn of Topic (sns.aws.terrakind.io).'
+                      or the arn of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     items:
                       type: string
                     type: array
@@ -175,18 +175,18 @@ spec:
                         type: object
                     type: object
                   alarmDescription:
-                    description: 'Terraform: alarm_description.'
+                    description: 'Terraform: alarm_description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   alarmName:
                     description: 'Terraform: alarm_name. Defaults to the external
-                      name, then to metadata.name.'
+                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   comparisonOperator:
                     description: 'Terraform: comparison_operator. Allowed values:
                       GreaterThanOrEqualToThreshold, GreaterThanThreshold, GreaterThanUpperThreshold,
                       LessThanLowerOrGreaterThanUpperThreshold, LessThanLowerThreshold,
                       LessThanOrEqualToThreshold, LessThanThreshold. Conflicts with
-                      evaluationCriteria.'
+                      evaluationCriteria. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     enum:
                     - GreaterThanOrEqualToThreshold
                     - GreaterThanThreshold
@@ -197,18 +197,20 @@ spec:
                     - LessThanThreshold
                     type: string
                   datapointsToAlarm:
-                    description: 'Terraform: datapoints_to_alarm. Conflicts with evaluationCriteria.'
+                    description: 'Terraform: datapoints_to_alarm. Conflicts with evaluationCriteria.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: number
                   dimensions:
                     additionalProperties:
                       type: string
                     description: 'Terraform: dimensions. Conflicts with evaluationCriteria,
-                      metricQuery.'
+                      metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     nullable: true
                     type: object
                   evaluateLowSampleCountPercentiles:
                     description: 'Terraform: evaluate_low_sample_count_percentiles.
-                      Allowed values: evaluate, ignore. Case does not matter.'
+                      Allowed values: evaluate, ignore. Case does not matter. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     pattern: ^(?i)(evaluate|ignore)$
                     type: string
                   evaluationCriteria:
@@ -216,38 +218,39 @@ spec:
                       evaluationCriteria, metricName, metricQuery is required. Conflicts
                       with comparisonOperator, datapointsToAlarm, dimensions, evaluationPeriods,
                       extendedStatistic, metricName, metricQuery, namespace, period,
-                      statistic, threshold, thresholdMetricId, unit.'
+                      statistic, threshold, thresholdMetricId, unit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     nullable: true
                     properties:
                       promqlCriteria:
-                        description: 'Terraform: promql_criteria. Required.'
+                        description: 'Terraform: promql_criteria. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                         properties:
                           pendingPeriod:
-                            description: 'Terraform: pending_period.'
+                            description: 'Terraform: pending_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                             type: number
                           query:
-                            description: 'Terraform: query. Required.'
+                            description: 'Terraform: query. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                             type: string
                           recoveryPeriod:
-                            description: 'Terraform: recovery_period.'
+                            description: 'Terraform: recovery_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                             type: number
                         type: object
                     type: object
                   evaluationInterval:
                     description: 'Terraform: evaluation_interval. Conflicts with metricName,
-                      metricQuery.'
+                      metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: number
                   evaluationPeriods:
-                    description: 'Terraform: evaluation_periods. Conflicts with evaluationCriteria.'
+                    description: 'Terraform: evaluation_periods. Conflicts with evaluationCriteria.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: number
                   extendedStatistic:
                     description: 'Terraform: extended_statistic. Conflicts with evaluationCriteria,
-                      metricQuery, statistic.'
+                      metricQuery, statistic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   insufficientDataActions:
                     description: 'Terraform: insufficient_data_actions. insufficientDataActionsRefs
                       or insufficientDataActionsSelector can take it from the arn
-                      of Topic (sns.aws.terrakind.io).'
+                      of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     items:
                       type: string
                     type: array
@@ -308,48 +311,49 @@ spec:
                   metricName:
                     description: 'Terraform: metric_name. At least one of evaluationCriteria,
                       metricName, metricQuery is required. Conflicts with evaluationCriteria,
-                      evaluationInterval, metricQuery.'
+                      evaluationInterval, metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   metricQuery:
                     description: 'Terraform: metric_query. At least one of evaluationCriteria,
                       metricName, metricQuery is required. Conflicts with dimensions,
                       evaluationCriteria, evaluationInterval, extendedStatistic, metricName,
-                      namespace, period, statistic.'
+                      namespace, period, statistic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     items:
                       properties:
                         accountId:
-                          description: 'Terraform: account_id.'
+                          description: 'Terraform: account_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           type: string
                         expression:
-                          description: 'Terraform: expression.'
+                          description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           type: string
                         id:
-                          description: 'Terraform: id. Required.'
+                          description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           type: string
                         label:
-                          description: 'Terraform: label.'
+                          description: 'Terraform: label. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           type: string
                         metric:
-                          description: 'Terraform: metric.'
+                          description: 'Terraform: metric. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           nullable: true
                           properties:
                             dimensions:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: dimensions.'
+                              description: 'Terraform: dimensions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                               nullable: true
                               type: object
                             metricName:
-                              description: 'Terraform: metric_name. Required.'
+                              description: 'Terraform: metric_name. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                               type: string
                             namespace:
-                              description: 'Terraform: namespace.'
+                              description: 'Terraform: namespace. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                               type: string
                             period:
-                              description: 'Terraform: period. Required.'
+                              description: 'Terraform: period. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                               type: number
                             stat:
-                              description: 'Terraform: stat. Required.'
+                              description: 'Terraform: stat. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                               type: string
                             unit:
                               description: 'Terraform: unit. Allowed values: Bits,
@@ -358,7 +362,8 @@ spec:
                                 Kilobits, Kilobits/Second, Kilobytes, Kilobytes/Second,
                                 Megabits, Megabits/Second, Megabytes, Megabytes/Second,
                                 Microseconds, Milliseconds, None, Percent, Seconds,
-                                Terabits, Terabits/Second, Terabytes, Terabytes/Second.'
+                                Terabits, Terabits/Second, Terabytes, Terabytes/Second.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                               enum:
                               - Bits
                               - Bits/Second
@@ -390,20 +395,21 @@ spec:
                               type: string
                           type: object
                         period:
-                          description: 'Terraform: period.'
+                          description: 'Terraform: period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           type: number
                         returnData:
-                          description: 'Terraform: return_data.'
+                          description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           type: boolean
                       type: object
                     type: array
                   namespace:
                     description: 'Terraform: namespace. Conflicts with evaluationCriteria,
-                      metricQuery.'
+                      metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   okActions:
                     description: 'Terraform: ok_actions. okActionsRefs or okActionsSelector
-                      can take it from the arn of Topic (sns.aws.terrakind.io).'
+                      can take it from the arn of Topic (sns.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     items:
                       type: string
                     type: array
@@ -463,17 +469,17 @@ spec:
                     type: object
                   period:
                     description: 'Terraform: period. Conflicts with evaluationCriteria,
-                      metricQuery.'
+                      metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   statistic:
                     description: 'Terraform: statistic. Allowed values: Average, Maximum,
                       Minimum, SampleCount, Sum. Conflicts with evaluationCriteria,
-                      extendedStatistic, metricQuery.'
+                      extendedStatistic, metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     enum:
                     - Average
                     - Maximum
@@ -484,20 +490,20 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     nullable: true
                     type: object
                   threshold:
                     description: 'Terraform: threshold. Conflicts with evaluationCriteria,
-                      thresholdMetricId.'
+                      thresholdMetricId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: number
                   thresholdMetricId:
                     description: 'Terraform: threshold_metric_id. Conflicts with evaluationCriteria,
-                      threshold.'
+                      threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   treatMissingData:
                     description: 'Terraform: treat_missing_data. Allowed values: breaching,
-                      ignore, missing, notBreaching. Case does not matter.'
+                      ignore, missing, notBreaching. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     pattern: ^(?i)(breaching|ignore|missing|notBreaching)$
                     type: string
                   unit:
@@ -507,7 +513,7 @@ spec:
                       Kilobytes/Second, Megabits, Megabits/Second, Megabytes, Megabytes/Second,
                       Microseconds, Milliseconds, None, Percent, Seconds, Terabits,
                       Terabits/Second, Terabytes, Terabytes/Second. Conflicts with
-                      evaluationCriteria.'
+                      evaluationCriteria. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     enum:
                     - Bits
                     - Bits/Second

@@ -67,38 +67,40 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   eventBusName:
-                    description: 'Terraform: event_bus_name.'
+                    description: 'Terraform: event_bus_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   eventPattern:
                     description: 'Terraform: event_pattern. At least one of eventPattern,
-                      scheduleExpression is required.'
+                      scheduleExpression is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   forceDestroy:
                     description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: boolean
                   isEnabled:
                     description: 'Terraform: is_enabled. Deprecated. Conflicts with
-                      state.'
+                      state. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   roleArn:
                     description: 'Terraform: role_arn. roleArnRef or roleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   roleArnRef:
                     description: 'Names what supplies roleArn: the arn of Role (iam.aws.terrakind.io).'
@@ -153,12 +155,12 @@ spec:
                     type: object
                   scheduleExpression:
                     description: 'Terraform: schedule_expression. At least one of
-                      eventPattern, scheduleExpression is required.'
+                      eventPattern, scheduleExpression is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   state:
                     description: 'Terraform: state. Allowed values: DISABLED, ENABLED,
                       ENABLED_WITH_ALL_CLOUDTRAIL_MANAGEMENT_EVENTS. Conflicts with
-                      isEnabled.'
+                      isEnabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     enum:
                     - DISABLED
                     - ENABLED
@@ -167,7 +169,7 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     nullable: true
                     type: object
                 type: object

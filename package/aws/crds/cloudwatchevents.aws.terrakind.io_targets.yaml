@@ -185,11 +185,11 @@ spec:
                 nullable: true
                 properties:
                   appsyncTarget:
-                    description: 'Terraform: appsync_target.'
+                    description: 'Terraform: appsync_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       graphqlOperation:
-                        description: 'Terraform: graphql_operation.'
+                        description: 'Terraform: graphql_operation. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                     type: object
                   arn:
@@ -197,7 +197,8 @@ spec:
                       missing. arnRef or arnSelector can take it from the arn of Function
                       (lambda.aws.terrakind.io) or the arn of Topic (sns.aws.terrakind.io)
                       or the arn of Queue (sqs.aws.terrakind.io) or the arn of Stream
-                      (kinesis.aws.terrakind.io) or the arn of Cluster (ecs.aws.terrakind.io).'
+                      (kinesis.aws.terrakind.io) or the arn of Cluster (ecs.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   arnRef:
                     description: 'Names what supplies arn: the arn of Function (lambda.aws.terrakind.io)
@@ -274,29 +275,29 @@ spec:
                         type: object
                     type: object
                   batchTarget:
-                    description: 'Terraform: batch_target.'
+                    description: 'Terraform: batch_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       arraySize:
-                        description: 'Terraform: array_size.'
+                        description: 'Terraform: array_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: number
                       jobAttempts:
-                        description: 'Terraform: job_attempts.'
+                        description: 'Terraform: job_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: number
                       jobDefinition:
-                        description: 'Terraform: job_definition. Required.'
+                        description: 'Terraform: job_definition. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       jobName:
-                        description: 'Terraform: job_name. Required.'
+                        description: 'Terraform: job_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                     type: object
                   deadLetterConfig:
-                    description: 'Terraform: dead_letter_config.'
+                    description: 'Terraform: dead_letter_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       arn:
                         description: 'Terraform: arn. arnRef or arnSelector can take
-                          it from the arn of Queue (sqs.aws.terrakind.io).'
+                          it from the arn of Queue (sqs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       arnRef:
                         description: 'Names what supplies arn: the arn of Queue (sqs.aws.terrakind.io).'
@@ -351,21 +352,21 @@ spec:
                         type: object
                     type: object
                   ecsTarget:
-                    description: 'Terraform: ecs_target.'
+                    description: 'Terraform: ecs_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       capacityProviderStrategy:
-                        description: 'Terraform: capacity_provider_strategy.'
+                        description: 'Terraform: capacity_provider_strategy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         items:
                           properties:
                             base:
-                              description: 'Terraform: base.'
+                              description: 'Terraform: base. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               type: number
                             capacityProvider:
                               description: 'Terraform: capacity_provider. Required,
                                 and awaited while it is missing. capacityProviderRef
                                 or capacityProviderSelector can take it from the name
-                                of CapacityProvider (ecs.aws.terrakind.io).'
+                                of CapacityProvider (ecs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               type: string
                             capacityProviderRef:
                               description: 'Names what supplies capacityProvider:
@@ -420,38 +421,38 @@ spec:
                                   type: object
                               type: object
                             weight:
-                              description: 'Terraform: weight.'
+                              description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               type: number
                           type: object
                         type: array
                       enableEcsManagedTags:
-                        description: 'Terraform: enable_ecs_managed_tags.'
+                        description: 'Terraform: enable_ecs_managed_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: boolean
                       enableExecuteCommand:
-                        description: 'Terraform: enable_execute_command.'
+                        description: 'Terraform: enable_execute_command. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: boolean
                       group:
-                        description: 'Terraform: group.'
+                        description: 'Terraform: group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       launchType:
                         description: 'Terraform: launch_type. Allowed values: EC2,
-                          EXTERNAL, FARGATE.'
+                          EXTERNAL, FARGATE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         enum:
                         - EC2
                         - EXTERNAL
                         - FARGATE
                         type: string
                       networkConfiguration:
-                        description: 'Terraform: network_configuration.'
+                        description: 'Terraform: network_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         nullable: true
                         properties:
                           assignPublicIp:
-                            description: 'Terraform: assign_public_ip.'
+                            description: 'Terraform: assign_public_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                             type: boolean
                           securityGroups:
                             description: 'Terraform: security_groups. securityGroupsRefs
                               or securityGroupsSelector can take it from the id of
-                              SecurityGroup (ec2.aws.terrakind.io).'
+                              SecurityGroup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                             items:
                               type: string
                             type: array
@@ -512,7 +513,8 @@ spec:
                           subnets:
                             description: 'Terraform: subnets. Required, and awaited
                               while it is missing. subnetsRefs or subnetsSelector
-                              can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                              can take it from the id of Subnet (ec2.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                             items:
                               type: string
                             type: array
@@ -572,15 +574,15 @@ spec:
                             type: object
                         type: object
                       orderedPlacementStrategy:
-                        description: 'Terraform: ordered_placement_strategy.'
+                        description: 'Terraform: ordered_placement_strategy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         items:
                           properties:
                             field:
-                              description: 'Terraform: field.'
+                              description: 'Terraform: field. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               type: string
                             type:
                               description: 'Terraform: type. Required. Allowed values:
-                                binpack, random, spread.'
+                                binpack, random, spread. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               enum:
                               - binpack
                               - random
@@ -590,15 +592,15 @@ spec:
                         maxItems: 5
                         type: array
                       placementConstraint:
-                        description: 'Terraform: placement_constraint.'
+                        description: 'Terraform: placement_constraint. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         items:
                           properties:
                             expression:
-                              description: 'Terraform: expression.'
+                              description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               type: string
                             type:
                               description: 'Terraform: type. Required. Allowed values:
-                                distinctInstance, memberOf.'
+                                distinctInstance, memberOf. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               enum:
                               - distinctInstance
                               - memberOf
@@ -607,26 +609,28 @@ spec:
                         maxItems: 10
                         type: array
                       platformVersion:
-                        description: 'Terraform: platform_version.'
+                        description: 'Terraform: platform_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       propagateTags:
-                        description: 'Terraform: propagate_tags. Allowed values: TASK_DEFINITION.'
+                        description: 'Terraform: propagate_tags. Allowed values: TASK_DEFINITION.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         enum:
                         - TASK_DEFINITION
                         type: string
                       tags:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: tags.'
+                        description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         nullable: true
                         type: object
                       taskCount:
-                        description: 'Terraform: task_count.'
+                        description: 'Terraform: task_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: number
                       taskDefinitionArn:
                         description: 'Terraform: task_definition_arn. Required, and
                           awaited while it is missing. taskDefinitionArnRef or taskDefinitionArnSelector
-                          can take it from the arn of TaskDefinition (ecs.aws.terrakind.io).'
+                          can take it from the arn of TaskDefinition (ecs.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       taskDefinitionArnRef:
                         description: 'Names what supplies taskDefinitionArn: the arn
@@ -682,25 +686,26 @@ spec:
                         type: object
                     type: object
                   eventBusName:
-                    description: 'Terraform: event_bus_name.'
+                    description: 'Terraform: event_bus_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   forceDestroy:
                     description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: boolean
                   httpTarget:
-                    description: 'Terraform: http_target.'
+                    description: 'Terraform: http_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       headerParameters:
                         additionalProperties:
                           type: string
                         description: 'Terraform: header_parameters. It may hold a
-                          secret, so the status and plans never show its value.'
+                          secret, so the status and plans never show its value. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         nullable: true
                         type: object
                       pathParameterValues:
-                        description: 'Terraform: path_parameter_values.'
+                        description: 'Terraform: path_parameter_values. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         items:
                           type: string
                         type: array
@@ -708,54 +713,57 @@ spec:
                         additionalProperties:
                           type: string
                         description: 'Terraform: query_string_parameters. It may hold
-                          a secret, so the status and plans never show its value.'
+                          a secret, so the status and plans never show its value.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         nullable: true
                         type: object
                     type: object
                   input:
                     description: 'Terraform: input. It may hold a secret, so the status
-                      and plans never show its value. Conflicts with inputPath, inputTransformer.'
+                      and plans never show its value. Conflicts with inputPath, inputTransformer.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   inputPath:
-                    description: 'Terraform: input_path. Conflicts with input, inputTransformer.'
+                    description: 'Terraform: input_path. Conflicts with input, inputTransformer.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   inputTransformer:
                     description: 'Terraform: input_transformer. Conflicts with input,
-                      inputPath.'
+                      inputPath. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       inputPaths:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: input_paths.'
+                        description: 'Terraform: input_paths. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         nullable: true
                         type: object
                       inputTemplate:
-                        description: 'Terraform: input_template. Required.'
+                        description: 'Terraform: input_template. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                     type: object
                   kinesisTarget:
-                    description: 'Terraform: kinesis_target.'
+                    description: 'Terraform: kinesis_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       partitionKeyPath:
-                        description: 'Terraform: partition_key_path.'
+                        description: 'Terraform: partition_key_path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                     type: object
                   redshiftTarget:
-                    description: 'Terraform: redshift_target.'
+                    description: 'Terraform: redshift_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       database:
-                        description: 'Terraform: database. Required.'
+                        description: 'Terraform: database. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       dbUser:
-                        description: 'Terraform: db_user.'
+                        description: 'Terraform: db_user. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       secretsManagerArn:
                         description: 'Terraform: secrets_manager_arn. secretsManagerArnRef
                           or secretsManagerArnSelector can take it from the arn of
-                          Secret (secretsmanager.aws.terrakind.io).'
+                          Secret (secretsmanager.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       secretsManagerArnRef:
                         description: 'Names what supplies secretsManagerArn: the arn
@@ -810,34 +818,36 @@ spec:
                             type: object
                         type: object
                       sql:
-                        description: 'Terraform: sql.'
+                        description: 'Terraform: sql. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       statementName:
-                        description: 'Terraform: statement_name.'
+                        description: 'Terraform: statement_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                       withEvent:
-                        description: 'Terraform: with_event.'
+                        description: 'Terraform: with_event. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: boolean
                     type: object
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   retryPolicy:
-                    description: 'Terraform: retry_policy.'
+                    description: 'Terraform: retry_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       maximumEventAgeInSeconds:
-                        description: 'Terraform: maximum_event_age_in_seconds.'
+                        description: 'Terraform: maximum_event_age_in_seconds. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: number
                       maximumRetryAttempts:
-                        description: 'Terraform: maximum_retry_attempts.'
+                        description: 'Terraform: maximum_retry_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: number
                     type: object
                   roleArn:
                     description: 'Terraform: role_arn. roleArnRef or roleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   roleArnRef:
                     description: 'Names what supplies roleArn: the arn of Role (iam.aws.terrakind.io).'
@@ -893,7 +903,7 @@ spec:
                   rule:
                     description: 'Terraform: rule. Required, and awaited while it
                       is missing. ruleRef or ruleSelector can take it from the name
-                      of Rule (cloudwatchevents.aws.terrakind.io).'
+                      of Rule (cloudwatchevents.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   ruleRef:
                     description: 'Names what supplies rule: the name of Rule (cloudwatchevents.aws.terrakind.io).'
@@ -947,14 +957,14 @@ spec:
                         type: object
                     type: object
                   runCommandTargets:
-                    description: 'Terraform: run_command_targets.'
+                    description: 'Terraform: run_command_targets. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     items:
                       properties:
                         key:
-                          description: 'Terraform: key. Required.'
+                          description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                           type: string
                         values:
-                          description: 'Terraform: values. Required.'
+                          description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                           items:
                             type: string
                           type: array
@@ -962,34 +972,34 @@ spec:
                     maxItems: 5
                     type: array
                   sagemakerPipelineTarget:
-                    description: 'Terraform: sagemaker_pipeline_target.'
+                    description: 'Terraform: sagemaker_pipeline_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       pipelineParameterList:
-                        description: 'Terraform: pipeline_parameter_list.'
+                        description: 'Terraform: pipeline_parameter_list. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         items:
                           properties:
                             name:
-                              description: 'Terraform: name. Required.'
+                              description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               type: string
                             value:
-                              description: 'Terraform: value. Required.'
+                              description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                               type: string
                           type: object
                         maxItems: 200
                         type: array
                     type: object
                   sqsTarget:
-                    description: 'Terraform: sqs_target.'
+                    description: 'Terraform: sqs_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       messageGroupId:
-                        description: 'Terraform: message_group_id.'
+                        description: 'Terraform: message_group_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
                     type: object
                   targetId:
                     description: 'Terraform: target_id. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                 type: object
               initProvider:

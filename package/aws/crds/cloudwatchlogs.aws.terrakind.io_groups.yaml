@@ -68,11 +68,12 @@ spec:
                 properties:
                   deletionProtectionEnabled:
                     description: 'Terraform: deletion_protection_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: boolean
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -127,7 +128,7 @@ spec:
                     type: object
                   logGroupClass:
                     description: 'Terraform: log_group_class. Allowed values: DELIVERY,
-                      INFREQUENT_ACCESS, STANDARD.'
+                      INFREQUENT_ACCESS, STANDARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     enum:
                     - DELIVERY
                     - INFREQUENT_ACCESS
@@ -135,27 +136,28 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: string
                   retentionInDays:
-                    description: 'Terraform: retention_in_days.'
+                    description: 'Terraform: retention_in_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: number
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     nullable: true
                     type: object
                 type: object

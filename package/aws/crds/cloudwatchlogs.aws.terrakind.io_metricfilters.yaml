@@ -67,12 +67,13 @@ spec:
                 nullable: true
                 properties:
                   applyOnTransformedLogs:
-                    description: 'Terraform: apply_on_transformed_logs.'
+                    description: 'Terraform: apply_on_transformed_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: boolean
                   logGroupName:
                     description: 'Terraform: log_group_name. Required, and awaited
                       while it is missing. logGroupNameRef or logGroupNameSelector
-                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).'
+                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: string
                   logGroupNameRef:
                     description: 'Names what supplies logGroupName: the name of Group
@@ -127,22 +128,23 @@ spec:
                         type: object
                     type: object
                   metricTransformation:
-                    description: 'Terraform: metric_transformation. Required.'
+                    description: 'Terraform: metric_transformation. Required. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     properties:
                       defaultValue:
-                        description: 'Terraform: default_value.'
+                        description: 'Terraform: default_value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         type: string
                       dimensions:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: dimensions.'
+                        description: 'Terraform: dimensions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         nullable: true
                         type: object
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         type: string
                       namespace:
-                        description: 'Terraform: namespace. Required.'
+                        description: 'Terraform: namespace. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         type: string
                       unit:
                         description: 'Terraform: unit. Allowed values: Bits, Bits/Second,
@@ -151,7 +153,7 @@ spec:
                           Kilobytes, Kilobytes/Second, Megabits, Megabits/Second,
                           Megabytes, Megabytes/Second, Microseconds, Milliseconds,
                           None, Percent, Seconds, Terabits, Terabits/Second, Terabytes,
-                          Terabytes/Second.'
+                          Terabytes/Second. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         enum:
                         - Bits
                         - Bits/Second
@@ -182,20 +184,20 @@ spec:
                         - Terabytes/Second
                         type: string
                       value:
-                        description: 'Terraform: value. Required.'
+                        description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         type: string
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: string
                   pattern:
-                    description: 'Terraform: pattern. Required.'
+                    description: 'Terraform: pattern. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: string
                 type: object
               initProvider:

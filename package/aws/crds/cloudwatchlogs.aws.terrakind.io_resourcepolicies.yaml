@@ -68,21 +68,21 @@ spec:
                 nullable: true
                 properties:
                   policyDocument:
-                    description: 'Terraform: policy_document. Required.'
+                    description: 'Terraform: policy_document. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
                     type: string
                   policyName:
                     description: 'Terraform: policy_name. Defaults to the external
                       name, then to metadata.name. At least one of policyName, resourceArn
-                      is required. Conflicts with resourceArn.'
+                      is required. Conflicts with resourceArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
                     type: string
                   resourceArn:
                     description: 'Terraform: resource_arn. At least one of policyName,
-                      resourceArn is required. Conflicts with policyName.'
+                      resourceArn is required. Conflicts with policyName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
                     type: string
                 type: object
               initProvider:

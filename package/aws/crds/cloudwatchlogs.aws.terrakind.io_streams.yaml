@@ -69,7 +69,8 @@ spec:
                   logGroupName:
                     description: 'Terraform: log_group_name. Required, and awaited
                       while it is missing. logGroupNameRef or logGroupNameSelector
-                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).'
+                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
                     type: string
                   logGroupNameRef:
                     description: 'Names what supplies logGroupName: the name of Group
@@ -125,12 +126,12 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
                     type: string
                 type: object
               initProvider:

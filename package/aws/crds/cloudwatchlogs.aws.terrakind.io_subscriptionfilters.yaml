@@ -67,13 +67,13 @@ spec:
                 nullable: true
                 properties:
                   applyOnTransformedLogs:
-                    description: 'Terraform: apply_on_transformed_logs.'
+                    description: 'Terraform: apply_on_transformed_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: boolean
                   destinationArn:
                     description: 'Terraform: destination_arn. Required, and awaited
                       while it is missing. destinationArnRef or destinationArnSelector
                       can take it from the arn of Stream (kinesis.aws.terrakind.io)
-                      or the arn of Function (lambda.aws.terrakind.io).'
+                      or the arn of Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   destinationArnRef:
                     description: 'Names what supplies destinationArn: the arn of Stream
@@ -142,14 +142,14 @@ spec:
                     type: object
                   distribution:
                     description: 'Terraform: distribution. Allowed values: ByLogStream,
-                      Random.'
+                      Random. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     enum:
                     - ByLogStream
                     - Random
                     type: string
                   emitSystemFields:
                     description: 'Terraform: emit_system_fields. Allowed values: @aws.account,
-                      @aws.region.'
+                      @aws.region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     items:
                       enum:
                       - '@aws.account'
@@ -157,12 +157,13 @@ spec:
                       type: string
                     type: array
                   filterPattern:
-                    description: 'Terraform: filter_pattern. Required.'
+                    description: 'Terraform: filter_pattern. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   logGroupName:
                     description: 'Terraform: log_group_name. Required, and awaited
                       while it is missing. logGroupNameRef or logGroupNameSelector
-                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).'
+                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   logGroupNameRef:
                     description: 'Names what supplies logGroupName: the name of Group
@@ -218,16 +219,17 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   roleArn:
                     description: 'Terraform: role_arn. roleArnRef or roleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   roleArnRef:
                     description: 'Names what supplies roleArn: the arn of Role (iam.aws.terrakind.io).'

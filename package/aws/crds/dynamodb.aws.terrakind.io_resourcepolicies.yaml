@@ -68,20 +68,21 @@ spec:
                 nullable: true
                 properties:
                   confirmRemoveSelfResourceAccess:
-                    description: 'Terraform: confirm_remove_self_resource_access.'
+                    description: 'Terraform: confirm_remove_self_resource_access.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_resource_policy'
                     type: boolean
                   policy:
-                    description: 'Terraform: policy. Required.'
+                    description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_resource_policy'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_resource_policy'
                     type: string
                   resourceArn:
                     description: 'Terraform: resource_arn. Required, and awaited while
                       it is missing. resourceArnRef or resourceArnSelector can take
-                      it from the arn of Table (dynamodb.aws.terrakind.io).'
+                      it from the arn of Table (dynamodb.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_resource_policy'
                     type: string
                   resourceArnRef:
                     description: 'Names what supplies resourceArn: the arn of Table

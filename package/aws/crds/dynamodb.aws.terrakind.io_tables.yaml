@@ -174,15 +174,15 @@ spec:
                 nullable: true
                 properties:
                   attribute:
-                    description: 'Terraform: attribute.'
+                    description: 'Terraform: attribute. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                         type:
                           description: 'Terraform: type. Required. Allowed values:
-                            B, N, S.'
+                            B, N, S. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           enum:
                           - B
                           - "N"
@@ -192,97 +192,103 @@ spec:
                     type: array
                   billingMode:
                     description: 'Terraform: billing_mode. Allowed values: PAY_PER_REQUEST,
-                      PROVISIONED.'
+                      PROVISIONED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     enum:
                     - PAY_PER_REQUEST
                     - PROVISIONED
                     type: string
                   deletionProtectionEnabled:
                     description: 'Terraform: deletion_protection_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: boolean
                   globalSecondaryIndex:
-                    description: 'Terraform: global_secondary_index.'
+                    description: 'Terraform: global_secondary_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     items:
                       properties:
                         hashKey:
-                          description: 'Terraform: hash_key. Deprecated.'
+                          description: 'Terraform: hash_key. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                         keySchema:
-                          description: 'Terraform: key_schema.'
+                          description: 'Terraform: key_schema. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           items:
                             properties:
                               attributeName:
-                                description: 'Terraform: attribute_name. Required.'
+                                description: 'Terraform: attribute_name. Required.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                                 type: string
                               keyType:
-                                description: 'Terraform: key_type. Required.'
+                                description: 'Terraform: key_type. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                                 type: string
                             type: object
                           type: array
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                         nonKeyAttributes:
-                          description: 'Terraform: non_key_attributes.'
+                          description: 'Terraform: non_key_attributes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           items:
                             type: string
                           type: array
                         onDemandThroughput:
-                          description: 'Terraform: on_demand_throughput.'
+                          description: 'Terraform: on_demand_throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           nullable: true
                           properties:
                             maxReadRequestUnits:
-                              description: 'Terraform: max_read_request_units.'
+                              description: 'Terraform: max_read_request_units. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                               type: number
                             maxWriteRequestUnits:
-                              description: 'Terraform: max_write_request_units.'
+                              description: 'Terraform: max_write_request_units. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                               type: number
                           type: object
                         projectionType:
-                          description: 'Terraform: projection_type. Required.'
+                          description: 'Terraform: projection_type. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                         rangeKey:
-                          description: 'Terraform: range_key. Deprecated.'
+                          description: 'Terraform: range_key. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                         readCapacity:
-                          description: 'Terraform: read_capacity.'
+                          description: 'Terraform: read_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: number
                         warmThroughput:
-                          description: 'Terraform: warm_throughput.'
+                          description: 'Terraform: warm_throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           nullable: true
                           properties:
                             readUnitsPerSecond:
-                              description: 'Terraform: read_units_per_second.'
+                              description: 'Terraform: read_units_per_second. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                               type: number
                             writeUnitsPerSecond:
-                              description: 'Terraform: write_units_per_second.'
+                              description: 'Terraform: write_units_per_second. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                               type: number
                           type: object
                         writeCapacity:
-                          description: 'Terraform: write_capacity.'
+                          description: 'Terraform: write_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: number
                       type: object
                     type: array
                   globalTableWitness:
-                    description: 'Terraform: global_table_witness.'
+                    description: 'Terraform: global_table_witness. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       regionName:
-                        description: 'Terraform: region_name.'
+                        description: 'Terraform: region_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: string
                     type: object
                   hashKey:
-                    description: 'Terraform: hash_key.'
+                    description: 'Terraform: hash_key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   importTable:
                     description: 'Terraform: import_table. Conflicts with restoreBackupArn,
-                      restoreSourceName, restoreSourceTableArn.'
+                      restoreSourceName, restoreSourceTableArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       inputCompressionType:
                         description: 'Terraform: input_compression_type. Allowed values:
-                          GZIP, NONE, ZSTD.'
+                          GZIP, NONE, ZSTD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         enum:
                         - GZIP
                         - NONE
@@ -290,40 +296,41 @@ spec:
                         type: string
                       inputFormat:
                         description: 'Terraform: input_format. Required. Allowed values:
-                          CSV, DYNAMODB_JSON, ION.'
+                          CSV, DYNAMODB_JSON, ION. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         enum:
                         - CSV
                         - DYNAMODB_JSON
                         - ION
                         type: string
                       inputFormatOptions:
-                        description: 'Terraform: input_format_options.'
+                        description: 'Terraform: input_format_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         nullable: true
                         properties:
                           csv:
-                            description: 'Terraform: csv.'
+                            description: 'Terraform: csv. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                             nullable: true
                             properties:
                               delimiter:
-                                description: 'Terraform: delimiter.'
+                                description: 'Terraform: delimiter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                                 type: string
                               headerList:
-                                description: 'Terraform: header_list.'
+                                description: 'Terraform: header_list. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                                 items:
                                   type: string
                                 type: array
                             type: object
                         type: object
                       s3BucketSource:
-                        description: 'Terraform: s3_bucket_source. Required.'
+                        description: 'Terraform: s3_bucket_source. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         properties:
                           bucket:
                             description: 'Terraform: bucket. Required, and awaited
                               while it is missing. bucketRef or bucketSelector can
-                              take it from the bucket of Bucket (s3.aws.terrakind.io).'
+                              take it from the bucket of Bucket (s3.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                             type: string
                           bucketOwner:
-                            description: 'Terraform: bucket_owner.'
+                            description: 'Terraform: bucket_owner. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                             type: string
                           bucketRef:
                             description: 'Names what supplies bucket: the bucket of
@@ -378,80 +385,81 @@ spec:
                                 type: object
                             type: object
                           keyPrefix:
-                            description: 'Terraform: key_prefix.'
+                            description: 'Terraform: key_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                             type: string
                         type: object
                     type: object
                   localSecondaryIndex:
-                    description: 'Terraform: local_secondary_index.'
+                    description: 'Terraform: local_secondary_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                         nonKeyAttributes:
-                          description: 'Terraform: non_key_attributes.'
+                          description: 'Terraform: non_key_attributes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           items:
                             type: string
                           type: array
                         projectionType:
                           description: 'Terraform: projection_type. Required. Allowed
-                            values: ALL, INCLUDE, KEYS_ONLY.'
+                            values: ALL, INCLUDE, KEYS_ONLY. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           enum:
                           - ALL
                           - INCLUDE
                           - KEYS_ONLY
                           type: string
                         rangeKey:
-                          description: 'Terraform: range_key. Required.'
+                          description: 'Terraform: range_key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                       type: object
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   onDemandThroughput:
                     description: 'Terraform: on_demand_throughput. Conflicts with
-                      readCapacity, writeCapacity.'
+                      readCapacity, writeCapacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       maxReadRequestUnits:
-                        description: 'Terraform: max_read_request_units.'
+                        description: 'Terraform: max_read_request_units. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: number
                       maxWriteRequestUnits:
-                        description: 'Terraform: max_write_request_units.'
+                        description: 'Terraform: max_write_request_units. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: number
                     type: object
                   pointInTimeRecovery:
-                    description: 'Terraform: point_in_time_recovery.'
+                    description: 'Terraform: point_in_time_recovery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled. Required.'
+                        description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: boolean
                       recoveryPeriodInDays:
-                        description: 'Terraform: recovery_period_in_days.'
+                        description: 'Terraform: recovery_period_in_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: number
                     type: object
                   rangeKey:
-                    description: 'Terraform: range_key.'
+                    description: 'Terraform: range_key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   readCapacity:
-                    description: 'Terraform: read_capacity. Conflicts with onDemandThroughput.'
+                    description: 'Terraform: read_capacity. Conflicts with onDemandThroughput.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   replica:
-                    description: 'Terraform: replica.'
+                    description: 'Terraform: replica. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     items:
                       properties:
                         consistencyMode:
                           description: 'Terraform: consistency_mode. Allowed values:
-                            EVENTUAL, STRONG.'
+                            EVENTUAL, STRONG. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           enum:
                           - EVENTUAL
                           - STRONG
@@ -459,11 +467,12 @@ spec:
                         deletionProtectionEnabled:
                           description: 'Terraform: deletion_protection_enabled. A
                             protection: while the cloud has true, leaving it out keeps
-                            that.'
+                            that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: boolean
                         kmsKeyArn:
                           description: 'Terraform: kms_key_arn. kmsKeyArnRef or kmsKeyArnSelector
-                            can take it from the arn of Key (kms.aws.terrakind.io).'
+                            can take it from the arn of Key (kms.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                         kmsKeyArnRef:
                           description: 'Names what supplies kmsKeyArn: the arn of
@@ -518,32 +527,32 @@ spec:
                               type: object
                           type: object
                         pointInTimeRecovery:
-                          description: 'Terraform: point_in_time_recovery.'
+                          description: 'Terraform: point_in_time_recovery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: boolean
                         propagateTags:
-                          description: 'Terraform: propagate_tags.'
+                          description: 'Terraform: propagate_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: boolean
                         regionName:
-                          description: 'Terraform: region_name. Required.'
+                          description: 'Terraform: region_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: string
                       type: object
                     type: array
                   restoreBackupArn:
                     description: 'Terraform: restore_backup_arn. Conflicts with importTable,
-                      restoreSourceName, restoreSourceTableArn.'
+                      restoreSourceName, restoreSourceTableArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   restoreDateTime:
-                    description: 'Terraform: restore_date_time.'
+                    description: 'Terraform: restore_date_time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   restoreSourceName:
                     description: 'Terraform: restore_source_name. Conflicts with importTable,
-                      restoreBackupArn, restoreSourceTableArn.'
+                      restoreBackupArn, restoreSourceTableArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   restoreSourceTableArn:
                     description: 'Terraform: restore_source_table_arn. restoreSourceTableArnRef
                       or restoreSourceTableArnSelector can take it from the arn of
                       Table (dynamodb.aws.terrakind.io). Conflicts with importTable,
-                      restoreBackupArn, restoreSourceName.'
+                      restoreBackupArn, restoreSourceName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: string
                   restoreSourceTableArnRef:
                     description: 'Names what supplies restoreSourceTableArn: the arn
@@ -598,18 +607,19 @@ spec:
                         type: object
                     type: object
                   restoreToLatestTime:
-                    description: 'Terraform: restore_to_latest_time.'
+                    description: 'Terraform: restore_to_latest_time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: boolean
                   serverSideEncryption:
-                    description: 'Terraform: server_side_encryption.'
+                    description: 'Terraform: server_side_encryption. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled. Required.'
+                        description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: boolean
                       kmsKeyArn:
                         description: 'Terraform: kms_key_arn. kmsKeyArnRef or kmsKeyArnSelector
-                          can take it from the arn of Key (kms.aws.terrakind.io).'
+                          can take it from the arn of Key (kms.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: string
                       kmsKeyArnRef:
                         description: 'Names what supplies kmsKeyArn: the arn of Key
@@ -665,11 +675,11 @@ spec:
                         type: object
                     type: object
                   streamEnabled:
-                    description: 'Terraform: stream_enabled.'
+                    description: 'Terraform: stream_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: boolean
                   streamViewType:
                     description: 'Terraform: stream_view_type. Allowed values: KEYS_ONLY,
-                      NEW_AND_OLD_IMAGES, NEW_IMAGE, OLD_IMAGE.'
+                      NEW_AND_OLD_IMAGES, NEW_IMAGE, OLD_IMAGE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     enum:
                     - ""
                     - KEYS_ONLY
@@ -679,7 +689,7 @@ spec:
                     type: string
                   tableClass:
                     description: 'Terraform: table_class. Allowed values: STANDARD,
-                      STANDARD_INFREQUENT_ACCESS.'
+                      STANDARD_INFREQUENT_ACCESS. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     enum:
                     - STANDARD
                     - STANDARD_INFREQUENT_ACCESS
@@ -687,47 +697,48 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: string
                     type: object
                   ttl:
-                    description: 'Terraform: ttl.'
+                    description: 'Terraform: ttl. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       attributeName:
-                        description: 'Terraform: attribute_name.'
+                        description: 'Terraform: attribute_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: string
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: boolean
                     type: object
                   warmThroughput:
-                    description: 'Terraform: warm_throughput.'
+                    description: 'Terraform: warm_throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     nullable: true
                     properties:
                       readUnitsPerSecond:
-                        description: 'Terraform: read_units_per_second.'
+                        description: 'Terraform: read_units_per_second. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: number
                       writeUnitsPerSecond:
-                        description: 'Terraform: write_units_per_second.'
+                        description: 'Terraform: write_units_per_second. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: number
                     type: object
                   writeCapacity:
-                    description: 'Terraform: write_capacity. Conflicts with onDemandThroughput.'
+                    description: 'Terraform: write_capacity. Conflicts with onDemandThroughput.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     type: number
                 type: object
               initProvider:

@@ -72,65 +72,65 @@ spec:
                 nullable: true
                 properties:
                   allowUnsafeFilter:
-                    description: 'Terraform: allow_unsafe_filter.'
+                    description: 'Terraform: allow_unsafe_filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     type: boolean
                   executableUsers:
-                    description: 'Terraform: executable_users.'
+                    description: 'Terraform: executable_users. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     items:
                       type: string
                     type: array
                   filter:
-                    description: 'Terraform: filter.'
+                    description: 'Terraform: filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                           type: string
                         values:
-                          description: 'Terraform: values. Required.'
+                          description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                           items:
                             type: string
                           type: array
                       type: object
                     type: array
                   id:
-                    description: 'Terraform: id.'
+                    description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     type: string
                   includeDeprecated:
-                    description: 'Terraform: include_deprecated.'
+                    description: 'Terraform: include_deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     type: boolean
                   mostRecent:
-                    description: 'Terraform: most_recent.'
+                    description: 'Terraform: most_recent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     type: boolean
                   nameRegex:
-                    description: 'Terraform: name_regex.'
+                    description: 'Terraform: name_regex. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     type: string
                   owners:
-                    description: 'Terraform: owners.'
+                    description: 'Terraform: owners. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     items:
                       type: string
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     nullable: true
                     properties:
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                         type: string
                     type: object
                   uefiData:
-                    description: 'Terraform: uefi_data.'
+                    description: 'Terraform: uefi_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami'
                     type: string
                 type: object
               managementPolicies:

@@ -67,15 +67,17 @@ spec:
                 nullable: true
                 properties:
                   bgpAsn:
-                    description: 'Terraform: bgp_asn. Conflicts with bgpAsnExtended.'
+                    description: 'Terraform: bgp_asn. Conflicts with bgpAsnExtended.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   bgpAsnExtended:
-                    description: 'Terraform: bgp_asn_extended. Conflicts with bgpAsn.'
+                    description: 'Terraform: bgp_asn_extended. Conflicts with bgpAsn.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   certificateArn:
                     description: 'Terraform: certificate_arn. certificateArnRef or
                       certificateArnSelector can take it from the arn of Certificate
-                      (acm.aws.terrakind.io).'
+                      (acm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   certificateArnRef:
                     description: 'Names what supplies certificateArn: the arn of Certificate
@@ -130,24 +132,25 @@ spec:
                         type: object
                     type: object
                   deviceName:
-                    description: 'Terraform: device_name.'
+                    description: 'Terraform: device_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   ipAddress:
-                    description: 'Terraform: ip_address.'
+                    description: 'Terraform: ip_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     nullable: true
                     type: object
                   type:
-                    description: 'Terraform: type. Required. Allowed values: ipsec.1.'
+                    description: 'Terraform: type. Required. Allowed values: ipsec.1.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     enum:
                     - ipsec.1
                     type: string

@@ -67,22 +67,22 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   outpostArn:
-                    description: 'Terraform: outpost_arn.'
+                    description: 'Terraform: outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   permanentRestore:
-                    description: 'Terraform: permanent_restore.'
+                    description: 'Terraform: permanent_restore. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   storageTier:
                     description: 'Terraform: storage_tier. Allowed values: archive,
-                      standard.'
+                      standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     enum:
                     - archive
                     - standard
@@ -90,27 +90,27 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     nullable: true
                     type: object
                   temporaryRestoreDays:
-                    description: 'Terraform: temporary_restore_days.'
+                    description: 'Terraform: temporary_restore_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: number
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                         type: string
                     type: object
                   volumeId:
                     description: 'Terraform: volume_id. Required, and awaited while
                       it is missing. volumeIdRef or volumeIdSelector can take it from
-                      the id of EBSVolume (ec2.aws.terrakind.io).'
+                      the id of EBSVolume (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   volumeIdRef:
                     description: 'Names what supplies volumeId: the id of EBSVolume

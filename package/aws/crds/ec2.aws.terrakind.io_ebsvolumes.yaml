@@ -67,21 +67,22 @@ spec:
                 nullable: true
                 properties:
                   availabilityZone:
-                    description: 'Terraform: availability_zone. Required.'
+                    description: 'Terraform: availability_zone. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   encrypted:
-                    description: 'Terraform: encrypted.'
+                    description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: boolean
                   finalSnapshot:
                     description: 'Terraform: final_snapshot. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: boolean
                   iops:
-                    description: 'Terraform: iops.'
+                    description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: number
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -135,24 +136,24 @@ spec:
                         type: object
                     type: object
                   multiAttachEnabled:
-                    description: 'Terraform: multi_attach_enabled.'
+                    description: 'Terraform: multi_attach_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: boolean
                   outpostArn:
-                    description: 'Terraform: outpost_arn.'
+                    description: 'Terraform: outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   size:
                     description: 'Terraform: size. At least one of size, snapshotId
-                      is required.'
+                      is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: number
                   snapshotId:
                     description: 'Terraform: snapshot_id. snapshotIdRef or snapshotIdSelector
                       can take it from the id of EBSSnapshot (ec2.aws.terrakind.io).
-                      At least one of size, snapshotId is required.'
+                      At least one of size, snapshotId is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   snapshotIdRef:
                     description: 'Names what supplies snapshotId: the id of EBSSnapshot
@@ -209,31 +210,31 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     nullable: true
                     type: object
                   throughput:
-                    description: 'Terraform: throughput.'
+                    description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: number
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                         type: string
                     type: object
                   type:
-                    description: 'Terraform: type.'
+                    description: 'Terraform: type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   volumeInitializationRate:
-                    description: 'Terraform: volume_initialization_rate.'
+                    description: 'Terraform: volume_initialization_rate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: number
                 type: object
               initProvider:

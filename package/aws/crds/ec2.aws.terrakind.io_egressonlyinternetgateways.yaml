@@ -69,18 +69,19 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway'
                     nullable: true
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -69,7 +69,8 @@ spec:
                 properties:
                   allocationId:
                     description: 'Terraform: allocation_id. allocationIdRef or allocationIdSelector
-                      can take it from the allocationId of EIP (ec2.aws.terrakind.io).'
+                      can take it from the allocationId of EIP (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   allocationIdRef:
                     description: 'Names what supplies allocationId: the allocationId
@@ -124,13 +125,13 @@ spec:
                         type: object
                     type: object
                   allowReassociation:
-                    description: 'Terraform: allow_reassociation.'
+                    description: 'Terraform: allow_reassociation. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: boolean
                   instanceId:
                     description: 'Terraform: instance_id. instanceIdRef or instanceIdSelector
                       can take it from the id of Instance (ec2.aws.terrakind.io).
                       At least one of instanceId, networkInterfaceId is required.
-                      Conflicts with networkInterfaceId.'
+                      Conflicts with networkInterfaceId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   instanceIdRef:
                     description: 'Names what supplies instanceId: the id of Instance
@@ -188,7 +189,7 @@ spec:
                     description: 'Terraform: network_interface_id. networkInterfaceIdRef
                       or networkInterfaceIdSelector can take it from the id of NetworkInterface
                       (ec2.aws.terrakind.io). At least one of instanceId, networkInterfaceId
-                      is required. Conflicts with instanceId.'
+                      is required. Conflicts with instanceId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   networkInterfaceIdRef:
                     description: 'Names what supplies networkInterfaceId: the id of
@@ -243,15 +244,15 @@ spec:
                         type: object
                     type: object
                   privateIpAddress:
-                    description: 'Terraform: private_ip_address.'
+                    description: 'Terraform: private_ip_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   publicIp:
-                    description: 'Terraform: public_ip.'
+                    description: 'Terraform: public_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                 type: object
               initProvider:

@@ -67,23 +67,25 @@ spec:
                 nullable: true
                 properties:
                   address:
-                    description: 'Terraform: address.'
+                    description: 'Terraform: address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   associateWithPrivateIp:
-                    description: 'Terraform: associate_with_private_ip.'
+                    description: 'Terraform: associate_with_private_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   customerOwnedIpv4Pool:
-                    description: 'Terraform: customer_owned_ipv4_pool.'
+                    description: 'Terraform: customer_owned_ipv4_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   domain:
-                    description: 'Terraform: domain. Allowed values: standard, vpc.'
+                    description: 'Terraform: domain. Allowed values: standard, vpc.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     enum:
                     - standard
                     - vpc
                     type: string
                   instance:
                     description: 'Terraform: instance. instanceRef or instanceSelector
-                      can take it from the id of Instance (ec2.aws.terrakind.io).'
+                      can take it from the id of Instance (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   instanceRef:
                     description: 'Names what supplies instance: the id of Instance
@@ -138,15 +140,15 @@ spec:
                         type: object
                     type: object
                   ipamPoolId:
-                    description: 'Terraform: ipam_pool_id.'
+                    description: 'Terraform: ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   networkBorderGroup:
-                    description: 'Terraform: network_border_group.'
+                    description: 'Terraform: network_border_group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   networkInterface:
                     description: 'Terraform: network_interface. networkInterfaceRef
                       or networkInterfaceSelector can take it from the id of NetworkInterface
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   networkInterfaceRef:
                     description: 'Names what supplies networkInterface: the id of
@@ -201,31 +203,31 @@ spec:
                         type: object
                     type: object
                   publicIpv4Pool:
-                    description: 'Terraform: public_ipv4_pool.'
+                    description: 'Terraform: public_ipv4_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     nullable: true
                     properties:
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                         type: string
                     type: object
                 type: object

@@ -69,7 +69,7 @@ spec:
                   deliverCrossAccountRole:
                     description: 'Terraform: deliver_cross_account_role. deliverCrossAccountRoleRef
                       or deliverCrossAccountRoleSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   deliverCrossAccountRoleRef:
                     description: 'Names what supplies deliverCrossAccountRole: the
@@ -124,21 +124,21 @@ spec:
                         type: object
                     type: object
                   destinationOptions:
-                    description: 'Terraform: destination_options.'
+                    description: 'Terraform: destination_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     nullable: true
                     properties:
                       fileFormat:
                         description: 'Terraform: file_format. Allowed values: parquet,
-                          plain-text.'
+                          plain-text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                         enum:
                         - parquet
                         - plain-text
                         type: string
                       hiveCompatiblePartitions:
-                        description: 'Terraform: hive_compatible_partitions.'
+                        description: 'Terraform: hive_compatible_partitions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                         type: boolean
                       perHourPartition:
-                        description: 'Terraform: per_hour_partition.'
+                        description: 'Terraform: per_hour_partition. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                         type: boolean
                     type: object
                   eniId:
@@ -146,7 +146,8 @@ spec:
                       take it from the id of NetworkInterface (ec2.aws.terrakind.io).
                       At least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
                       transitGatewayId, vpcId is required. Conflicts with regionalNatGatewayId,
-                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId.'
+                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   eniIdRef:
                     description: 'Names what supplies eniId: the id of NetworkInterface
@@ -202,7 +203,8 @@ spec:
                     type: object
                   iamRoleArn:
                     description: 'Terraform: iam_role_arn. iamRoleArnRef or iamRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   iamRoleArnRef:
                     description: 'Names what supplies iamRoleArn: the arn of Role
@@ -259,7 +261,7 @@ spec:
                   logDestination:
                     description: 'Terraform: log_destination. logDestinationRef or
                       logDestinationSelector can take it from the arn of Group (cloudwatchlogs.aws.terrakind.io)
-                      or the arn of Bucket (s3.aws.terrakind.io).'
+                      or the arn of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   logDestinationRef:
                     description: 'Names what supplies logDestination: the arn of Group
@@ -328,22 +330,22 @@ spec:
                     type: object
                   logDestinationType:
                     description: 'Terraform: log_destination_type. Allowed values:
-                      cloud-watch-logs, kinesis-data-firehose, s3.'
+                      cloud-watch-logs, kinesis-data-firehose, s3. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     enum:
                     - cloud-watch-logs
                     - kinesis-data-firehose
                     - s3
                     type: string
                   logFormat:
-                    description: 'Terraform: log_format.'
+                    description: 'Terraform: log_format. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   maxAggregationInterval:
-                    description: 'Terraform: max_aggregation_interval.'
+                    description: 'Terraform: max_aggregation_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   regionalNatGatewayId:
                     description: 'Terraform: regional_nat_gateway_id. regionalNatGatewayIdRef
@@ -351,7 +353,7 @@ spec:
                       (ec2.aws.terrakind.io). At least one of eniId, regionalNatGatewayId,
                       subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId
                       is required. Conflicts with eniId, subnetId, transitGatewayAttachmentId,
-                      transitGatewayId, vpcId.'
+                      transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   regionalNatGatewayIdRef:
                     description: 'Names what supplies regionalNatGatewayId: the id
@@ -410,7 +412,7 @@ spec:
                       can take it from the id of Subnet (ec2.aws.terrakind.io). At
                       least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
                       transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
-                      transitGatewayAttachmentId, transitGatewayId, vpcId.'
+                      transitGatewayAttachmentId, transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -466,12 +468,12 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     nullable: true
                     type: object
                   trafficType:
                     description: 'Terraform: traffic_type. Allowed values: ACCEPT,
-                      ALL, REJECT.'
+                      ALL, REJECT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     enum:
                     - ACCEPT
                     - ALL
@@ -483,7 +485,7 @@ spec:
                       of TransitGatewayVPCAttachment (ec2.aws.terrakind.io). At least
                       one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
                       transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
-                      subnetId, transitGatewayId, vpcId.'
+                      subnetId, transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   transitGatewayAttachmentIdRef:
                     description: 'Names what supplies transitGatewayAttachmentId:
@@ -543,7 +545,7 @@ spec:
                       (ec2.aws.terrakind.io). At least one of eniId, regionalNatGatewayId,
                       subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId
                       is required. Conflicts with eniId, regionalNatGatewayId, subnetId,
-                      transitGatewayAttachmentId, vpcId.'
+                      transitGatewayAttachmentId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of
@@ -603,7 +605,8 @@ spec:
                       of VPCLookup (ec2.aws.terrakind.io). At least one of eniId,
                       regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
                       transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
-                      subnetId, transitGatewayAttachmentId, transitGatewayId.'
+                      subnetId, transitGatewayAttachmentId, transitGatewayId. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -174,7 +174,7 @@ spec:
                     description: 'Terraform: ami. amiRef or amiSelector can take it
                       from the id of AMILookup (ec2.aws.terrakind.io). At least one
                       of ami, instanceType, launchTemplate is required. At least one
-                      of ami, launchTemplate is required.'
+                      of ami, launchTemplate is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   amiRef:
                     description: 'Names what supplies ami: the id of AMILookup (ec2.aws.terrakind.io).'
@@ -242,20 +242,22 @@ spec:
                     type: object
                   associatePublicIpAddress:
                     description: 'Terraform: associate_public_ip_address. Conflicts
-                      with networkInterface, primaryNetworkInterface.'
+                      with networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone.'
+                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   capacityReservationSpecification:
-                    description: 'Terraform: capacity_reservation_specification.'
+                    description: 'Terraform: capacity_reservation_specification. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       capacityReservationPreference:
                         description: 'Terraform: capacity_reservation_preference.
                           Allowed values: capacity-reservations-only, none, open.
                           At least one of capacityReservationPreference, capacityReservationTarget
-                          is required. Conflicts with capacityReservationTarget.'
+                          is required. Conflicts with capacityReservationTarget. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - capacity-reservations-only
                         - none
@@ -264,51 +266,52 @@ spec:
                       capacityReservationTarget:
                         description: 'Terraform: capacity_reservation_target. At least
                           one of capacityReservationPreference, capacityReservationTarget
-                          is required. Conflicts with capacityReservationPreference.'
+                          is required. Conflicts with capacityReservationPreference.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         nullable: true
                         properties:
                           capacityReservationId:
                             description: 'Terraform: capacity_reservation_id. Conflicts
-                              with capacityReservationResourceGroupArn.'
+                              with capacityReservationResourceGroupArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             type: string
                           capacityReservationResourceGroupArn:
                             description: 'Terraform: capacity_reservation_resource_group_arn.
-                              Conflicts with capacityReservationId.'
+                              Conflicts with capacityReservationId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             type: string
                         type: object
                     type: object
                   cpuOptions:
-                    description: 'Terraform: cpu_options.'
+                    description: 'Terraform: cpu_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       amdSevSnp:
                         description: 'Terraform: amd_sev_snp. Allowed values: disabled,
-                          enabled.'
+                          enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       coreCount:
-                        description: 'Terraform: core_count.'
+                        description: 'Terraform: core_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: number
                       nestedVirtualization:
                         description: 'Terraform: nested_virtualization. Allowed values:
-                          disabled, enabled.'
+                          disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       threadsPerCore:
-                        description: 'Terraform: threads_per_core.'
+                        description: 'Terraform: threads_per_core. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: number
                     type: object
                   creditSpecification:
-                    description: 'Terraform: credit_specification.'
+                    description: 'Terraform: credit_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       cpuCredits:
                         description: 'Terraform: cpu_credits. Allowed values: standard,
-                          unlimited.'
+                          unlimited. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - standard
                         - unlimited
@@ -316,32 +319,34 @@ spec:
                     type: object
                   disableApiStop:
                     description: 'Terraform: disable_api_stop. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   disableApiTermination:
                     description: 'Terraform: disable_api_termination. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   ebsBlockDevice:
-                    description: 'Terraform: ebs_block_device.'
+                    description: 'Terraform: ebs_block_device. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       properties:
                         deleteOnTermination:
                           description: 'Terraform: delete_on_termination. A protection:
-                            while the cloud has false, leaving it out keeps that.'
+                            while the cloud has false, leaving it out keeps that.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         deviceName:
-                          description: 'Terraform: device_name. Required.'
+                          description: 'Terraform: device_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: string
                         encrypted:
-                          description: 'Terraform: encrypted.'
+                          description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         iops:
-                          description: 'Terraform: iops.'
+                          description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         kmsKeyId:
                           description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                            can take it from the arn of Key (kms.aws.terrakind.io).'
+                            can take it from the arn of Key (kms.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: string
                         kmsKeyIdRef:
                           description: 'Names what supplies kmsKeyId: the arn of Key
@@ -397,7 +402,8 @@ spec:
                           type: object
                         snapshotId:
                           description: 'Terraform: snapshot_id. snapshotIdRef or snapshotIdSelector
-                            can take it from the id of EBSSnapshot (ec2.aws.terrakind.io).'
+                            can take it from the id of EBSSnapshot (ec2.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: string
                         snapshotIdRef:
                           description: 'Names what supplies snapshotId: the id of
@@ -454,24 +460,24 @@ spec:
                         tags:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: tags.'
+                          description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           nullable: true
                           type: object
                         tagsAll:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: tags_all.'
+                          description: 'Terraform: tags_all. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           nullable: true
                           type: object
                         throughput:
-                          description: 'Terraform: throughput.'
+                          description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         volumeSize:
-                          description: 'Terraform: volume_size.'
+                          description: 'Terraform: volume_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         volumeType:
                           description: 'Terraform: volume_type. Allowed values: gp2,
-                            gp3, io1, io2, sc1, st1, standard.'
+                            gp3, io1, io2, sc1, st1, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           enum:
                           - gp2
                           - gp3
@@ -484,56 +490,56 @@ spec:
                       type: object
                     type: array
                   ebsOptimized:
-                    description: 'Terraform: ebs_optimized.'
+                    description: 'Terraform: ebs_optimized. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   enablePrimaryIpv6:
                     description: 'Terraform: enable_primary_ipv6. Conflicts with networkInterface,
-                      primaryNetworkInterface.'
+                      primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   enclaveOptions:
-                    description: 'Terraform: enclave_options.'
+                    description: 'Terraform: enclave_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                     type: object
                   ephemeralBlockDevice:
-                    description: 'Terraform: ephemeral_block_device.'
+                    description: 'Terraform: ephemeral_block_device. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       properties:
                         deviceName:
-                          description: 'Terraform: device_name. Required.'
+                          description: 'Terraform: device_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: string
                         noDevice:
-                          description: 'Terraform: no_device.'
+                          description: 'Terraform: no_device. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         virtualName:
-                          description: 'Terraform: virtual_name.'
+                          description: 'Terraform: virtual_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: string
                       type: object
                     type: array
                   forceDestroy:
                     description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   getPasswordData:
-                    description: 'Terraform: get_password_data.'
+                    description: 'Terraform: get_password_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   hibernation:
-                    description: 'Terraform: hibernation.'
+                    description: 'Terraform: hibernation. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   hostId:
-                    description: 'Terraform: host_id.'
+                    description: 'Terraform: host_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   hostResourceGroupArn:
                     description: 'Terraform: host_resource_group_arn. Conflicts with
-                      placementGroup, placementGroupId.'
+                      placementGroup, placementGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   iamInstanceProfile:
                     description: 'Terraform: iam_instance_profile. iamInstanceProfileRef
                       or iamInstanceProfileSelector can take it from the name of InstanceProfile
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   iamInstanceProfileRef:
                     description: 'Names what supplies iamInstanceProfile: the name
@@ -588,65 +594,67 @@ spec:
                         type: object
                     type: object
                   instanceInitiatedShutdownBehavior:
-                    description: 'Terraform: instance_initiated_shutdown_behavior.'
+                    description: 'Terraform: instance_initiated_shutdown_behavior.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   instanceMarketOptions:
-                    description: 'Terraform: instance_market_options.'
+                    description: 'Terraform: instance_market_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       marketType:
                         description: 'Terraform: market_type. Allowed values: capacity-block,
-                          interruptible-capacity-reservation, spot.'
+                          interruptible-capacity-reservation, spot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - capacity-block
                         - interruptible-capacity-reservation
                         - spot
                         type: string
                       spotOptions:
-                        description: 'Terraform: spot_options.'
+                        description: 'Terraform: spot_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         nullable: true
                         properties:
                           instanceInterruptionBehavior:
                             description: 'Terraform: instance_interruption_behavior.
-                              Allowed values: hibernate, stop, terminate.'
+                              Allowed values: hibernate, stop, terminate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             enum:
                             - hibernate
                             - stop
                             - terminate
                             type: string
                           maxPrice:
-                            description: 'Terraform: max_price.'
+                            description: 'Terraform: max_price. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             type: string
                           spotInstanceType:
                             description: 'Terraform: spot_instance_type. Allowed values:
-                              one-time, persistent.'
+                              one-time, persistent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             enum:
                             - one-time
                             - persistent
                             type: string
                           validUntil:
-                            description: 'Terraform: valid_until.'
+                            description: 'Terraform: valid_until. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             type: string
                         type: object
                     type: object
                   instanceType:
                     description: 'Terraform: instance_type. At least one of ami, instanceType,
                       launchTemplate is required. At least one of instanceType, launchTemplate
-                      is required.'
+                      is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   ipv6AddressCount:
                     description: 'Terraform: ipv6_address_count. Conflicts with ipv6Addresses,
-                      networkInterface, primaryNetworkInterface.'
+                      networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: number
                   ipv6Addresses:
                     description: 'Terraform: ipv6_addresses. Conflicts with ipv6AddressCount,
-                      networkInterface, primaryNetworkInterface.'
+                      networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array
                   keyName:
                     description: 'Terraform: key_name. keyNameRef or keyNameSelector
-                      can take it from the keyName of KeyPair (ec2.aws.terrakind.io).'
+                      can take it from the keyName of KeyPair (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   keyNameRef:
                     description: 'Names what supplies keyName: the keyName of KeyPair
@@ -704,13 +712,14 @@ spec:
                     description: 'Terraform: launch_template. At least one of ami,
                       instanceType, launchTemplate is required. At least one of ami,
                       launchTemplate is required. At least one of instanceType, launchTemplate
-                      is required.'
+                      is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       id:
                         description: 'Terraform: id. idRef or idSelector can take
                           it from the id of LaunchTemplate (ec2.aws.terrakind.io).
-                          At least one of id, name is required. Conflicts with name.'
+                          At least one of id, name is required. Conflicts with name.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       idRef:
                         description: 'Names what supplies id: the id of LaunchTemplate
@@ -767,7 +776,8 @@ spec:
                       name:
                         description: 'Terraform: name. nameRef or nameSelector can
                           take it from the name of LaunchTemplate (ec2.aws.terrakind.io).
-                          At least one of id, name is required. Conflicts with id.'
+                          At least one of id, name is required. Conflicts with id.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       nameRef:
                         description: 'Names what supplies name: the name of LaunchTemplate
@@ -822,82 +832,84 @@ spec:
                             type: object
                         type: object
                       version:
-                        description: 'Terraform: version.'
+                        description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                     type: object
                   maintenanceOptions:
-                    description: 'Terraform: maintenance_options.'
+                    description: 'Terraform: maintenance_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       autoRecovery:
                         description: 'Terraform: auto_recovery. Allowed values: default,
-                          disabled.'
+                          disabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - default
                         - disabled
                         type: string
                     type: object
                   metadataOptions:
-                    description: 'Terraform: metadata_options.'
+                    description: 'Terraform: metadata_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       httpEndpoint:
                         description: 'Terraform: http_endpoint. Allowed values: disabled,
-                          enabled.'
+                          enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       httpProtocolIpv6:
                         description: 'Terraform: http_protocol_ipv6. Allowed values:
-                          disabled, enabled.'
+                          disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       httpPutResponseHopLimit:
-                        description: 'Terraform: http_put_response_hop_limit.'
+                        description: 'Terraform: http_put_response_hop_limit. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: number
                       httpTokens:
                         description: 'Terraform: http_tokens. A protection: while
                           the cloud has required, leaving it out keeps that. Allowed
-                          values: optional, required.'
+                          values: optional, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - optional
                         - required
                         type: string
                       instanceMetadataTags:
                         description: 'Terraform: instance_metadata_tags. Allowed values:
-                          disabled, enabled.'
+                          disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                     type: object
                   monitoring:
-                    description: 'Terraform: monitoring.'
+                    description: 'Terraform: monitoring. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   networkInterface:
                     description: 'Terraform: network_interface. Deprecated. Conflicts
                       with associatePublicIpAddress, enablePrimaryIpv6, ipv6AddressCount,
                       ipv6Addresses, primaryNetworkInterface, privateIp, secondaryPrivateIps,
-                      securityGroups, sourceDestCheck, subnetId, vpcSecurityGroupIds.'
+                      securityGroups, sourceDestCheck, subnetId, vpcSecurityGroupIds.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       properties:
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination.'
+                          description: 'Terraform: delete_on_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         deviceIndex:
-                          description: 'Terraform: device_index. Required.'
+                          description: 'Terraform: device_index. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         networkCardIndex:
-                          description: 'Terraform: network_card_index.'
+                          description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         networkInterfaceId:
                           description: 'Terraform: network_interface_id. Required,
                             and awaited while it is missing. networkInterfaceIdRef
                             or networkInterfaceIdSelector can take it from the id
-                            of NetworkInterface (ec2.aws.terrakind.io).'
+                            of NetworkInterface (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: string
                         networkInterfaceIdRef:
                           description: 'Names what supplies networkInterfaceId: the
@@ -955,26 +967,28 @@ spec:
                     type: array
                   placementGroup:
                     description: 'Terraform: placement_group. Conflicts with hostResourceGroupArn,
-                      placementGroupId.'
+                      placementGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   placementGroupId:
                     description: 'Terraform: placement_group_id. Conflicts with hostResourceGroupArn,
-                      placementGroup.'
+                      placementGroup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   placementPartitionNumber:
-                    description: 'Terraform: placement_partition_number.'
+                    description: 'Terraform: placement_partition_number. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: number
                   primaryNetworkInterface:
                     description: 'Terraform: primary_network_interface. Conflicts
                       with associatePublicIpAddress, enablePrimaryIpv6, ipv6AddressCount,
                       ipv6Addresses, networkInterface, privateIp, secondaryPrivateIps,
-                      securityGroups, sourceDestCheck, subnetId, vpcSecurityGroupIds.'
+                      securityGroups, sourceDestCheck, subnetId, vpcSecurityGroupIds.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       networkInterfaceId:
                         description: 'Terraform: network_interface_id. Required, and
                           awaited while it is missing. networkInterfaceIdRef or networkInterfaceIdSelector
-                          can take it from the id of NetworkInterface (ec2.aws.terrakind.io).'
+                          can take it from the id of NetworkInterface (ec2.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       networkInterfaceIdRef:
                         description: 'Names what supplies networkInterfaceId: the
@@ -1030,18 +1044,20 @@ spec:
                         type: object
                     type: object
                   privateDnsNameOptions:
-                    description: 'Terraform: private_dns_name_options.'
+                    description: 'Terraform: private_dns_name_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       enableResourceNameDnsARecord:
-                        description: 'Terraform: enable_resource_name_dns_a_record.'
+                        description: 'Terraform: enable_resource_name_dns_a_record.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                       enableResourceNameDnsAaaaRecord:
-                        description: 'Terraform: enable_resource_name_dns_aaaa_record.'
+                        description: 'Terraform: enable_resource_name_dns_aaaa_record.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                       hostnameType:
                         description: 'Terraform: hostname_type. Allowed values: ip-name,
-                          resource-name.'
+                          resource-name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - ip-name
                         - resource-name
@@ -1049,30 +1065,32 @@ spec:
                     type: object
                   privateIp:
                     description: 'Terraform: private_ip. Conflicts with networkInterface,
-                      primaryNetworkInterface.'
+                      primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   rootBlockDevice:
-                    description: 'Terraform: root_block_device.'
+                    description: 'Terraform: root_block_device. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       deleteOnTermination:
                         description: 'Terraform: delete_on_termination. A protection:
-                          while the cloud has false, leaving it out keeps that.'
+                          while the cloud has false, leaving it out keeps that. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                       encrypted:
-                        description: 'Terraform: encrypted.'
+                        description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                       iops:
-                        description: 'Terraform: iops.'
+                        description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: number
                       kmsKeyId:
                         description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                          can take it from the arn of Key (kms.aws.terrakind.io).'
+                          can take it from the arn of Key (kms.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       kmsKeyIdRef:
                         description: 'Names what supplies kmsKeyId: the arn of Key
@@ -1129,24 +1147,24 @@ spec:
                       tags:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: tags.'
+                        description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         nullable: true
                         type: object
                       tagsAll:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: tags_all.'
+                        description: 'Terraform: tags_all. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         nullable: true
                         type: object
                       throughput:
-                        description: 'Terraform: throughput.'
+                        description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: number
                       volumeSize:
-                        description: 'Terraform: volume_size.'
+                        description: 'Terraform: volume_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: number
                       volumeType:
                         description: 'Terraform: volume_type. Allowed values: gp2,
-                          gp3, io1, io2, sc1, st1, standard.'
+                          gp3, io1, io2, sc1, st1, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - gp2
                         - gp3
@@ -1158,42 +1176,45 @@ spec:
                         type: string
                     type: object
                   secondaryNetworkInterface:
-                    description: 'Terraform: secondary_network_interface.'
+                    description: 'Terraform: secondary_network_interface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       properties:
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination.'
+                          description: 'Terraform: delete_on_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         deviceIndex:
-                          description: 'Terraform: device_index.'
+                          description: 'Terraform: device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         interfaceType:
                           description: 'Terraform: interface_type. Allowed values:
-                            secondary.'
+                            secondary. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           enum:
                           - secondary
                           type: string
                         networkCardIndex:
-                          description: 'Terraform: network_card_index. Required.'
+                          description: 'Terraform: network_card_index. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         privateIpAddressCount:
-                          description: 'Terraform: private_ip_address_count.'
+                          description: 'Terraform: private_ip_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: number
                         secondarySubnetId:
-                          description: 'Terraform: secondary_subnet_id. Required.'
+                          description: 'Terraform: secondary_subnet_id. Required.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: string
                       type: object
                     type: array
                   secondaryPrivateIps:
                     description: 'Terraform: secondary_private_ips. Conflicts with
-                      networkInterface, primaryNetworkInterface.'
+                      networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array
                   securityGroups:
                     description: 'Terraform: security_groups. securityGroupsRefs or
                       securityGroupsSelector can take it from the name of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.'
+                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array
@@ -1253,12 +1274,12 @@ spec:
                     type: object
                   sourceDestCheck:
                     description: 'Terraform: source_dest_check. Conflicts with networkInterface,
-                      primaryNetworkInterface.'
+                      primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   subnetId:
                     description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
                       can take it from the id of Subnet (ec2.aws.terrakind.io). Conflicts
-                      with networkInterface, primaryNetworkInterface.'
+                      with networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -1314,50 +1335,51 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     type: object
                   tenancy:
                     description: 'Terraform: tenancy. Allowed values: dedicated, default,
-                      host.'
+                      host. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     enum:
                     - dedicated
                     - default
                     - host
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                     type: object
                   userData:
                     description: 'Terraform: user_data. It may hold a secret, so the
-                      status and plans never show its value. Conflicts with userDataBase64.'
+                      status and plans never show its value. Conflicts with userDataBase64.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   userDataBase64:
                     description: 'Terraform: user_data_base64. It may hold a secret,
                       so the status and plans never show its value. Conflicts with
-                      userData.'
+                      userData. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   userDataReplaceOnChange:
-                    description: 'Terraform: user_data_replace_on_change.'
+                    description: 'Terraform: user_data_replace_on_change. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   volumeTags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: volume_tags.'
+                    description: 'Terraform: volume_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     type: object
                   vpcSecurityGroupIdRefs:
@@ -1417,7 +1439,8 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.'
+                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array

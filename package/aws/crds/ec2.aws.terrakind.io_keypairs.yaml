@@ -68,23 +68,24 @@ spec:
                 properties:
                   keyName:
                     description: 'Terraform: key_name. Defaults to the external name,
-                      then to metadata.name. Conflicts with keyNamePrefix.'
+                      then to metadata.name. Conflicts with keyNamePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   keyNamePrefix:
-                    description: 'Terraform: key_name_prefix. Conflicts with keyName.'
+                    description: 'Terraform: key_name_prefix. Conflicts with keyName.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   publicKey:
-                    description: 'Terraform: public_key. Required.'
+                    description: 'Terraform: public_key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     nullable: true
                     type: object
                 type: object

@@ -92,28 +92,30 @@ spec:
                 nullable: true
                 properties:
                   blockDeviceMappings:
-                    description: 'Terraform: block_device_mappings.'
+                    description: 'Terraform: block_device_mappings. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       properties:
                         deviceName:
-                          description: 'Terraform: device_name.'
+                          description: 'Terraform: device_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         ebs:
-                          description: 'Terraform: ebs.'
+                          description: 'Terraform: ebs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           nullable: true
                           properties:
                             deleteOnTermination:
-                              description: 'Terraform: delete_on_termination.'
+                              description: 'Terraform: delete_on_termination. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: string
                             encrypted:
-                              description: 'Terraform: encrypted.'
+                              description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: string
                             iops:
-                              description: 'Terraform: iops.'
+                              description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: number
                             kmsKeyId:
                               description: 'Terraform: kms_key_id. kmsKeyIdRef or
-                                kmsKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).'
+                                kmsKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: string
                             kmsKeyIdRef:
                               description: 'Names what supplies kmsKeyId: the arn
@@ -170,7 +172,7 @@ spec:
                             snapshotId:
                               description: 'Terraform: snapshot_id. snapshotIdRef
                                 or snapshotIdSelector can take it from the id of EBSSnapshot
-                                (ec2.aws.terrakind.io).'
+                                (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: string
                             snapshotIdRef:
                               description: 'Names what supplies snapshotId: the id
@@ -225,17 +227,18 @@ spec:
                                   type: object
                               type: object
                             throughput:
-                              description: 'Terraform: throughput.'
+                              description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: number
                             volumeInitializationRate:
-                              description: 'Terraform: volume_initialization_rate.'
+                              description: 'Terraform: volume_initialization_rate.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: number
                             volumeSize:
-                              description: 'Terraform: volume_size.'
+                              description: 'Terraform: volume_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: number
                             volumeType:
                               description: 'Terraform: volume_type. Allowed values:
-                                gp2, gp3, io1, io2, sc1, st1, standard.'
+                                gp2, gp3, io1, io2, sc1, st1, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               enum:
                               - gp2
                               - gp3
@@ -247,117 +250,121 @@ spec:
                               type: string
                           type: object
                         noDevice:
-                          description: 'Terraform: no_device.'
+                          description: 'Terraform: no_device. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         virtualName:
-                          description: 'Terraform: virtual_name.'
+                          description: 'Terraform: virtual_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                       type: object
                     type: array
                   capacityReservationSpecification:
-                    description: 'Terraform: capacity_reservation_specification.'
+                    description: 'Terraform: capacity_reservation_specification. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       capacityReservationPreference:
                         description: 'Terraform: capacity_reservation_preference.
-                          Allowed values: capacity-reservations-only, none, open.'
+                          Allowed values: capacity-reservations-only, none, open.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - capacity-reservations-only
                         - none
                         - open
                         type: string
                       capacityReservationTarget:
-                        description: 'Terraform: capacity_reservation_target.'
+                        description: 'Terraform: capacity_reservation_target. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           capacityReservationId:
                             description: 'Terraform: capacity_reservation_id. Conflicts
-                              with capacityReservationResourceGroupArn.'
+                              with capacityReservationResourceGroupArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: string
                           capacityReservationResourceGroupArn:
                             description: 'Terraform: capacity_reservation_resource_group_arn.
-                              Conflicts with capacityReservationId.'
+                              Conflicts with capacityReservationId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: string
                         type: object
                     type: object
                   cpuOptions:
-                    description: 'Terraform: cpu_options.'
+                    description: 'Terraform: cpu_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       amdSevSnp:
                         description: 'Terraform: amd_sev_snp. Allowed values: disabled,
-                          enabled.'
+                          enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       coreCount:
-                        description: 'Terraform: core_count.'
+                        description: 'Terraform: core_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: number
                       nestedVirtualization:
                         description: 'Terraform: nested_virtualization. Allowed values:
-                          disabled, enabled.'
+                          disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       threadsPerCore:
-                        description: 'Terraform: threads_per_core.'
+                        description: 'Terraform: threads_per_core. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: number
                     type: object
                   creditSpecification:
-                    description: 'Terraform: credit_specification.'
+                    description: 'Terraform: credit_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       cpuCredits:
                         description: 'Terraform: cpu_credits. Allowed values: standard,
-                          unlimited.'
+                          unlimited. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - standard
                         - unlimited
                         type: string
                     type: object
                   defaultVersion:
-                    description: 'Terraform: default_version. Conflicts with updateDefaultVersion.'
+                    description: 'Terraform: default_version. Conflicts with updateDefaultVersion.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: number
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   disableApiStop:
                     description: 'Terraform: disable_api_stop. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: boolean
                   disableApiTermination:
                     description: 'Terraform: disable_api_termination. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: boolean
                   ebsOptimized:
-                    description: 'Terraform: ebs_optimized.'
+                    description: 'Terraform: ebs_optimized. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   enclaveOptions:
-                    description: 'Terraform: enclave_options.'
+                    description: 'Terraform: enclave_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: boolean
                     type: object
                   hibernationOptions:
-                    description: 'Terraform: hibernation_options.'
+                    description: 'Terraform: hibernation_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       configured:
-                        description: 'Terraform: configured. Required.'
+                        description: 'Terraform: configured. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: boolean
                     type: object
                   iamInstanceProfile:
-                    description: 'Terraform: iam_instance_profile.'
+                    description: 'Terraform: iam_instance_profile. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       arn:
                         description: 'Terraform: arn. arnRef or arnSelector can take
                           it from the arn of InstanceProfile (iam.aws.terrakind.io).
-                          Conflicts with name.'
+                          Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       arnRef:
                         description: 'Names what supplies arn: the arn of InstanceProfile
@@ -414,7 +421,7 @@ spec:
                       name:
                         description: 'Terraform: name. nameRef or nameSelector can
                           take it from the name of InstanceProfile (iam.aws.terrakind.io).
-                          Conflicts with arn.'
+                          Conflicts with arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       nameRef:
                         description: 'Names what supplies name: the name of InstanceProfile
@@ -471,7 +478,8 @@ spec:
                     type: object
                   imageId:
                     description: 'Terraform: image_id. imageIdRef or imageIdSelector
-                      can take it from the id of AMILookup (ec2.aws.terrakind.io).'
+                      can take it from the id of AMILookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   imageIdRef:
                     description: 'Names what supplies imageId: the id of AMILookup
@@ -540,72 +548,73 @@ spec:
                     type: object
                   instanceInitiatedShutdownBehavior:
                     description: 'Terraform: instance_initiated_shutdown_behavior.
-                      Allowed values: stop, terminate.'
+                      Allowed values: stop, terminate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     enum:
                     - stop
                     - terminate
                     type: string
                   instanceMarketOptions:
-                    description: 'Terraform: instance_market_options.'
+                    description: 'Terraform: instance_market_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       marketType:
                         description: 'Terraform: market_type. Allowed values: capacity-block,
-                          interruptible-capacity-reservation, spot.'
+                          interruptible-capacity-reservation, spot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - capacity-block
                         - interruptible-capacity-reservation
                         - spot
                         type: string
                       spotOptions:
-                        description: 'Terraform: spot_options.'
+                        description: 'Terraform: spot_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           blockDurationMinutes:
-                            description: 'Terraform: block_duration_minutes.'
+                            description: 'Terraform: block_duration_minutes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           instanceInterruptionBehavior:
                             description: 'Terraform: instance_interruption_behavior.
-                              Allowed values: hibernate, stop, terminate.'
+                              Allowed values: hibernate, stop, terminate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             enum:
                             - hibernate
                             - stop
                             - terminate
                             type: string
                           maxPrice:
-                            description: 'Terraform: max_price.'
+                            description: 'Terraform: max_price. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: string
                           spotInstanceType:
                             description: 'Terraform: spot_instance_type. Allowed values:
-                              one-time, persistent.'
+                              one-time, persistent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             enum:
                             - one-time
                             - persistent
                             type: string
                           validUntil:
-                            description: 'Terraform: valid_until.'
+                            description: 'Terraform: valid_until. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: string
                         type: object
                     type: object
                   instanceRequirements:
                     description: 'Terraform: instance_requirements. Conflicts with
-                      instanceType.'
+                      instanceType. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       acceleratorCount:
-                        description: 'Terraform: accelerator_count.'
+                        description: 'Terraform: accelerator_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min.'
+                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       acceleratorManufacturers:
                         description: 'Terraform: accelerator_manufacturers. Allowed
-                          values: amazon-web-services, amd, habana, nvidia, xilinx.'
+                          values: amazon-web-services, amd, habana, nvidia, xilinx.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           enum:
                           - amazon-web-services
@@ -619,7 +628,7 @@ spec:
                         description: 'Terraform: accelerator_names. Allowed values:
                           a100, a10g, gaudi-hl-205, h100, inferentia, inferentia2,
                           k520, k80, l4, l40s, m60, radeon-pro-v520, t4, t4g, trainium,
-                          trainium2, u30, v100, vu9p.'
+                          trainium2, u30, v100, vu9p. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           enum:
                           - a100
@@ -644,19 +653,20 @@ spec:
                           type: string
                         type: array
                       acceleratorTotalMemoryMib:
-                        description: 'Terraform: accelerator_total_memory_mib.'
+                        description: 'Terraform: accelerator_total_memory_mib. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min.'
+                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       acceleratorTypes:
                         description: 'Terraform: accelerator_types. Allowed values:
-                          fpga, gpu, inference, media.'
+                          fpga, gpu, inference, media. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           enum:
                           - fpga
@@ -667,32 +677,33 @@ spec:
                         type: array
                       allowedInstanceTypes:
                         description: 'Terraform: allowed_instance_types. Conflicts
-                          with excludedInstanceTypes.'
+                          with excludedInstanceTypes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           type: string
                         type: array
                       bareMetal:
                         description: 'Terraform: bare_metal. Allowed values: excluded,
-                          included, required.'
+                          included, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - excluded
                         - included
                         - required
                         type: string
                       baselineEbsBandwidthMbps:
-                        description: 'Terraform: baseline_ebs_bandwidth_mbps.'
+                        description: 'Terraform: baseline_ebs_bandwidth_mbps. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min.'
+                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       burstablePerformance:
                         description: 'Terraform: burstable_performance. Allowed values:
-                          excluded, included, required.'
+                          excluded, included, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - excluded
                         - included
@@ -700,7 +711,7 @@ spec:
                         type: string
                       cpuManufacturers:
                         description: 'Terraform: cpu_manufacturers. Allowed values:
-                          amazon-web-services, amd, apple, intel.'
+                          amazon-web-services, amd, apple, intel. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           enum:
                           - amazon-web-services
@@ -711,13 +722,13 @@ spec:
                         type: array
                       excludedInstanceTypes:
                         description: 'Terraform: excluded_instance_types. Conflicts
-                          with allowedInstanceTypes.'
+                          with allowedInstanceTypes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           type: string
                         type: array
                       instanceGenerations:
                         description: 'Terraform: instance_generations. Allowed values:
-                          current, previous.'
+                          current, previous. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           enum:
                           - current
@@ -726,7 +737,7 @@ spec:
                         type: array
                       localStorage:
                         description: 'Terraform: local_storage. Allowed values: excluded,
-                          included, required.'
+                          included, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - excluded
                         - included
@@ -734,7 +745,7 @@ spec:
                         type: string
                       localStorageTypes:
                         description: 'Terraform: local_storage_types. Allowed values:
-                          hdd, ssd.'
+                          hdd, ssd. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         items:
                           enum:
                           - hdd
@@ -743,92 +754,97 @@ spec:
                         type: array
                       maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
                         description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.
-                          Conflicts with spotMaxPricePercentageOverLowestPrice.'
+                          Conflicts with spotMaxPricePercentageOverLowestPrice. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: number
                       memoryGibPerVcpu:
-                        description: 'Terraform: memory_gib_per_vcpu.'
+                        description: 'Terraform: memory_gib_per_vcpu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min.'
+                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       memoryMib:
-                        description: 'Terraform: memory_mib. Required.'
+                        description: 'Terraform: memory_mib. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min. Required.'
+                            description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       networkBandwidthGbps:
-                        description: 'Terraform: network_bandwidth_gbps.'
+                        description: 'Terraform: network_bandwidth_gbps. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min.'
+                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       networkInterfaceCount:
-                        description: 'Terraform: network_interface_count.'
+                        description: 'Terraform: network_interface_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min.'
+                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       onDemandMaxPricePercentageOverLowestPrice:
-                        description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.'
+                        description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: number
                       requireHibernateSupport:
-                        description: 'Terraform: require_hibernate_support.'
+                        description: 'Terraform: require_hibernate_support. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: boolean
                       spotMaxPricePercentageOverLowestPrice:
                         description: 'Terraform: spot_max_price_percentage_over_lowest_price.
-                          Conflicts with maxSpotPriceAsPercentageOfOptimalOnDemandPrice.'
+                          Conflicts with maxSpotPriceAsPercentageOfOptimalOnDemandPrice.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: number
                       totalLocalStorageGb:
-                        description: 'Terraform: total_local_storage_gb.'
+                        description: 'Terraform: total_local_storage_gb. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min.'
+                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                       vcpuCount:
-                        description: 'Terraform: vcpu_count. Required.'
+                        description: 'Terraform: vcpu_count. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         properties:
                           max:
-                            description: 'Terraform: max.'
+                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                           min:
-                            description: 'Terraform: min. Required.'
+                            description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                             type: number
                         type: object
                     type: object
                   instanceType:
-                    description: 'Terraform: instance_type. Conflicts with instanceRequirements.'
+                    description: 'Terraform: instance_type. Conflicts with instanceRequirements.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   kernelId:
-                    description: 'Terraform: kernel_id.'
+                    description: 'Terraform: kernel_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   keyName:
                     description: 'Terraform: key_name. keyNameRef or keyNameSelector
-                      can take it from the keyName of KeyPair (ec2.aws.terrakind.io).'
+                      can take it from the keyName of KeyPair (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   keyNameRef:
                     description: 'Names what supplies keyName: the keyName of KeyPair
@@ -883,174 +899,183 @@ spec:
                         type: object
                     type: object
                   licenseSpecification:
-                    description: 'Terraform: license_specification.'
+                    description: 'Terraform: license_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       properties:
                         licenseConfigurationArn:
-                          description: 'Terraform: license_configuration_arn. Required.'
+                          description: 'Terraform: license_configuration_arn. Required.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                       type: object
                     type: array
                   maintenanceOptions:
-                    description: 'Terraform: maintenance_options.'
+                    description: 'Terraform: maintenance_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       autoRecovery:
                         description: 'Terraform: auto_recovery. Allowed values: default,
-                          disabled.'
+                          disabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - default
                         - disabled
                         type: string
                     type: object
                   metadataOptions:
-                    description: 'Terraform: metadata_options.'
+                    description: 'Terraform: metadata_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       httpEndpoint:
                         description: 'Terraform: http_endpoint. Allowed values: disabled,
-                          enabled.'
+                          enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       httpProtocolIpv6:
                         description: 'Terraform: http_protocol_ipv6. Allowed values:
-                          disabled, enabled.'
+                          disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       httpPutResponseHopLimit:
-                        description: 'Terraform: http_put_response_hop_limit.'
+                        description: 'Terraform: http_put_response_hop_limit. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: number
                       httpTokens:
                         description: 'Terraform: http_tokens. A protection: while
                           the cloud has required, leaving it out keeps that. Allowed
-                          values: optional, required.'
+                          values: optional, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - optional
                         - required
                         type: string
                       instanceMetadataTags:
                         description: 'Terraform: instance_metadata_tags. Allowed values:
-                          disabled, enabled.'
+                          disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - disabled
                         - enabled
                         type: string
                     type: object
                   monitoring:
-                    description: 'Terraform: monitoring.'
+                    description: 'Terraform: monitoring. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: boolean
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   networkInterfaces:
-                    description: 'Terraform: network_interfaces.'
+                    description: 'Terraform: network_interfaces. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       properties:
                         associateCarrierIpAddress:
-                          description: 'Terraform: associate_carrier_ip_address.'
+                          description: 'Terraform: associate_carrier_ip_address. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         associatePublicIpAddress:
-                          description: 'Terraform: associate_public_ip_address.'
+                          description: 'Terraform: associate_public_ip_address. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         connectionTrackingSpecification:
-                          description: 'Terraform: connection_tracking_specification.'
+                          description: 'Terraform: connection_tracking_specification.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           nullable: true
                           properties:
                             tcpEstablishedTimeout:
-                              description: 'Terraform: tcp_established_timeout.'
+                              description: 'Terraform: tcp_established_timeout. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: number
                             udpStreamTimeout:
-                              description: 'Terraform: udp_stream_timeout.'
+                              description: 'Terraform: udp_stream_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: number
                             udpTimeout:
-                              description: 'Terraform: udp_timeout.'
+                              description: 'Terraform: udp_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: number
                           type: object
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination.'
+                          description: 'Terraform: delete_on_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         description:
-                          description: 'Terraform: description.'
+                          description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         deviceIndex:
-                          description: 'Terraform: device_index.'
+                          description: 'Terraform: device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         enaSrdSpecification:
-                          description: 'Terraform: ena_srd_specification.'
+                          description: 'Terraform: ena_srd_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           nullable: true
                           properties:
                             enaSrdEnabled:
-                              description: 'Terraform: ena_srd_enabled.'
+                              description: 'Terraform: ena_srd_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               type: boolean
                             enaSrdUdpSpecification:
-                              description: 'Terraform: ena_srd_udp_specification.'
+                              description: 'Terraform: ena_srd_udp_specification.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                               nullable: true
                               properties:
                                 enaSrdUdpEnabled:
-                                  description: 'Terraform: ena_srd_udp_enabled.'
+                                  description: 'Terraform: ena_srd_udp_enabled. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                                   type: boolean
                               type: object
                           type: object
                         interfaceType:
                           description: 'Terraform: interface_type. Allowed values:
-                            efa, efa-only, interface.'
+                            efa, efa-only, interface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           enum:
                           - efa
                           - efa-only
                           - interface
                           type: string
                         ipv4AddressCount:
-                          description: 'Terraform: ipv4_address_count.'
+                          description: 'Terraform: ipv4_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         ipv4Addresses:
-                          description: 'Terraform: ipv4_addresses.'
+                          description: 'Terraform: ipv4_addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
                             type: string
                           type: array
                         ipv4PrefixCount:
-                          description: 'Terraform: ipv4_prefix_count.'
+                          description: 'Terraform: ipv4_prefix_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         ipv4Prefixes:
-                          description: 'Terraform: ipv4_prefixes.'
+                          description: 'Terraform: ipv4_prefixes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
                             type: string
                           type: array
                         ipv6AddressCount:
-                          description: 'Terraform: ipv6_address_count.'
+                          description: 'Terraform: ipv6_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         ipv6Addresses:
-                          description: 'Terraform: ipv6_addresses.'
+                          description: 'Terraform: ipv6_addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
                             type: string
                           type: array
                         ipv6PrefixCount:
-                          description: 'Terraform: ipv6_prefix_count.'
+                          description: 'Terraform: ipv6_prefix_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         ipv6Prefixes:
-                          description: 'Terraform: ipv6_prefixes.'
+                          description: 'Terraform: ipv6_prefixes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
                             type: string
                           type: array
                         networkCardIndex:
-                          description: 'Terraform: network_card_index.'
+                          description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         networkInterfaceId:
                           description: 'Terraform: network_interface_id. networkInterfaceIdRef
                             or networkInterfaceIdSelector can take it from the id
-                            of NetworkInterface (ec2.aws.terrakind.io).'
+                            of NetworkInterface (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         networkInterfaceIdRef:
                           description: 'Names what supplies networkInterfaceId: the
@@ -1105,15 +1130,15 @@ spec:
                               type: object
                           type: object
                         primaryIpv6:
-                          description: 'Terraform: primary_ipv6.'
+                          description: 'Terraform: primary_ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         privateIpAddress:
-                          description: 'Terraform: private_ip_address.'
+                          description: 'Terraform: private_ip_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         securityGroups:
                           description: 'Terraform: security_groups. securityGroupsRefs
                             or securityGroupsSelector can take it from the id of SecurityGroup
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
                             type: string
                           type: array
@@ -1173,7 +1198,8 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                            can take it from the id of Subnet (ec2.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
@@ -1230,12 +1256,12 @@ spec:
                       type: object
                     type: array
                   networkPerformanceOptions:
-                    description: 'Terraform: network_performance_options.'
+                    description: 'Terraform: network_performance_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       bandwidthWeighting:
                         description: 'Terraform: bandwidth_weighting. Allowed values:
-                          default, ebs-1, vpc-1.'
+                          default, ebs-1, vpc-1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - default
                         - ebs-1
@@ -1243,37 +1269,40 @@ spec:
                         type: string
                     type: object
                   placement:
-                    description: 'Terraform: placement.'
+                    description: 'Terraform: placement. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       affinity:
-                        description: 'Terraform: affinity.'
+                        description: 'Terraform: affinity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       availabilityZone:
-                        description: 'Terraform: availability_zone.'
+                        description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       groupId:
-                        description: 'Terraform: group_id. Conflicts with groupName.'
+                        description: 'Terraform: group_id. Conflicts with groupName.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       groupName:
-                        description: 'Terraform: group_name. Conflicts with groupId.'
+                        description: 'Terraform: group_name. Conflicts with groupId.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       hostId:
-                        description: 'Terraform: host_id. Conflicts with hostResourceGroupArn.'
+                        description: 'Terraform: host_id. Conflicts with hostResourceGroupArn.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       hostResourceGroupArn:
                         description: 'Terraform: host_resource_group_arn. Conflicts
-                          with hostId.'
+                          with hostId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       partitionNumber:
-                        description: 'Terraform: partition_number.'
+                        description: 'Terraform: partition_number. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: number
                       spreadDomain:
-                        description: 'Terraform: spread_domain.'
+                        description: 'Terraform: spread_domain. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
                       tenancy:
                         description: 'Terraform: tenancy. Allowed values: dedicated,
-                          default, host.'
+                          default, host. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - dedicated
                         - default
@@ -1281,67 +1310,70 @@ spec:
                         type: string
                     type: object
                   privateDnsNameOptions:
-                    description: 'Terraform: private_dns_name_options.'
+                    description: 'Terraform: private_dns_name_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     properties:
                       enableResourceNameDnsARecord:
-                        description: 'Terraform: enable_resource_name_dns_a_record.'
+                        description: 'Terraform: enable_resource_name_dns_a_record.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: boolean
                       enableResourceNameDnsAaaaRecord:
-                        description: 'Terraform: enable_resource_name_dns_aaaa_record.'
+                        description: 'Terraform: enable_resource_name_dns_aaaa_record.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: boolean
                       hostnameType:
                         description: 'Terraform: hostname_type. Allowed values: ip-name,
-                          resource-name.'
+                          resource-name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         enum:
                         - ip-name
                         - resource-name
                         type: string
                     type: object
                   ramDiskId:
-                    description: 'Terraform: ram_disk_id.'
+                    description: 'Terraform: ram_disk_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   secondaryInterfaces:
-                    description: 'Terraform: secondary_interfaces.'
+                    description: 'Terraform: secondary_interfaces. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       properties:
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination.'
+                          description: 'Terraform: delete_on_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: boolean
                         deviceIndex:
-                          description: 'Terraform: device_index.'
+                          description: 'Terraform: device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         interfaceType:
                           description: 'Terraform: interface_type. Allowed values:
-                            secondary.'
+                            secondary. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           enum:
                           - secondary
                           type: string
                         networkCardIndex:
-                          description: 'Terraform: network_card_index.'
+                          description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         privateIpAddressCount:
-                          description: 'Terraform: private_ip_address_count.'
+                          description: 'Terraform: private_ip_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: number
                         privateIpAddresses:
-                          description: 'Terraform: private_ip_addresses.'
+                          description: 'Terraform: private_ip_addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
                             type: string
                           type: array
                         secondarySubnetId:
-                          description: 'Terraform: secondary_subnet_id.'
+                          description: 'Terraform: secondary_subnet_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                       type: object
                     type: array
                   securityGroupNames:
                     description: 'Terraform: security_group_names. securityGroupNamesRefs
                       or securityGroupNamesSelector can take it from the name of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with vpcSecurityGroupIds.'
+                      (ec2.aws.terrakind.io). Conflicts with vpcSecurityGroupIds.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       type: string
                     type: array
@@ -1400,16 +1432,16 @@ spec:
                         type: object
                     type: object
                   tagSpecifications:
-                    description: 'Terraform: tag_specifications.'
+                    description: 'Terraform: tag_specifications. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       properties:
                         resourceType:
-                          description: 'Terraform: resource_type.'
+                          description: 'Terraform: resource_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         tags:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: tags.'
+                          description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           nullable: true
                           type: object
                       type: object
@@ -1417,16 +1449,16 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     nullable: true
                     type: object
                   updateDefaultVersion:
                     description: 'Terraform: update_default_version. Conflicts with
-                      defaultVersion.'
+                      defaultVersion. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: boolean
                   userData:
                     description: 'Terraform: user_data. It may hold a secret, so the
-                      status and plans never show its value.'
+                      status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
@@ -1485,7 +1517,8 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with securityGroupNames.'
+                      (ec2.aws.terrakind.io). Conflicts with securityGroupNames. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       type: string
                     type: array

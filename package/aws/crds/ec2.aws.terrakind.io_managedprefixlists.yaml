@@ -93,39 +93,39 @@ spec:
                 properties:
                   addressFamily:
                     description: 'Terraform: address_family. Required. Allowed values:
-                      IPv4, IPv6.'
+                      IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     enum:
                     - IPv4
                     - IPv6
                     type: string
                   entry:
-                    description: 'Terraform: entry.'
+                    description: 'Terraform: entry. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     items:
                       properties:
                         cidr:
-                          description: 'Terraform: cidr. Required.'
+                          description: 'Terraform: cidr. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                           type: string
                         description:
-                          description: 'Terraform: description.'
+                          description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                           type: string
                       type: object
                     type: array
                   maxEntries:
-                    description: 'Terraform: max_entries. Required.'
+                    description: 'Terraform: max_entries. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     nullable: true
                     type: object
                 type: object

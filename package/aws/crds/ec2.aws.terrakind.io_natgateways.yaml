@@ -68,7 +68,8 @@ spec:
                 properties:
                   allocationId:
                     description: 'Terraform: allocation_id. allocationIdRef or allocationIdSelector
-                      can take it from the allocationId of EIP (ec2.aws.terrakind.io).'
+                      can take it from the allocationId of EIP (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   allocationIdRef:
                     description: 'Names what supplies allocationId: the allocationId
@@ -124,19 +125,19 @@ spec:
                     type: object
                   availabilityMode:
                     description: 'Terraform: availability_mode. Allowed values: regional,
-                      zonal.'
+                      zonal. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     enum:
                     - regional
                     - zonal
                     type: string
                   availabilityZoneAddress:
-                    description: 'Terraform: availability_zone_address.'
+                    description: 'Terraform: availability_zone_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     items:
                       properties:
                         allocationIds:
                           description: 'Terraform: allocation_ids. allocationIdsRefs
                             or allocationIdsSelector can take it from the allocationId
-                            of EIP (ec2.aws.terrakind.io).'
+                            of EIP (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                           items:
                             type: string
                           type: array
@@ -195,32 +196,32 @@ spec:
                               type: object
                           type: object
                         availabilityZone:
-                          description: 'Terraform: availability_zone.'
+                          description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                           type: string
                         availabilityZoneId:
-                          description: 'Terraform: availability_zone_id.'
+                          description: 'Terraform: availability_zone_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                           type: string
                       type: object
                     type: array
                   connectivityType:
                     description: 'Terraform: connectivity_type. Allowed values: private,
-                      public.'
+                      public. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     enum:
                     - private
                     - public
                     type: string
                   privateIp:
-                    description: 'Terraform: private_ip.'
+                    description: 'Terraform: private_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   secondaryAllocationIds:
                     description: 'Terraform: secondary_allocation_ids. secondaryAllocationIdsRefs
                       or secondaryAllocationIdsSelector can take it from the allocationId
-                      of EIP (ec2.aws.terrakind.io).'
+                      of EIP (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     items:
                       type: string
                     type: array
@@ -280,17 +281,18 @@ spec:
                     type: object
                   secondaryPrivateIpAddressCount:
                     description: 'Terraform: secondary_private_ip_address_count. Conflicts
-                      with secondaryPrivateIpAddresses.'
+                      with secondaryPrivateIpAddresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: number
                   secondaryPrivateIpAddresses:
                     description: 'Terraform: secondary_private_ip_addresses. Conflicts
-                      with secondaryPrivateIpAddressCount.'
+                      with secondaryPrivateIpAddressCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     items:
                       type: string
                     type: array
                   subnetId:
                     description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -346,27 +348,27 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                         type: string
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
                       take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -69,28 +69,30 @@ spec:
                 properties:
                   cidrBlock:
                     description: 'Terraform: cidr_block. At least one of cidrBlock,
-                      ipv6CidrBlock is required. Conflicts with ipv6CidrBlock.'
+                      ipv6CidrBlock is required. Conflicts with ipv6CidrBlock. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   egress:
-                    description: 'Terraform: egress.'
+                    description: 'Terraform: egress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: boolean
                   fromPort:
-                    description: 'Terraform: from_port.'
+                    description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: number
                   icmpCode:
-                    description: 'Terraform: icmp_code.'
+                    description: 'Terraform: icmp_code. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: number
                   icmpType:
-                    description: 'Terraform: icmp_type.'
+                    description: 'Terraform: icmp_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: number
                   ipv6CidrBlock:
                     description: 'Terraform: ipv6_cidr_block. At least one of cidrBlock,
-                      ipv6CidrBlock is required. Conflicts with cidrBlock.'
+                      ipv6CidrBlock is required. Conflicts with cidrBlock. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   networkAclId:
                     description: 'Terraform: network_acl_id. Required, and awaited
                       while it is missing. networkAclIdRef or networkAclIdSelector
-                      can take it from the id of NetworkACL (ec2.aws.terrakind.io).'
+                      can take it from the id of NetworkACL (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   networkAclIdRef:
                     description: 'Names what supplies networkAclId: the id of NetworkACL
@@ -145,25 +147,25 @@ spec:
                         type: object
                     type: object
                   protocol:
-                    description: 'Terraform: protocol. Required.'
+                    description: 'Terraform: protocol. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   ruleAction:
                     description: 'Terraform: rule_action. Required. Allowed values:
-                      allow, deny.'
+                      allow, deny. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     enum:
                     - allow
                     - deny
                     type: string
                   ruleNumber:
-                    description: 'Terraform: rule_number. Required.'
+                    description: 'Terraform: rule_number. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: number
                   toPort:
-                    description: 'Terraform: to_port.'
+                    description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: number
                 type: object
               initProvider:

@@ -67,75 +67,75 @@ spec:
                 nullable: true
                 properties:
                   egress:
-                    description: 'Terraform: egress.'
+                    description: 'Terraform: egress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     items:
                       properties:
                         action:
-                          description: 'Terraform: action.'
+                          description: 'Terraform: action. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         cidrBlock:
-                          description: 'Terraform: cidr_block.'
+                          description: 'Terraform: cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         fromPort:
-                          description: 'Terraform: from_port.'
+                          description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         icmpCode:
-                          description: 'Terraform: icmp_code.'
+                          description: 'Terraform: icmp_code. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         icmpType:
-                          description: 'Terraform: icmp_type.'
+                          description: 'Terraform: icmp_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         ipv6CidrBlock:
-                          description: 'Terraform: ipv6_cidr_block.'
+                          description: 'Terraform: ipv6_cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         protocol:
-                          description: 'Terraform: protocol.'
+                          description: 'Terraform: protocol. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         ruleNo:
-                          description: 'Terraform: rule_no.'
+                          description: 'Terraform: rule_no. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         toPort:
-                          description: 'Terraform: to_port.'
+                          description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                       type: object
                     type: array
                   ingress:
-                    description: 'Terraform: ingress.'
+                    description: 'Terraform: ingress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     items:
                       properties:
                         action:
-                          description: 'Terraform: action.'
+                          description: 'Terraform: action. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         cidrBlock:
-                          description: 'Terraform: cidr_block.'
+                          description: 'Terraform: cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         fromPort:
-                          description: 'Terraform: from_port.'
+                          description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         icmpCode:
-                          description: 'Terraform: icmp_code.'
+                          description: 'Terraform: icmp_code. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         icmpType:
-                          description: 'Terraform: icmp_type.'
+                          description: 'Terraform: icmp_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         ipv6CidrBlock:
-                          description: 'Terraform: ipv6_cidr_block.'
+                          description: 'Terraform: ipv6_cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         protocol:
-                          description: 'Terraform: protocol.'
+                          description: 'Terraform: protocol. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: string
                         ruleNo:
-                          description: 'Terraform: rule_no.'
+                          description: 'Terraform: rule_no. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                         toPort:
-                          description: 'Terraform: to_port.'
+                          description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                           type: number
                       type: object
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     type: string
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
@@ -193,20 +193,22 @@ spec:
                     type: object
                   subnetIds:
                     description: 'Terraform: subnet_ids. subnetIdRefs or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     nullable: true
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

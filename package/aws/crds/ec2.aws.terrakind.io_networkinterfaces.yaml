@@ -92,16 +92,17 @@ spec:
                 nullable: true
                 properties:
                   attachment:
-                    description: 'Terraform: attachment.'
+                    description: 'Terraform: attachment. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       properties:
                         deviceIndex:
-                          description: 'Terraform: device_index. Required.'
+                          description: 'Terraform: device_index. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                           type: number
                         instance:
                           description: 'Terraform: instance. Required, and awaited
                             while it is missing. instanceRef or instanceSelector can
-                            take it from the id of Instance (ec2.aws.terrakind.io).'
+                            take it from the id of Instance (ec2.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                           type: string
                         instanceRef:
                           description: 'Names what supplies instance: the id of Instance
@@ -156,35 +157,35 @@ spec:
                               type: object
                           type: object
                         networkCardIndex:
-                          description: 'Terraform: network_card_index.'
+                          description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                           type: number
                       type: object
                     type: array
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   enaSrdSpecification:
-                    description: 'Terraform: ena_srd_specification.'
+                    description: 'Terraform: ena_srd_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     nullable: true
                     properties:
                       enaSrdEnabled:
-                        description: 'Terraform: ena_srd_enabled.'
+                        description: 'Terraform: ena_srd_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                         type: boolean
                       enaSrdUdpSpecification:
-                        description: 'Terraform: ena_srd_udp_specification.'
+                        description: 'Terraform: ena_srd_udp_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                         nullable: true
                         properties:
                           enaSrdUdpEnabled:
-                            description: 'Terraform: ena_srd_udp_enabled.'
+                            description: 'Terraform: ena_srd_udp_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                             type: boolean
                         type: object
                     type: object
                   enablePrimaryIpv6:
-                    description: 'Terraform: enable_primary_ipv6.'
+                    description: 'Terraform: enable_primary_ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   interfaceType:
                     description: 'Terraform: interface_type. Allowed values: branch,
-                      efa, efa-only, trunk.'
+                      efa, efa-only, trunk. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     enum:
                     - branch
                     - efa
@@ -192,69 +193,75 @@ spec:
                     - trunk
                     type: string
                   ipv4PrefixCount:
-                    description: 'Terraform: ipv4_prefix_count. Conflicts with ipv4Prefixes.'
+                    description: 'Terraform: ipv4_prefix_count. Conflicts with ipv4Prefixes.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: number
                   ipv4Prefixes:
-                    description: 'Terraform: ipv4_prefixes. Conflicts with ipv4PrefixCount.'
+                    description: 'Terraform: ipv4_prefixes. Conflicts with ipv4PrefixCount.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   ipv6AddressCount:
                     description: 'Terraform: ipv6_address_count. Conflicts with ipv6AddressList,
-                      ipv6Addresses.'
+                      ipv6Addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: number
                   ipv6AddressList:
                     description: 'Terraform: ipv6_address_list. Conflicts with ipv6AddressCount,
-                      ipv6Addresses.'
+                      ipv6Addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   ipv6AddressListEnabled:
-                    description: 'Terraform: ipv6_address_list_enabled.'
+                    description: 'Terraform: ipv6_address_list_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   ipv6Addresses:
                     description: 'Terraform: ipv6_addresses. Conflicts with ipv6AddressCount,
-                      ipv6AddressList.'
+                      ipv6AddressList. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   ipv6PrefixCount:
-                    description: 'Terraform: ipv6_prefix_count. Conflicts with ipv6Prefixes.'
+                    description: 'Terraform: ipv6_prefix_count. Conflicts with ipv6Prefixes.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: number
                   ipv6Prefixes:
-                    description: 'Terraform: ipv6_prefixes. Conflicts with ipv6PrefixCount.'
+                    description: 'Terraform: ipv6_prefixes. Conflicts with ipv6PrefixCount.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   privateIp:
-                    description: 'Terraform: private_ip.'
+                    description: 'Terraform: private_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   privateIpList:
                     description: 'Terraform: private_ip_list. Conflicts with privateIps,
-                      privateIpsCount.'
+                      privateIpsCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   privateIpListEnabled:
-                    description: 'Terraform: private_ip_list_enabled.'
+                    description: 'Terraform: private_ip_list_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   privateIps:
-                    description: 'Terraform: private_ips. Conflicts with privateIpList.'
+                    description: 'Terraform: private_ips. Conflicts with privateIpList.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   privateIpsCount:
-                    description: 'Terraform: private_ips_count. Conflicts with privateIpList.'
+                    description: 'Terraform: private_ips_count. Conflicts with privateIpList.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   securityGroups:
                     description: 'Terraform: security_groups. securityGroupsRefs or
                       securityGroupsSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
@@ -313,12 +320,12 @@ spec:
                         type: object
                     type: object
                   sourceDestCheck:
-                    description: 'Terraform: source_dest_check.'
+                    description: 'Terraform: source_dest_check. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   subnetId:
                     description: 'Terraform: subnet_id. Required, and awaited while
                       it is missing. subnetIdRef or subnetIdSelector can take it from
-                      the id of Subnet (ec2.aws.terrakind.io).'
+                      the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -374,7 +381,7 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     nullable: true
                     type: object
                 type: object

@@ -74,7 +74,7 @@ spec:
                       vpcPeeringConnectionId is required. Conflicts with coreNetworkArn,
                       destinationIpv6CidrBlock, egressOnlyGatewayId, gatewayId, localGatewayId,
                       natGatewayId, networkInterfaceId, transitGatewayId, vpcEndpointId,
-                      vpcPeeringConnectionId.'
+                      vpcPeeringConnectionId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   coreNetworkArn:
                     description: 'Terraform: core_network_arn. At least one of carrierGatewayId,
@@ -82,19 +82,20 @@ spec:
                       natGatewayId, networkInterfaceId, transitGatewayId, vpcEndpointId,
                       vpcPeeringConnectionId is required. Conflicts with carrierGatewayId,
                       egressOnlyGatewayId, gatewayId, localGatewayId, natGatewayId,
-                      networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId.'
+                      networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationCidrBlock:
                     description: 'Terraform: destination_cidr_block. At least one
                       of destinationCidrBlock, destinationIpv6CidrBlock, destinationPrefixListId
                       is required. Conflicts with destinationIpv6CidrBlock, destinationPrefixListId,
-                      egressOnlyGatewayId.'
+                      egressOnlyGatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationIpv6CidrBlock:
                     description: 'Terraform: destination_ipv6_cidr_block. At least
                       one of destinationCidrBlock, destinationIpv6CidrBlock, destinationPrefixListId
                       is required. Conflicts with carrierGatewayId, destinationCidrBlock,
-                      destinationPrefixListId.'
+                      destinationPrefixListId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationPrefixListId:
                     description: 'Terraform: destination_prefix_list_id. destinationPrefixListIdRef
@@ -102,7 +103,7 @@ spec:
                       ManagedPrefixList (ec2.aws.terrakind.io). At least one of destinationCidrBlock,
                       destinationIpv6CidrBlock, destinationPrefixListId is required.
                       Conflicts with destinationCidrBlock, destinationIpv6CidrBlock,
-                      vpcEndpointId.'
+                      vpcEndpointId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationPrefixListIdRef:
                     description: 'Names what supplies destinationPrefixListId: the
@@ -164,7 +165,8 @@ spec:
                       networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId
                       is required. Conflicts with carrierGatewayId, coreNetworkArn,
                       destinationCidrBlock, gatewayId, localGatewayId, natGatewayId,
-                      networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId.'
+                      networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   egressOnlyGatewayIdRef:
                     description: 'Names what supplies egressOnlyGatewayId: the id
@@ -227,7 +229,7 @@ spec:
                       vpcEndpointId, vpcPeeringConnectionId is required. Conflicts
                       with carrierGatewayId, coreNetworkArn, egressOnlyGatewayId,
                       localGatewayId, natGatewayId, networkInterfaceId, transitGatewayId,
-                      vpcEndpointId, vpcPeeringConnectionId.'
+                      vpcEndpointId, vpcPeeringConnectionId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   gatewayIdRef:
                     description: 'Names what supplies gatewayId: the id of InternetGateway
@@ -300,7 +302,8 @@ spec:
                       natGatewayId, networkInterfaceId, transitGatewayId, vpcEndpointId,
                       vpcPeeringConnectionId is required. Conflicts with carrierGatewayId,
                       coreNetworkArn, egressOnlyGatewayId, gatewayId, natGatewayId,
-                      networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId.'
+                      networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   natGatewayId:
                     description: 'Terraform: nat_gateway_id. natGatewayIdRef or natGatewayIdSelector
@@ -310,7 +313,7 @@ spec:
                       transitGatewayId, vpcEndpointId, vpcPeeringConnectionId is required.
                       Conflicts with carrierGatewayId, coreNetworkArn, egressOnlyGatewayId,
                       gatewayId, localGatewayId, networkInterfaceId, transitGatewayId,
-                      vpcEndpointId, vpcPeeringConnectionId.'
+                      vpcEndpointId, vpcPeeringConnectionId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   natGatewayIdRef:
                     description: 'Names what supplies natGatewayId: the id of NATGateway
@@ -372,7 +375,8 @@ spec:
                       networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId
                       is required. Conflicts with carrierGatewayId, coreNetworkArn,
                       egressOnlyGatewayId, gatewayId, localGatewayId, natGatewayId,
-                      transitGatewayId, vpcEndpointId, vpcPeeringConnectionId.'
+                      transitGatewayId, vpcEndpointId, vpcPeeringConnectionId. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   networkInterfaceIdRef:
                     description: 'Names what supplies networkInterfaceId: the id of
@@ -429,12 +433,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   routeTableId:
                     description: 'Terraform: route_table_id. Required, and awaited
                       while it is missing. routeTableIdRef or routeTableIdSelector
-                      can take it from the id of RouteTable (ec2.aws.terrakind.io).'
+                      can take it from the id of RouteTable (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   routeTableIdRef:
                     description: 'Names what supplies routeTableId: the id of RouteTable
@@ -489,17 +494,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                         type: string
                     type: object
                   transitGatewayId:
@@ -510,7 +515,8 @@ spec:
                       networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId
                       is required. Conflicts with carrierGatewayId, coreNetworkArn,
                       egressOnlyGatewayId, gatewayId, localGatewayId, natGatewayId,
-                      networkInterfaceId, vpcEndpointId, vpcPeeringConnectionId.'
+                      networkInterfaceId, vpcEndpointId, vpcPeeringConnectionId. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of
@@ -572,7 +578,8 @@ spec:
                       networkInterfaceId, transitGatewayId, vpcEndpointId, vpcPeeringConnectionId
                       is required. Conflicts with carrierGatewayId, coreNetworkArn,
                       destinationPrefixListId, egressOnlyGatewayId, gatewayId, localGatewayId,
-                      natGatewayId, networkInterfaceId, transitGatewayId, vpcPeeringConnectionId.'
+                      natGatewayId, networkInterfaceId, transitGatewayId, vpcPeeringConnectionId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   vpcEndpointIdRef:
                     description: 'Names what supplies vpcEndpointId: the id of VPCEndpoint
@@ -635,7 +642,7 @@ spec:
                       vpcEndpointId, vpcPeeringConnectionId is required. Conflicts
                       with carrierGatewayId, coreNetworkArn, egressOnlyGatewayId,
                       gatewayId, localGatewayId, natGatewayId, networkInterfaceId,
-                      transitGatewayId, vpcEndpointId.'
+                      transitGatewayId, vpcEndpointId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   vpcPeeringConnectionIdRef:
                     description: 'Names what supplies vpcPeeringConnectionId: the

@@ -71,7 +71,8 @@ spec:
                     description: 'Terraform: gateway_id. gatewayIdRef or gatewayIdSelector
                       can take it from the id of InternetGateway (ec2.aws.terrakind.io)
                       or the id of VPNGateway (ec2.aws.terrakind.io). At least one
-                      of gatewayId, subnetId is required. Conflicts with subnetId.'
+                      of gatewayId, subnetId is required. Conflicts with subnetId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   gatewayIdRef:
                     description: 'Names what supplies gatewayId: the id of InternetGateway
@@ -141,12 +142,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   routeTableId:
                     description: 'Terraform: route_table_id. Required, and awaited
                       while it is missing. routeTableIdRef or routeTableIdSelector
-                      can take it from the id of RouteTable (ec2.aws.terrakind.io).'
+                      can take it from the id of RouteTable (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   routeTableIdRef:
                     description: 'Names what supplies routeTableId: the id of RouteTable
@@ -204,7 +206,7 @@ spec:
                     description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
                       can take it from the id of Subnet (ec2.aws.terrakind.io). At
                       least one of gatewayId, subnetId is required. Conflicts with
-                      gatewayId.'
+                      gatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -258,17 +260,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                         type: string
                     type: object
                 type: object

@@ -69,7 +69,7 @@ spec:
                   propagatingVgws:
                     description: 'Terraform: propagating_vgws. propagatingVgwsRefs
                       or propagatingVgwsSelector can take it from the id of VPNGateway
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                     items:
                       type: string
                     type: array
@@ -130,25 +130,25 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                     type: string
                   route:
-                    description: 'Terraform: route.'
+                    description: 'Terraform: route. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                     items:
                       properties:
                         carrierGatewayId:
-                          description: 'Terraform: carrier_gateway_id.'
+                          description: 'Terraform: carrier_gateway_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         cidrBlock:
-                          description: 'Terraform: cidr_block.'
+                          description: 'Terraform: cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         coreNetworkArn:
-                          description: 'Terraform: core_network_arn.'
+                          description: 'Terraform: core_network_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         destinationPrefixListId:
                           description: 'Terraform: destination_prefix_list_id. destinationPrefixListIdRef
                             or destinationPrefixListIdSelector can take it from the
-                            id of ManagedPrefixList (ec2.aws.terrakind.io).'
+                            id of ManagedPrefixList (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         destinationPrefixListIdRef:
                           description: 'Names what supplies destinationPrefixListId:
@@ -205,7 +205,8 @@ spec:
                         egressOnlyGatewayId:
                           description: 'Terraform: egress_only_gateway_id. egressOnlyGatewayIdRef
                             or egressOnlyGatewayIdSelector can take it from the id
-                            of EgressOnlyInternetGateway (ec2.aws.terrakind.io).'
+                            of EgressOnlyInternetGateway (ec2.aws.terrakind.io). See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         egressOnlyGatewayIdRef:
                           description: 'Names what supplies egressOnlyGatewayId: the
@@ -262,7 +263,7 @@ spec:
                         gatewayId:
                           description: 'Terraform: gateway_id. gatewayIdRef or gatewayIdSelector
                             can take it from the id of InternetGateway (ec2.aws.terrakind.io)
-                            or the id of VPNGateway (ec2.aws.terrakind.io).'
+                            or the id of VPNGateway (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         gatewayIdRef:
                           description: 'Names what supplies gatewayId: the id of InternetGateway
@@ -330,15 +331,15 @@ spec:
                               type: object
                           type: object
                         ipv6CidrBlock:
-                          description: 'Terraform: ipv6_cidr_block.'
+                          description: 'Terraform: ipv6_cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         localGatewayId:
-                          description: 'Terraform: local_gateway_id.'
+                          description: 'Terraform: local_gateway_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         natGatewayId:
                           description: 'Terraform: nat_gateway_id. natGatewayIdRef
                             or natGatewayIdSelector can take it from the id of NATGateway
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         natGatewayIdRef:
                           description: 'Names what supplies natGatewayId: the id of
@@ -395,7 +396,7 @@ spec:
                         networkInterfaceId:
                           description: 'Terraform: network_interface_id. networkInterfaceIdRef
                             or networkInterfaceIdSelector can take it from the id
-                            of NetworkInterface (ec2.aws.terrakind.io).'
+                            of NetworkInterface (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         networkInterfaceIdRef:
                           description: 'Names what supplies networkInterfaceId: the
@@ -452,7 +453,7 @@ spec:
                         transitGatewayId:
                           description: 'Terraform: transit_gateway_id. transitGatewayIdRef
                             or transitGatewayIdSelector can take it from the id of
-                            TransitGateway (ec2.aws.terrakind.io).'
+                            TransitGateway (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         transitGatewayIdRef:
                           description: 'Names what supplies transitGatewayId: the
@@ -509,7 +510,7 @@ spec:
                         vpcEndpointId:
                           description: 'Terraform: vpc_endpoint_id. vpcEndpointIdRef
                             or vpcEndpointIdSelector can take it from the id of VPCEndpoint
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         vpcEndpointIdRef:
                           description: 'Names what supplies vpcEndpointId: the id
@@ -566,7 +567,8 @@ spec:
                         vpcPeeringConnectionId:
                           description: 'Terraform: vpc_peering_connection_id. vpcPeeringConnectionIdRef
                             or vpcPeeringConnectionIdSelector can take it from the
-                            id of VPCPeeringConnection (ec2.aws.terrakind.io).'
+                            id of VPCPeeringConnection (ec2.aws.terrakind.io). See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                           type: string
                         vpcPeeringConnectionIdRef:
                           description: 'Names what supplies vpcPeeringConnectionId:
@@ -625,27 +627,28 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                         type: string
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

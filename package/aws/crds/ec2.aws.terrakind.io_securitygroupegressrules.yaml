@@ -70,27 +70,30 @@ spec:
                   cidrIpv4:
                     description: 'Terraform: cidr_ipv4. At least one of cidrIpv4,
                       cidrIpv6, prefixListId, referencedSecurityGroupId is required.
-                      Conflicts with cidrIpv6, prefixListId, referencedSecurityGroupId.'
+                      Conflicts with cidrIpv6, prefixListId, referencedSecurityGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   cidrIpv6:
                     description: 'Terraform: cidr_ipv6. At least one of cidrIpv4,
                       cidrIpv6, prefixListId, referencedSecurityGroupId is required.
-                      Conflicts with cidrIpv4, prefixListId, referencedSecurityGroupId.'
+                      Conflicts with cidrIpv4, prefixListId, referencedSecurityGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   fromPort:
-                    description: 'Terraform: from_port.'
+                    description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: number
                   ipProtocol:
-                    description: 'Terraform: ip_protocol. Required.'
+                    description: 'Terraform: ip_protocol. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   prefixListId:
                     description: 'Terraform: prefix_list_id. prefixListIdRef or prefixListIdSelector
                       can take it from the id of ManagedPrefixList (ec2.aws.terrakind.io).
                       At least one of cidrIpv4, cidrIpv6, prefixListId, referencedSecurityGroupId
-                      is required. Conflicts with cidrIpv4, cidrIpv6, referencedSecurityGroupId.'
+                      is required. Conflicts with cidrIpv4, cidrIpv6, referencedSecurityGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   prefixListIdRef:
                     description: 'Names what supplies prefixListId: the id of ManagedPrefixList
@@ -149,7 +152,7 @@ spec:
                       or referencedSecurityGroupIdSelector can take it from the id
                       of SecurityGroup (ec2.aws.terrakind.io). At least one of cidrIpv4,
                       cidrIpv6, prefixListId, referencedSecurityGroupId is required.
-                      Conflicts with cidrIpv4, cidrIpv6, prefixListId.'
+                      Conflicts with cidrIpv4, cidrIpv6, prefixListId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   referencedSecurityGroupIdRef:
                     description: 'Names what supplies referencedSecurityGroupId: the
@@ -206,12 +209,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   securityGroupId:
                     description: 'Terraform: security_group_id. Required, and awaited
                       while it is missing. securityGroupIdRef or securityGroupIdSelector
-                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: string
                   securityGroupIdRef:
                     description: 'Names what supplies securityGroupId: the id of SecurityGroup
@@ -268,11 +272,11 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     nullable: true
                     type: object
                   toPort:
-                    description: 'Terraform: to_port.'
+                    description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule'
                     type: number
                 type: object
               initProvider:

@@ -70,20 +70,20 @@ spec:
                   cidrBlocks:
                     description: 'Terraform: cidr_blocks. At least one of cidrBlocks,
                       ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
-                      required. Conflicts with self, sourceSecurityGroupId.'
+                      required. Conflicts with self, sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   fromPort:
-                    description: 'Terraform: from_port. Required.'
+                    description: 'Terraform: from_port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: number
                   ipv6CidrBlocks:
                     description: 'Terraform: ipv6_cidr_blocks. At least one of cidrBlocks,
                       ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
-                      required. Conflicts with self, sourceSecurityGroupId.'
+                      required. Conflicts with self, sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
@@ -91,7 +91,8 @@ spec:
                     description: 'Terraform: prefix_list_ids. prefixListIdsRefs or
                       prefixListIdsSelector can take it from the id of ManagedPrefixList
                       (ec2.aws.terrakind.io). At least one of cidrBlocks, ipv6CidrBlocks,
-                      prefixListIds, self, sourceSecurityGroupId is required.'
+                      prefixListIds, self, sourceSecurityGroupId is required. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
@@ -150,17 +151,18 @@ spec:
                         type: object
                     type: object
                   protocol:
-                    description: 'Terraform: protocol. Required.'
+                    description: 'Terraform: protocol. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   securityGroupId:
                     description: 'Terraform: security_group_id. Required, and awaited
                       while it is missing. securityGroupIdRef or securityGroupIdSelector
-                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   securityGroupIdRef:
                     description: 'Names what supplies securityGroupId: the id of SecurityGroup
@@ -217,14 +219,16 @@ spec:
                   self:
                     description: 'Terraform: self. At least one of cidrBlocks, ipv6CidrBlocks,
                       prefixListIds, self, sourceSecurityGroupId is required. Conflicts
-                      with cidrBlocks, ipv6CidrBlocks, sourceSecurityGroupId.'
+                      with cidrBlocks, ipv6CidrBlocks, sourceSecurityGroupId. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: boolean
                   sourceSecurityGroupId:
                     description: 'Terraform: source_security_group_id. sourceSecurityGroupIdRef
                       or sourceSecurityGroupIdSelector can take it from the id of
                       SecurityGroup (ec2.aws.terrakind.io). At least one of cidrBlocks,
                       ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
-                      required. Conflicts with cidrBlocks, ipv6CidrBlocks, self.'
+                      required. Conflicts with cidrBlocks, ipv6CidrBlocks, self. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   sourceSecurityGroupIdRef:
                     description: 'Names what supplies sourceSecurityGroupId: the id
@@ -279,19 +283,19 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                         type: string
                     type: object
                   toPort:
-                    description: 'Terraform: to_port. Required.'
+                    description: 'Terraform: to_port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: number
                   type:
                     description: 'Terraform: type. Required. Allowed values: egress,
-                      ingress.'
+                      ingress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     enum:
                     - egress
                     - ingress

@@ -67,32 +67,32 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   egress:
-                    description: 'Terraform: egress.'
+                    description: 'Terraform: egress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     items:
                       properties:
                         cidrBlocks:
-                          description: 'Terraform: cidr_blocks.'
+                          description: 'Terraform: cidr_blocks. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
                         description:
-                          description: 'Terraform: description.'
+                          description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: string
                         fromPort:
-                          description: 'Terraform: from_port.'
+                          description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: number
                         ipv6CidrBlocks:
-                          description: 'Terraform: ipv6_cidr_blocks.'
+                          description: 'Terraform: ipv6_cidr_blocks. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
                         prefixListIds:
                           description: 'Terraform: prefix_list_ids. prefixListIdsRefs
                             or prefixListIdsSelector can take it from the id of ManagedPrefixList
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
@@ -151,12 +151,12 @@ spec:
                               type: object
                           type: object
                         protocol:
-                          description: 'Terraform: protocol.'
+                          description: 'Terraform: protocol. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: string
                         securityGroups:
                           description: 'Terraform: security_groups. securityGroupsRefs
                             or securityGroupsSelector can take it from the id of SecurityGroup
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
@@ -215,37 +215,37 @@ spec:
                               type: object
                           type: object
                         self:
-                          description: 'Terraform: self.'
+                          description: 'Terraform: self. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: boolean
                         toPort:
-                          description: 'Terraform: to_port.'
+                          description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: number
                       type: object
                     type: array
                   ingress:
-                    description: 'Terraform: ingress.'
+                    description: 'Terraform: ingress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     items:
                       properties:
                         cidrBlocks:
-                          description: 'Terraform: cidr_blocks.'
+                          description: 'Terraform: cidr_blocks. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
                         description:
-                          description: 'Terraform: description.'
+                          description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: string
                         fromPort:
-                          description: 'Terraform: from_port.'
+                          description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: number
                         ipv6CidrBlocks:
-                          description: 'Terraform: ipv6_cidr_blocks.'
+                          description: 'Terraform: ipv6_cidr_blocks. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
                         prefixListIds:
                           description: 'Terraform: prefix_list_ids. prefixListIdsRefs
                             or prefixListIdsSelector can take it from the id of ManagedPrefixList
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
@@ -304,12 +304,12 @@ spec:
                               type: object
                           type: object
                         protocol:
-                          description: 'Terraform: protocol.'
+                          description: 'Terraform: protocol. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: string
                         securityGroups:
                           description: 'Terraform: security_groups. securityGroupsRefs
                             or securityGroupsSelector can take it from the id of SecurityGroup
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
@@ -368,50 +368,51 @@ spec:
                               type: object
                           type: object
                         self:
-                          description: 'Terraform: self.'
+                          description: 'Terraform: self. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: boolean
                         toPort:
-                          description: 'Terraform: to_port.'
+                          description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           type: number
                       type: object
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   revokeRulesOnDelete:
                     description: 'Terraform: revoke_rules_on_delete. Only steers a
-                      delete, which goes by what the spec says at that time.'
+                      delete, which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                         type: string
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
                       take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

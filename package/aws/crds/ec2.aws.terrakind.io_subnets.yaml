@@ -67,65 +67,74 @@ spec:
                 nullable: true
                 properties:
                   assignIpv6AddressOnCreation:
-                    description: 'Terraform: assign_ipv6_address_on_creation.'
+                    description: 'Terraform: assign_ipv6_address_on_creation. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone. Conflicts with availabilityZoneId.'
+                    description: 'Terraform: availability_zone. Conflicts with availabilityZoneId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   availabilityZoneId:
                     description: 'Terraform: availability_zone_id. Conflicts with
-                      availabilityZone.'
+                      availabilityZone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   cidrBlock:
-                    description: 'Terraform: cidr_block. Conflicts with ipv4NetmaskLength.'
+                    description: 'Terraform: cidr_block. Conflicts with ipv4NetmaskLength.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   customerOwnedIpv4Pool:
                     description: 'Terraform: customer_owned_ipv4_pool. Conflicts with
-                      ipv4IpamPoolId, ipv4NetmaskLength.'
+                      ipv4IpamPoolId, ipv4NetmaskLength. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   enableDns64:
-                    description: 'Terraform: enable_dns64.'
+                    description: 'Terraform: enable_dns64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   enableLniAtDeviceIndex:
-                    description: 'Terraform: enable_lni_at_device_index.'
+                    description: 'Terraform: enable_lni_at_device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: number
                   enableResourceNameDnsARecordOnLaunch:
-                    description: 'Terraform: enable_resource_name_dns_a_record_on_launch.'
+                    description: 'Terraform: enable_resource_name_dns_a_record_on_launch.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   enableResourceNameDnsAaaaRecordOnLaunch:
-                    description: 'Terraform: enable_resource_name_dns_aaaa_record_on_launch.'
+                    description: 'Terraform: enable_resource_name_dns_aaaa_record_on_launch.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   ipv4IpamPoolId:
-                    description: 'Terraform: ipv4_ipam_pool_id. Conflicts with customerOwnedIpv4Pool.'
+                    description: 'Terraform: ipv4_ipam_pool_id. Conflicts with customerOwnedIpv4Pool.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   ipv4NetmaskLength:
                     description: 'Terraform: ipv4_netmask_length. Conflicts with cidrBlock,
-                      customerOwnedIpv4Pool.'
+                      customerOwnedIpv4Pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: number
                   ipv6CidrBlock:
-                    description: 'Terraform: ipv6_cidr_block. Conflicts with ipv6NetmaskLength.'
+                    description: 'Terraform: ipv6_cidr_block. Conflicts with ipv6NetmaskLength.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   ipv6IpamPoolId:
-                    description: 'Terraform: ipv6_ipam_pool_id.'
+                    description: 'Terraform: ipv6_ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   ipv6Native:
-                    description: 'Terraform: ipv6_native.'
+                    description: 'Terraform: ipv6_native. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   ipv6NetmaskLength:
-                    description: 'Terraform: ipv6_netmask_length. Conflicts with ipv6CidrBlock.'
+                    description: 'Terraform: ipv6_netmask_length. Conflicts with ipv6CidrBlock.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: number
                   mapCustomerOwnedIpOnLaunch:
-                    description: 'Terraform: map_customer_owned_ip_on_launch.'
+                    description: 'Terraform: map_customer_owned_ip_on_launch. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   mapPublicIpOnLaunch:
-                    description: 'Terraform: map_public_ip_on_launch.'
+                    description: 'Terraform: map_public_ip_on_launch. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   outpostArn:
-                    description: 'Terraform: outpost_arn.'
+                    description: 'Terraform: outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   privateDnsHostnameTypeOnLaunch:
                     description: 'Terraform: private_dns_hostname_type_on_launch.
-                      Allowed values: ip-name, resource-name.'
+                      Allowed values: ip-name, resource-name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     enum:
                     - ip-name
                     - resource-name
@@ -133,29 +142,30 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                         type: string
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -68,20 +68,21 @@ spec:
                 nullable: true
                 properties:
                   blackhole:
-                    description: 'Terraform: blackhole.'
+                    description: 'Terraform: blackhole. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: boolean
                   destinationCidrBlock:
-                    description: 'Terraform: destination_cidr_block. Required.'
+                    description: 'Terraform: destination_cidr_block. Required. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   transitGatewayAttachmentId:
                     description: 'Terraform: transit_gateway_attachment_id. transitGatewayAttachmentIdRef
                       or transitGatewayAttachmentIdSelector can take it from the id
-                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).'
+                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   transitGatewayAttachmentIdRef:
                     description: 'Names what supplies transitGatewayAttachmentId:
@@ -139,7 +140,7 @@ spec:
                     description: 'Terraform: transit_gateway_route_table_id. Required,
                       and awaited while it is missing. transitGatewayRouteTableIdRef
                       or transitGatewayRouteTableIdSelector can take it from the id
-                      of TransitGatewayRouteTable (ec2.aws.terrakind.io).'
+                      of TransitGatewayRouteTable (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   transitGatewayRouteTableIdRef:
                     description: 'Names what supplies transitGatewayRouteTableId:

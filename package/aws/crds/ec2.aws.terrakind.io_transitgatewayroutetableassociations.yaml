@@ -71,16 +71,16 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: string
                   replaceExistingAssociation:
-                    description: 'Terraform: replace_existing_association.'
+                    description: 'Terraform: replace_existing_association. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: boolean
                   transitGatewayAttachmentId:
                     description: 'Terraform: transit_gateway_attachment_id. Required,
                       and awaited while it is missing. transitGatewayAttachmentIdRef
                       or transitGatewayAttachmentIdSelector can take it from the id
-                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).'
+                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: string
                   transitGatewayAttachmentIdRef:
                     description: 'Names what supplies transitGatewayAttachmentId:
@@ -138,7 +138,7 @@ spec:
                     description: 'Terraform: transit_gateway_route_table_id. Required,
                       and awaited while it is missing. transitGatewayRouteTableIdRef
                       or transitGatewayRouteTableIdSelector can take it from the id
-                      of TransitGatewayRouteTable (ec2.aws.terrakind.io).'
+                      of TransitGatewayRouteTable (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: string
                   transitGatewayRouteTableIdRef:
                     description: 'Names what supplies transitGatewayRouteTableId:

@@ -71,13 +71,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_propagation'
                     type: string
                   transitGatewayAttachmentId:
                     description: 'Terraform: transit_gateway_attachment_id. Required,
                       and awaited while it is missing. transitGatewayAttachmentIdRef
                       or transitGatewayAttachmentIdSelector can take it from the id
-                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).'
+                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_propagation'
                     type: string
                   transitGatewayAttachmentIdRef:
                     description: 'Names what supplies transitGatewayAttachmentId:
@@ -135,7 +135,7 @@ spec:
                     description: 'Terraform: transit_gateway_route_table_id. Required,
                       and awaited while it is missing. transitGatewayRouteTableIdRef
                       or transitGatewayRouteTableIdSelector can take it from the id
-                      of TransitGatewayRouteTable (ec2.aws.terrakind.io).'
+                      of TransitGatewayRouteTable (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_propagation'
                     type: string
                   transitGatewayRouteTableIdRef:
                     description: 'Names what supplies transitGatewayRouteTableId:

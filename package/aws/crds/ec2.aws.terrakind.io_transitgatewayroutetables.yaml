@@ -69,18 +69,19 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table'
                     nullable: true
                     type: object
                   transitGatewayId:
                     description: 'Terraform: transit_gateway_id. Required, and awaited
                       while it is missing. transitGatewayIdRef or transitGatewayIdSelector
-                      can take it from the id of TransitGateway (ec2.aws.terrakind.io).'
+                      can take it from the id of TransitGateway (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of

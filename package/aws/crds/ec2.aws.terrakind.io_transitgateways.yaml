@@ -67,49 +67,49 @@ spec:
                 nullable: true
                 properties:
                   amazonSideAsn:
-                    description: 'Terraform: amazon_side_asn.'
+                    description: 'Terraform: amazon_side_asn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     type: number
                   autoAcceptSharedAttachments:
                     description: 'Terraform: auto_accept_shared_attachments. Allowed
-                      values: disable, enable.'
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
                     type: string
                   defaultRouteTableAssociation:
                     description: 'Terraform: default_route_table_association. Allowed
-                      values: disable, enable.'
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
                     type: string
                   defaultRouteTablePropagation:
                     description: 'Terraform: default_route_table_propagation. Allowed
-                      values: disable, enable.'
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
                     type: string
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     type: string
                   dnsSupport:
                     description: 'Terraform: dns_support. Allowed values: disable,
-                      enable.'
+                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
                     type: string
                   encryptionSupport:
                     description: 'Terraform: encryption_support. Allowed values: disable,
-                      enable.'
+                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
                     type: string
                   multicastSupport:
                     description: 'Terraform: multicast_support. Allowed values: disable,
-                      enable.'
+                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
@@ -117,11 +117,11 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     type: string
                   securityGroupReferencingSupport:
                     description: 'Terraform: security_group_referencing_support. Allowed
-                      values: disable, enable.'
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
@@ -129,31 +129,31 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                         type: string
                     type: object
                   transitGatewayCidrBlocks:
-                    description: 'Terraform: transit_gateway_cidr_blocks.'
+                    description: 'Terraform: transit_gateway_cidr_blocks. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     items:
                       type: string
                     type: array
                   vpnEcmpSupport:
                     description: 'Terraform: vpn_ecmp_support. Allowed values: disable,
-                      enable.'
+                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable

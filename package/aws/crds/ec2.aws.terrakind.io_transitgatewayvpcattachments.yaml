@@ -68,21 +68,21 @@ spec:
                 properties:
                   applianceModeSupport:
                     description: 'Terraform: appliance_mode_support. Allowed values:
-                      disable, enable.'
+                      disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     enum:
                     - disable
                     - enable
                     type: string
                   dnsSupport:
                     description: 'Terraform: dns_support. Allowed values: disable,
-                      enable.'
+                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     enum:
                     - disable
                     - enable
                     type: string
                   ipv6Support:
                     description: 'Terraform: ipv6_support. Allowed values: disable,
-                      enable.'
+                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     enum:
                     - disable
                     - enable
@@ -90,11 +90,11 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: string
                   securityGroupReferencingSupport:
                     description: 'Terraform: security_group_referencing_support. Allowed
-                      values: disable, enable.'
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     enum:
                     - disable
                     - enable
@@ -156,26 +156,29 @@ spec:
                   subnetIds:
                     description: 'Terraform: subnet_ids. Required, and awaited while
                       it is missing. subnetIdRefs or subnetIdSelector can take it
-                      from the id of Subnet (ec2.aws.terrakind.io).'
+                      from the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     nullable: true
                     type: object
                   transitGatewayDefaultRouteTableAssociation:
-                    description: 'Terraform: transit_gateway_default_route_table_association.'
+                    description: 'Terraform: transit_gateway_default_route_table_association.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: boolean
                   transitGatewayDefaultRouteTablePropagation:
-                    description: 'Terraform: transit_gateway_default_route_table_propagation.'
+                    description: 'Terraform: transit_gateway_default_route_table_propagation.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: boolean
                   transitGatewayId:
                     description: 'Terraform: transit_gateway_id. Required, and awaited
                       while it is missing. transitGatewayIdRef or transitGatewayIdSelector
-                      can take it from the id of TransitGateway (ec2.aws.terrakind.io).'
+                      can take it from the id of TransitGateway (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of
@@ -232,7 +235,8 @@ spec:
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -67,16 +67,16 @@ spec:
                 nullable: true
                 properties:
                   deviceName:
-                    description: 'Terraform: device_name. Required.'
+                    description: 'Terraform: device_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   forceDetach:
                     description: 'Terraform: force_detach. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: boolean
                   instanceId:
                     description: 'Terraform: instance_id. Required, and awaited while
                       it is missing. instanceIdRef or instanceIdSelector can take
-                      it from the id of Instance (ec2.aws.terrakind.io).'
+                      it from the id of Instance (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   instanceIdRef:
                     description: 'Names what supplies instanceId: the id of Instance
@@ -133,31 +133,32 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: boolean
                   stopInstanceBeforeDetaching:
                     description: 'Terraform: stop_instance_before_detaching. Only
-                      steers a delete, which goes by what the spec says at that time.'
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: boolean
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                         type: string
                     type: object
                   volumeId:
                     description: 'Terraform: volume_id. Required, and awaited while
                       it is missing. volumeIdRef or volumeIdSelector can take it from
-                      the id of EBSVolume (ec2.aws.terrakind.io).'
+                      the id of EBSVolume (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   volumeIdRef:
                     description: 'Names what supplies volumeId: the id of EBSVolume

@@ -70,7 +70,8 @@ spec:
                   dhcpOptionsId:
                     description: 'Terraform: dhcp_options_id. Required, and awaited
                       while it is missing. dhcpOptionsIdRef or dhcpOptionsIdSelector
-                      can take it from the id of VPCDHCPOptions (ec2.aws.terrakind.io).'
+                      can take it from the id of VPCDHCPOptions (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options_association'
                     type: string
                   dhcpOptionsIdRef:
                     description: 'Names what supplies dhcpOptionsId: the id of VPCDHCPOptions
@@ -127,12 +128,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options_association'
                     type: string
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options_association'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

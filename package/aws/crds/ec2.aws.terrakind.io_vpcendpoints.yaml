@@ -67,15 +67,15 @@ spec:
                 nullable: true
                 properties:
                   autoAccept:
-                    description: 'Terraform: auto_accept.'
+                    description: 'Terraform: auto_accept. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: boolean
                   dnsOptions:
-                    description: 'Terraform: dns_options.'
+                    description: 'Terraform: dns_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     nullable: true
                     properties:
                       dnsRecordIpType:
                         description: 'Terraform: dns_record_ip_type. Allowed values:
-                          dualstack, ipv4, ipv6, service-defined.'
+                          dualstack, ipv4, ipv6, service-defined. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         enum:
                         - dualstack
                         - ipv4
@@ -83,12 +83,13 @@ spec:
                         - service-defined
                         type: string
                       privateDnsOnlyForInboundResolverEndpoint:
-                        description: 'Terraform: private_dns_only_for_inbound_resolver_endpoint.'
+                        description: 'Terraform: private_dns_only_for_inbound_resolver_endpoint.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         type: boolean
                       privateDnsPreference:
                         description: 'Terraform: private_dns_preference. Allowed values:
                           ALL_DOMAINS, SPECIFIED_DOMAINS_ONLY, VERIFIED_DOMAINS_AND_SPECIFIED_DOMAINS,
-                          VERIFIED_DOMAINS_ONLY.'
+                          VERIFIED_DOMAINS_ONLY. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         enum:
                         - ALL_DOMAINS
                         - SPECIFIED_DOMAINS_ONLY
@@ -96,38 +97,39 @@ spec:
                         - VERIFIED_DOMAINS_ONLY
                         type: string
                       privateDnsSpecifiedDomains:
-                        description: 'Terraform: private_dns_specified_domains.'
+                        description: 'Terraform: private_dns_specified_domains. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         items:
                           type: string
                         type: array
                     type: object
                   ipAddressType:
                     description: 'Terraform: ip_address_type. Allowed values: dualstack,
-                      ipv4, ipv6.'
+                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     enum:
                     - dualstack
                     - ipv4
                     - ipv6
                     type: string
                   policy:
-                    description: 'Terraform: policy.'
+                    description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   privateDnsEnabled:
-                    description: 'Terraform: private_dns_enabled.'
+                    description: 'Terraform: private_dns_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   resourceConfigurationArn:
                     description: 'Terraform: resource_configuration_arn. Conflicts
-                      with serviceName, serviceNetworkArn.'
+                      with serviceName, serviceNetworkArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   routeTableIds:
                     description: 'Terraform: route_table_ids. routeTableIdsRefs or
                       routeTableIdsSelector can take it from the id of RouteTable
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     items:
                       type: string
                     type: array
@@ -242,14 +244,15 @@ spec:
                   securityGroupIds:
                     description: 'Terraform: security_group_ids. securityGroupIdRefs
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     items:
                       type: string
                     type: array
                   serviceName:
                     description: 'Terraform: service_name. serviceNameRef or serviceNameSelector
                       can take it from the serviceName of VPCEndpointService (ec2.aws.terrakind.io).
-                      Conflicts with resourceConfigurationArn, serviceNetworkArn.'
+                      Conflicts with resourceConfigurationArn, serviceNetworkArn.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   serviceNameRef:
                     description: 'Names what supplies serviceName: the serviceName
@@ -305,24 +308,25 @@ spec:
                     type: object
                   serviceNetworkArn:
                     description: 'Terraform: service_network_arn. Conflicts with resourceConfigurationArn,
-                      serviceName.'
+                      serviceName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   serviceRegion:
-                    description: 'Terraform: service_region.'
+                    description: 'Terraform: service_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   subnetConfiguration:
-                    description: 'Terraform: subnet_configuration.'
+                    description: 'Terraform: subnet_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     items:
                       properties:
                         ipv4:
-                          description: 'Terraform: ipv4.'
+                          description: 'Terraform: ipv4. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                           type: string
                         ipv6:
-                          description: 'Terraform: ipv6.'
+                          description: 'Terraform: ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                           type: string
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                            can take it from the id of Subnet (ec2.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
@@ -434,33 +438,35 @@ spec:
                     type: object
                   subnetIds:
                     description: 'Terraform: subnet_ids. subnetIdRefs or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         type: string
                     type: object
                   vpcEndpointType:
                     description: 'Terraform: vpc_endpoint_type. Allowed values: Gateway,
-                      GatewayLoadBalancer, Interface, Resource, ServiceNetwork.'
+                      GatewayLoadBalancer, Interface, Resource, ServiceNetwork. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     enum:
                     - Gateway
                     - GatewayLoadBalancer
@@ -471,7 +477,8 @@ spec:
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

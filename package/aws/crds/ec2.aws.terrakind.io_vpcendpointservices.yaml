@@ -67,17 +67,17 @@ spec:
                 nullable: true
                 properties:
                   acceptanceRequired:
-                    description: 'Terraform: acceptance_required. Required.'
+                    description: 'Terraform: acceptance_required. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     type: boolean
                   allowedPrincipals:
-                    description: 'Terraform: allowed_principals.'
+                    description: 'Terraform: allowed_principals. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     items:
                       type: string
                     type: array
                   gatewayLoadBalancerArns:
                     description: 'Terraform: gateway_load_balancer_arns. gatewayLoadBalancerArnsRefs
                       or gatewayLoadBalancerArnsSelector can take it from the arn
-                      of LB (elbv2.aws.terrakind.io).'
+                      of LB (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     items:
                       type: string
                     type: array
@@ -138,7 +138,7 @@ spec:
                   networkLoadBalancerArns:
                     description: 'Terraform: network_load_balancer_arns. networkLoadBalancerArnsRefs
                       or networkLoadBalancerArnsSelector can take it from the arn
-                      of LB (elbv2.aws.terrakind.io).'
+                      of LB (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     items:
                       type: string
                     type: array
@@ -197,16 +197,16 @@ spec:
                         type: object
                     type: object
                   privateDnsName:
-                    description: 'Terraform: private_dns_name.'
+                    description: 'Terraform: private_dns_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     type: string
                   supportedIpAddressTypes:
                     description: 'Terraform: supported_ip_address_types. Allowed values:
-                      ipv4, ipv6.'
+                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     items:
                       enum:
                       - ipv4
@@ -214,28 +214,28 @@ spec:
                       type: string
                     type: array
                   supportedRegions:
-                    description: 'Terraform: supported_regions.'
+                    description: 'Terraform: supported_regions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service'
                         type: string
                     type: object
                 type: object

@@ -67,34 +67,35 @@ spec:
                 nullable: true
                 properties:
                   cidrBlock:
-                    description: 'Terraform: cidr_block.'
+                    description: 'Terraform: cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   ipv4IpamPoolId:
-                    description: 'Terraform: ipv4_ipam_pool_id.'
+                    description: 'Terraform: ipv4_ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   ipv4NetmaskLength:
-                    description: 'Terraform: ipv4_netmask_length.'
+                    description: 'Terraform: ipv4_netmask_length. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                         type: string
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -72,15 +72,15 @@ spec:
                 nullable: true
                 properties:
                   cidrBlock:
-                    description: 'Terraform: cidr_block.'
+                    description: 'Terraform: cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     type: string
                   default:
-                    description: 'Terraform: default.'
+                    description: 'Terraform: default. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     type: boolean
                   dhcpOptionsId:
                     description: 'Terraform: dhcp_options_id. dhcpOptionsIdRef or
                       dhcpOptionsIdSelector can take it from the id of VPCDHCPOptions
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     type: string
                   dhcpOptionsIdRef:
                     description: 'Names what supplies dhcpOptionsId: the id of VPCDHCPOptions
@@ -135,42 +135,42 @@ spec:
                         type: object
                     type: object
                   filter:
-                    description: 'Terraform: filter.'
+                    description: 'Terraform: filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                           type: string
                         values:
-                          description: 'Terraform: values. Required.'
+                          description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                           items:
                             type: string
                           type: array
                       type: object
                     type: array
                   id:
-                    description: 'Terraform: id.'
+                    description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     type: string
                   state:
-                    description: 'Terraform: state.'
+                    description: 'Terraform: state. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                     nullable: true
                     properties:
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc'
                         type: string
                     type: object
                 type: object

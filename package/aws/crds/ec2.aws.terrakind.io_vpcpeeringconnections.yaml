@@ -67,27 +67,28 @@ spec:
                 nullable: true
                 properties:
                   accepter:
-                    description: 'Terraform: accepter.'
+                    description: 'Terraform: accepter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     nullable: true
                     properties:
                       allowRemoteVpcDnsResolution:
-                        description: 'Terraform: allow_remote_vpc_dns_resolution.'
+                        description: 'Terraform: allow_remote_vpc_dns_resolution.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                         type: boolean
                     type: object
                   autoAccept:
-                    description: 'Terraform: auto_accept.'
+                    description: 'Terraform: auto_accept. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: boolean
                   peerOwnerId:
-                    description: 'Terraform: peer_owner_id.'
+                    description: 'Terraform: peer_owner_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   peerRegion:
-                    description: 'Terraform: peer_region.'
+                    description: 'Terraform: peer_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   peerVpcId:
                     description: 'Terraform: peer_vpc_id. Required, and awaited while
                       it is missing. peerVpcIdRef or peerVpcIdSelector can take it
                       from the id of VPC (ec2.aws.terrakind.io) or the id of VPCLookup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   peerVpcIdRef:
                     description: 'Names what supplies peerVpcId: the id of VPC (ec2.aws.terrakind.io)
@@ -156,40 +157,42 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   requester:
-                    description: 'Terraform: requester.'
+                    description: 'Terraform: requester. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     nullable: true
                     properties:
                       allowRemoteVpcDnsResolution:
-                        description: 'Terraform: allow_remote_vpc_dns_resolution.'
+                        description: 'Terraform: allow_remote_vpc_dns_resolution.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                         type: boolean
                     type: object
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                         type: string
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. Required, and awaited while it
                       is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

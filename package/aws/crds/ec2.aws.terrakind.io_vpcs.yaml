@@ -68,55 +68,61 @@ spec:
                 properties:
                   assignGeneratedIpv6CidrBlock:
                     description: 'Terraform: assign_generated_ipv6_cidr_block. Conflicts
-                      with ipv6CidrBlock, ipv6IpamPoolId.'
+                      with ipv6CidrBlock, ipv6IpamPoolId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: boolean
                   cidrBlock:
-                    description: 'Terraform: cidr_block. Conflicts with ipv4NetmaskLength.'
+                    description: 'Terraform: cidr_block. Conflicts with ipv4NetmaskLength.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   enableDnsHostnames:
-                    description: 'Terraform: enable_dns_hostnames.'
+                    description: 'Terraform: enable_dns_hostnames. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: boolean
                   enableDnsSupport:
-                    description: 'Terraform: enable_dns_support.'
+                    description: 'Terraform: enable_dns_support. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: boolean
                   enableNetworkAddressUsageMetrics:
-                    description: 'Terraform: enable_network_address_usage_metrics.'
+                    description: 'Terraform: enable_network_address_usage_metrics.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: boolean
                   instanceTenancy:
                     description: 'Terraform: instance_tenancy. Allowed values: dedicated,
-                      default.'
+                      default. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     enum:
                     - dedicated
                     - default
                     type: string
                   ipv4IpamPoolId:
-                    description: 'Terraform: ipv4_ipam_pool_id.'
+                    description: 'Terraform: ipv4_ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   ipv4NetmaskLength:
-                    description: 'Terraform: ipv4_netmask_length. Conflicts with cidrBlock.'
+                    description: 'Terraform: ipv4_netmask_length. Conflicts with cidrBlock.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: number
                   ipv6CidrBlock:
                     description: 'Terraform: ipv6_cidr_block. Conflicts with assignGeneratedIpv6CidrBlock,
-                      ipv6NetmaskLength.'
+                      ipv6NetmaskLength. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   ipv6CidrBlockNetworkBorderGroup:
-                    description: 'Terraform: ipv6_cidr_block_network_border_group.'
+                    description: 'Terraform: ipv6_cidr_block_network_border_group.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   ipv6IpamPoolId:
-                    description: 'Terraform: ipv6_ipam_pool_id. Conflicts with assignGeneratedIpv6CidrBlock.'
+                    description: 'Terraform: ipv6_ipam_pool_id. Conflicts with assignGeneratedIpv6CidrBlock.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   ipv6NetmaskLength:
-                    description: 'Terraform: ipv6_netmask_length. Conflicts with ipv6CidrBlock.'
+                    description: 'Terraform: ipv6_netmask_length. Conflicts with ipv6CidrBlock.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     nullable: true
                     type: object
                 type: object

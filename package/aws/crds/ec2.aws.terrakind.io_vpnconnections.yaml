@@ -69,7 +69,8 @@ spec:
                   customerGatewayId:
                     description: 'Terraform: customer_gateway_id. Required, and awaited
                       while it is missing. customerGatewayIdRef or customerGatewayIdSelector
-                      can take it from the id of CustomerGateway (ec2.aws.terrakind.io).'
+                      can take it from the id of CustomerGateway (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   customerGatewayIdRef:
                     description: 'Names what supplies customerGatewayId: the id of
@@ -124,24 +125,24 @@ spec:
                         type: object
                     type: object
                   enableAcceleration:
-                    description: 'Terraform: enable_acceleration.'
+                    description: 'Terraform: enable_acceleration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: boolean
                   localIpv4NetworkCidr:
-                    description: 'Terraform: local_ipv4_network_cidr.'
+                    description: 'Terraform: local_ipv4_network_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   localIpv6NetworkCidr:
-                    description: 'Terraform: local_ipv6_network_cidr.'
+                    description: 'Terraform: local_ipv6_network_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   outsideIpAddressType:
                     description: 'Terraform: outside_ip_address_type. Allowed values:
-                      PrivateIpv4, PublicIpv4.'
+                      PrivateIpv4, PublicIpv4. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - PrivateIpv4
                     - PublicIpv4
                     type: string
                   presharedKeyStorage:
                     description: 'Terraform: preshared_key_storage. Allowed values:
-                      SecretsManager, Standard.'
+                      SecretsManager, Standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - SecretsManager
                     - Standard
@@ -149,27 +150,28 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   remoteIpv4NetworkCidr:
-                    description: 'Terraform: remote_ipv4_network_cidr.'
+                    description: 'Terraform: remote_ipv4_network_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   remoteIpv6NetworkCidr:
-                    description: 'Terraform: remote_ipv6_network_cidr.'
+                    description: 'Terraform: remote_ipv6_network_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   staticRoutesOnly:
-                    description: 'Terraform: static_routes_only.'
+                    description: 'Terraform: static_routes_only. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     nullable: true
                     type: object
                   transitGatewayId:
                     description: 'Terraform: transit_gateway_id. transitGatewayIdRef
                       or transitGatewayIdSelector can take it from the id of TransitGateway
-                      (ec2.aws.terrakind.io). Conflicts with vpnConcentratorId, vpnGatewayId.'
+                      (ec2.aws.terrakind.io). Conflicts with vpnConcentratorId, vpnGatewayId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of
@@ -226,7 +228,8 @@ spec:
                   transportTransitGatewayAttachmentId:
                     description: 'Terraform: transport_transit_gateway_attachment_id.
                       transportTransitGatewayAttachmentIdRef or transportTransitGatewayAttachmentIdSelector
-                      can take it from the id of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).'
+                      can take it from the id of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   transportTransitGatewayAttachmentIdRef:
                     description: 'Names what supplies transportTransitGatewayAttachmentId:
@@ -282,21 +285,22 @@ spec:
                     type: object
                   tunnel1DpdTimeoutAction:
                     description: 'Terraform: tunnel1_dpd_timeout_action. Allowed values:
-                      clear, none, restart.'
+                      clear, none, restart. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - clear
                     - none
                     - restart
                     type: string
                   tunnel1DpdTimeoutSeconds:
-                    description: 'Terraform: tunnel1_dpd_timeout_seconds.'
+                    description: 'Terraform: tunnel1_dpd_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel1EnableTunnelLifecycleControl:
-                    description: 'Terraform: tunnel1_enable_tunnel_lifecycle_control.'
+                    description: 'Terraform: tunnel1_enable_tunnel_lifecycle_control.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: boolean
                   tunnel1IkeVersions:
                     description: 'Terraform: tunnel1_ike_versions. Allowed values:
-                      ikev1, ikev2.'
+                      ikev1, ikev2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - ikev1
@@ -304,26 +308,26 @@ spec:
                       type: string
                     type: array
                   tunnel1InsideCidr:
-                    description: 'Terraform: tunnel1_inside_cidr.'
+                    description: 'Terraform: tunnel1_inside_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   tunnel1InsideIpv6Cidr:
-                    description: 'Terraform: tunnel1_inside_ipv6_cidr.'
+                    description: 'Terraform: tunnel1_inside_ipv6_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   tunnel1LogOptions:
-                    description: 'Terraform: tunnel1_log_options.'
+                    description: 'Terraform: tunnel1_log_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     nullable: true
                     properties:
                       cloudwatchLogOptions:
-                        description: 'Terraform: cloudwatch_log_options.'
+                        description: 'Terraform: cloudwatch_log_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                         nullable: true
                         properties:
                           bgpLogEnabled:
-                            description: 'Terraform: bgp_log_enabled.'
+                            description: 'Terraform: bgp_log_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: boolean
                           bgpLogGroupArn:
                             description: 'Terraform: bgp_log_group_arn. bgpLogGroupArnRef
                               or bgpLogGroupArnSelector can take it from the arn of
-                              Group (cloudwatchlogs.aws.terrakind.io).'
+                              Group (cloudwatchlogs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: string
                           bgpLogGroupArnRef:
                             description: 'Names what supplies bgpLogGroupArn: the
@@ -379,18 +383,18 @@ spec:
                             type: object
                           bgpLogOutputFormat:
                             description: 'Terraform: bgp_log_output_format. Allowed
-                              values: json, text.'
+                              values: json, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             enum:
                             - json
                             - text
                             type: string
                           logEnabled:
-                            description: 'Terraform: log_enabled.'
+                            description: 'Terraform: log_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: boolean
                           logGroupArn:
                             description: 'Terraform: log_group_arn. logGroupArnRef
                               or logGroupArnSelector can take it from the arn of Group
-                              (cloudwatchlogs.aws.terrakind.io).'
+                              (cloudwatchlogs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: string
                           logGroupArnRef:
                             description: 'Names what supplies logGroupArn: the arn
@@ -446,7 +450,7 @@ spec:
                             type: object
                           logOutputFormat:
                             description: 'Terraform: log_output_format. Allowed values:
-                              json, text.'
+                              json, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             enum:
                             - json
                             - text
@@ -454,13 +458,15 @@ spec:
                         type: object
                     type: object
                   tunnel1Phase1DhGroupNumbers:
-                    description: 'Terraform: tunnel1_phase1_dh_group_numbers.'
+                    description: 'Terraform: tunnel1_phase1_dh_group_numbers. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       type: number
                     type: array
                   tunnel1Phase1EncryptionAlgorithms:
                     description: 'Terraform: tunnel1_phase1_encryption_algorithms.
-                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.'
+                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - AES128
@@ -471,7 +477,7 @@ spec:
                     type: array
                   tunnel1Phase1IntegrityAlgorithms:
                     description: 'Terraform: tunnel1_phase1_integrity_algorithms.
-                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512.'
+                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - SHA1
@@ -481,16 +487,19 @@ spec:
                       type: string
                     type: array
                   tunnel1Phase1LifetimeSeconds:
-                    description: 'Terraform: tunnel1_phase1_lifetime_seconds.'
+                    description: 'Terraform: tunnel1_phase1_lifetime_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel1Phase2DhGroupNumbers:
-                    description: 'Terraform: tunnel1_phase2_dh_group_numbers.'
+                    description: 'Terraform: tunnel1_phase2_dh_group_numbers. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       type: number
                     type: array
                   tunnel1Phase2EncryptionAlgorithms:
                     description: 'Terraform: tunnel1_phase2_encryption_algorithms.
-                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.'
+                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - AES128
@@ -501,7 +510,7 @@ spec:
                     type: array
                   tunnel1Phase2IntegrityAlgorithms:
                     description: 'Terraform: tunnel1_phase2_integrity_algorithms.
-                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512.'
+                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - SHA1
@@ -511,11 +520,12 @@ spec:
                       type: string
                     type: array
                   tunnel1Phase2LifetimeSeconds:
-                    description: 'Terraform: tunnel1_phase2_lifetime_seconds.'
+                    description: 'Terraform: tunnel1_phase2_lifetime_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel1PresharedKeySecretRef:
                     description: 'Terraform: tunnel1_preshared_key. Names the key
-                      of a Secret that holds the value.'
+                      of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -532,38 +542,40 @@ spec:
                     - name
                     type: object
                   tunnel1RekeyFuzzPercentage:
-                    description: 'Terraform: tunnel1_rekey_fuzz_percentage.'
+                    description: 'Terraform: tunnel1_rekey_fuzz_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel1RekeyMarginTimeSeconds:
-                    description: 'Terraform: tunnel1_rekey_margin_time_seconds.'
+                    description: 'Terraform: tunnel1_rekey_margin_time_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel1ReplayWindowSize:
-                    description: 'Terraform: tunnel1_replay_window_size.'
+                    description: 'Terraform: tunnel1_replay_window_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel1StartupAction:
                     description: 'Terraform: tunnel1_startup_action. Allowed values:
-                      add, start.'
+                      add, start. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - add
                     - start
                     type: string
                   tunnel2DpdTimeoutAction:
                     description: 'Terraform: tunnel2_dpd_timeout_action. Allowed values:
-                      clear, none, restart.'
+                      clear, none, restart. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - clear
                     - none
                     - restart
                     type: string
                   tunnel2DpdTimeoutSeconds:
-                    description: 'Terraform: tunnel2_dpd_timeout_seconds.'
+                    description: 'Terraform: tunnel2_dpd_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel2EnableTunnelLifecycleControl:
-                    description: 'Terraform: tunnel2_enable_tunnel_lifecycle_control.'
+                    description: 'Terraform: tunnel2_enable_tunnel_lifecycle_control.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: boolean
                   tunnel2IkeVersions:
                     description: 'Terraform: tunnel2_ike_versions. Allowed values:
-                      ikev1, ikev2.'
+                      ikev1, ikev2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - ikev1
@@ -571,26 +583,26 @@ spec:
                       type: string
                     type: array
                   tunnel2InsideCidr:
-                    description: 'Terraform: tunnel2_inside_cidr.'
+                    description: 'Terraform: tunnel2_inside_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   tunnel2InsideIpv6Cidr:
-                    description: 'Terraform: tunnel2_inside_ipv6_cidr.'
+                    description: 'Terraform: tunnel2_inside_ipv6_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   tunnel2LogOptions:
-                    description: 'Terraform: tunnel2_log_options.'
+                    description: 'Terraform: tunnel2_log_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     nullable: true
                     properties:
                       cloudwatchLogOptions:
-                        description: 'Terraform: cloudwatch_log_options.'
+                        description: 'Terraform: cloudwatch_log_options. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                         nullable: true
                         properties:
                           bgpLogEnabled:
-                            description: 'Terraform: bgp_log_enabled.'
+                            description: 'Terraform: bgp_log_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: boolean
                           bgpLogGroupArn:
                             description: 'Terraform: bgp_log_group_arn. bgpLogGroupArnRef
                               or bgpLogGroupArnSelector can take it from the arn of
-                              Group (cloudwatchlogs.aws.terrakind.io).'
+                              Group (cloudwatchlogs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: string
                           bgpLogGroupArnRef:
                             description: 'Names what supplies bgpLogGroupArn: the
@@ -646,18 +658,18 @@ spec:
                             type: object
                           bgpLogOutputFormat:
                             description: 'Terraform: bgp_log_output_format. Allowed
-                              values: json, text.'
+                              values: json, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             enum:
                             - json
                             - text
                             type: string
                           logEnabled:
-                            description: 'Terraform: log_enabled.'
+                            description: 'Terraform: log_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: boolean
                           logGroupArn:
                             description: 'Terraform: log_group_arn. logGroupArnRef
                               or logGroupArnSelector can take it from the arn of Group
-                              (cloudwatchlogs.aws.terrakind.io).'
+                              (cloudwatchlogs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             type: string
                           logGroupArnRef:
                             description: 'Names what supplies logGroupArn: the arn
@@ -713,7 +725,7 @@ spec:
                             type: object
                           logOutputFormat:
                             description: 'Terraform: log_output_format. Allowed values:
-                              json, text.'
+                              json, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                             enum:
                             - json
                             - text
@@ -721,13 +733,15 @@ spec:
                         type: object
                     type: object
                   tunnel2Phase1DhGroupNumbers:
-                    description: 'Terraform: tunnel2_phase1_dh_group_numbers.'
+                    description: 'Terraform: tunnel2_phase1_dh_group_numbers. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       type: number
                     type: array
                   tunnel2Phase1EncryptionAlgorithms:
                     description: 'Terraform: tunnel2_phase1_encryption_algorithms.
-                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.'
+                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - AES128
@@ -738,7 +752,7 @@ spec:
                     type: array
                   tunnel2Phase1IntegrityAlgorithms:
                     description: 'Terraform: tunnel2_phase1_integrity_algorithms.
-                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512.'
+                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - SHA1
@@ -748,16 +762,19 @@ spec:
                       type: string
                     type: array
                   tunnel2Phase1LifetimeSeconds:
-                    description: 'Terraform: tunnel2_phase1_lifetime_seconds.'
+                    description: 'Terraform: tunnel2_phase1_lifetime_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel2Phase2DhGroupNumbers:
-                    description: 'Terraform: tunnel2_phase2_dh_group_numbers.'
+                    description: 'Terraform: tunnel2_phase2_dh_group_numbers. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       type: number
                     type: array
                   tunnel2Phase2EncryptionAlgorithms:
                     description: 'Terraform: tunnel2_phase2_encryption_algorithms.
-                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.'
+                      Allowed values: AES128, AES128-GCM-16, AES256, AES256-GCM-16.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - AES128
@@ -768,7 +785,7 @@ spec:
                     type: array
                   tunnel2Phase2IntegrityAlgorithms:
                     description: 'Terraform: tunnel2_phase2_integrity_algorithms.
-                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512.'
+                      Allowed values: SHA1, SHA2-256, SHA2-384, SHA2-512. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
                       enum:
                       - SHA1
@@ -778,11 +795,12 @@ spec:
                       type: string
                     type: array
                   tunnel2Phase2LifetimeSeconds:
-                    description: 'Terraform: tunnel2_phase2_lifetime_seconds.'
+                    description: 'Terraform: tunnel2_phase2_lifetime_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel2PresharedKeySecretRef:
                     description: 'Terraform: tunnel2_preshared_key. Names the key
-                      of a Secret that holds the value.'
+                      of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -799,50 +817,52 @@ spec:
                     - name
                     type: object
                   tunnel2RekeyFuzzPercentage:
-                    description: 'Terraform: tunnel2_rekey_fuzz_percentage.'
+                    description: 'Terraform: tunnel2_rekey_fuzz_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel2RekeyMarginTimeSeconds:
-                    description: 'Terraform: tunnel2_rekey_margin_time_seconds.'
+                    description: 'Terraform: tunnel2_rekey_margin_time_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel2ReplayWindowSize:
-                    description: 'Terraform: tunnel2_replay_window_size.'
+                    description: 'Terraform: tunnel2_replay_window_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: number
                   tunnel2StartupAction:
                     description: 'Terraform: tunnel2_startup_action. Allowed values:
-                      add, start.'
+                      add, start. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - add
                     - start
                     type: string
                   tunnelBandwidth:
                     description: 'Terraform: tunnel_bandwidth. Allowed values: large,
-                      standard. Conflicts with vpnGatewayId.'
+                      standard. Conflicts with vpnGatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - large
                     - standard
                     type: string
                   tunnelInsideIpVersion:
                     description: 'Terraform: tunnel_inside_ip_version. Allowed values:
-                      ipv4, ipv6.'
+                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - ipv4
                     - ipv6
                     type: string
                   type:
                     description: 'Terraform: type. Required. Allowed values: ipsec.1,
-                      ipsec.1-aes256.'
+                      ipsec.1-aes256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - ipsec.1
                     - ipsec.1-aes256
                     type: string
                   vpnConcentratorId:
                     description: 'Terraform: vpn_concentrator_id. Conflicts with transitGatewayId,
-                      vpnGatewayId.'
+                      vpnGatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   vpnGatewayId:
                     description: 'Terraform: vpn_gateway_id. vpnGatewayIdRef or vpnGatewayIdSelector
                       can take it from the id of VPNGateway (ec2.aws.terrakind.io).
-                      Conflicts with transitGatewayId, tunnelBandwidth, vpnConcentratorId.'
+                      Conflicts with transitGatewayId, tunnelBandwidth, vpnConcentratorId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   vpnGatewayIdRef:
                     description: 'Names what supplies vpnGatewayId: the id of VPNGateway

@@ -67,26 +67,26 @@ spec:
                 nullable: true
                 properties:
                   amazonSideAsn:
-                    description: 'Terraform: amazon_side_asn.'
+                    description: 'Terraform: amazon_side_asn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     type: string
                   availabilityZone:
-                    description: 'Terraform: availability_zone.'
+                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     nullable: true
                     type: object
                   vpcId:
                     description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
                       take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -102,22 +102,23 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                     type: string
                   rule:
-                    description: 'Terraform: rule.'
+                    description: 'Terraform: rule. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                     items:
                       properties:
                         repositoryFilter:
-                          description: 'Terraform: repository_filter. Required.'
+                          description: 'Terraform: repository_filter. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                           items:
                             properties:
                               filter:
-                                description: 'Terraform: filter. Required.'
+                                description: 'Terraform: filter. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                                 type: string
                               filterType:
                                 description: 'Terraform: filter_type. Required. Allowed
-                                  values: WILDCARD.'
+                                  values: WILDCARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                                 enum:
                                 - WILDCARD
                                 type: string
@@ -125,7 +126,7 @@ spec:
                           type: array
                         scanFrequency:
                           description: 'Terraform: scan_frequency. Required. Allowed
-                            values: CONTINUOUS_SCAN, MANUAL, SCAN_ON_PUSH.'
+                            values: CONTINUOUS_SCAN, MANUAL, SCAN_ON_PUSH. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                           enum:
                           - CONTINUOUS_SCAN
                           - MANUAL
@@ -136,7 +137,7 @@ spec:
                     type: array
                   scanType:
                     description: 'Terraform: scan_type. Required. Allowed values:
-                      BASIC, ENHANCED.'
+                      BASIC, ENHANCED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                     enum:
                     - BASIC
                     - ENHANCED

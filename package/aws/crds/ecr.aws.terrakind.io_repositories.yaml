@@ -93,12 +93,12 @@ spec:
                 nullable: true
                 properties:
                   encryptionConfiguration:
-                    description: 'Terraform: encryption_configuration.'
+                    description: 'Terraform: encryption_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     items:
                       properties:
                         encryptionType:
                           description: 'Terraform: encryption_type. Allowed values:
-                            AES256, KMS, KMS_DSSE.'
+                            AES256, KMS, KMS_DSSE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                           enum:
                           - AES256
                           - KMS
@@ -106,7 +106,8 @@ spec:
                           type: string
                         kmsKey:
                           description: 'Terraform: kms_key. kmsKeyRef or kmsKeySelector
-                            can take it from the arn of Key (kms.aws.terrakind.io).'
+                            can take it from the arn of Key (kms.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                           type: string
                         kmsKeyRef:
                           description: 'Names what supplies kmsKey: the arn of Key
@@ -164,20 +165,21 @@ spec:
                     type: array
                   forceDelete:
                     description: 'Terraform: force_delete. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     type: boolean
                   imageScanningConfiguration:
-                    description: 'Terraform: image_scanning_configuration.'
+                    description: 'Terraform: image_scanning_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     nullable: true
                     properties:
                       scanOnPush:
-                        description: 'Terraform: scan_on_push. Required.'
+                        description: 'Terraform: scan_on_push. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                         type: boolean
                     type: object
                   imageTagMutability:
                     description: 'Terraform: image_tag_mutability. A protection: while
                       the cloud has IMMUTABLE, leaving it out keeps that. Allowed
-                      values: IMMUTABLE, IMMUTABLE_WITH_EXCLUSION, MUTABLE, MUTABLE_WITH_EXCLUSION.'
+                      values: IMMUTABLE, IMMUTABLE_WITH_EXCLUSION, MUTABLE, MUTABLE_WITH_EXCLUSION.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     enum:
                     - IMMUTABLE
                     - IMMUTABLE_WITH_EXCLUSION
@@ -185,15 +187,16 @@ spec:
                     - MUTABLE_WITH_EXCLUSION
                     type: string
                   imageTagMutabilityExclusionFilter:
-                    description: 'Terraform: image_tag_mutability_exclusion_filter.'
+                    description: 'Terraform: image_tag_mutability_exclusion_filter.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     items:
                       properties:
                         filter:
-                          description: 'Terraform: filter. Required.'
+                          description: 'Terraform: filter. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                           type: string
                         filterType:
                           description: 'Terraform: filter_type. Required. Allowed
-                            values: WILDCARD.'
+                            values: WILDCARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                           enum:
                           - WILDCARD
                           type: string
@@ -202,25 +205,25 @@ spec:
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     nullable: true
                     properties:
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                         type: string
                     type: object
                 type: object

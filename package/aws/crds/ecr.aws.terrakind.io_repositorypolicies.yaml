@@ -68,17 +68,17 @@ spec:
                 nullable: true
                 properties:
                   policy:
-                    description: 'Terraform: policy. Required.'
+                    description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_policy'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_policy'
                     type: string
                   repository:
                     description: 'Terraform: repository. Required, and awaited while
                       it is missing. repositoryRef or repositorySelector can take
-                      it from the name of Repository (ecr.aws.terrakind.io).'
+                      it from the name of Repository (ecr.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_policy'
                     type: string
                   repositoryRef:
                     description: 'Names what supplies repository: the name of Repository

@@ -67,14 +67,15 @@ spec:
                 nullable: true
                 properties:
                   autoScalingGroupProvider:
-                    description: 'Terraform: auto_scaling_group_provider.'
+                    description: 'Terraform: auto_scaling_group_provider. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                     nullable: true
                     properties:
                       autoScalingGroupArn:
                         description: 'Terraform: auto_scaling_group_arn. Required,
                           and awaited while it is missing. autoScalingGroupArnRef
                           or autoScalingGroupArnSelector can take it from the arn
-                          of AutoscalingGroup (autoscaling.aws.terrakind.io).'
+                          of AutoscalingGroup (autoscaling.aws.terrakind.io). See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         type: string
                       autoScalingGroupArnRef:
                         description: 'Names what supplies autoScalingGroupArn: the
@@ -130,39 +131,41 @@ spec:
                         type: object
                       managedDraining:
                         description: 'Terraform: managed_draining. Allowed values:
-                          DISABLED, ENABLED.'
+                          DISABLED, ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         enum:
                         - DISABLED
                         - ENABLED
                         type: string
                       managedScaling:
-                        description: 'Terraform: managed_scaling.'
+                        description: 'Terraform: managed_scaling. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         nullable: true
                         properties:
                           instanceWarmupPeriod:
-                            description: 'Terraform: instance_warmup_period.'
+                            description: 'Terraform: instance_warmup_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             type: number
                           maximumScalingStepSize:
-                            description: 'Terraform: maximum_scaling_step_size.'
+                            description: 'Terraform: maximum_scaling_step_size. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             type: number
                           minimumScalingStepSize:
-                            description: 'Terraform: minimum_scaling_step_size.'
+                            description: 'Terraform: minimum_scaling_step_size. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             type: number
                           status:
                             description: 'Terraform: status. Allowed values: DISABLED,
-                              ENABLED.'
+                              ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             enum:
                             - DISABLED
                             - ENABLED
                             type: string
                           targetCapacity:
-                            description: 'Terraform: target_capacity.'
+                            description: 'Terraform: target_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             type: number
                         type: object
                       managedTerminationProtection:
                         description: 'Terraform: managed_termination_protection. A
                           protection: while the cloud has ENABLED, leaving it out
-                          keeps that. Allowed values: DISABLED, ENABLED.'
+                          keeps that. Allowed values: DISABLED, ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         enum:
                         - DISABLED
                         - ENABLED
@@ -170,7 +173,8 @@ spec:
                     type: object
                   cluster:
                     description: 'Terraform: cluster. clusterRef or clusterSelector
-                      can take it from the arn of Cluster (ecs.aws.terrakind.io).'
+                      can take it from the arn of Cluster (ecs.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                     type: string
                   clusterRef:
                     description: 'Names what supplies cluster: the arn of Cluster
@@ -225,22 +229,23 @@ spec:
                         type: object
                     type: object
                   managedInstancesProvider:
-                    description: 'Terraform: managed_instances_provider.'
+                    description: 'Terraform: managed_instances_provider. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                     nullable: true
                     properties:
                       infrastructureOptimization:
-                        description: 'Terraform: infrastructure_optimization.'
+                        description: 'Terraform: infrastructure_optimization. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         nullable: true
                         properties:
                           scaleInAfter:
-                            description: 'Terraform: scale_in_after.'
+                            description: 'Terraform: scale_in_after. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             type: number
                         type: object
                       infrastructureRoleArn:
                         description: 'Terraform: infrastructure_role_arn. Required,
                           and awaited while it is missing. infrastructureRoleArnRef
                           or infrastructureRoleArnSelector can take it from the arn
-                          of Role (iam.aws.terrakind.io).'
+                          of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         type: string
                       infrastructureRoleArnRef:
                         description: 'Names what supplies infrastructureRoleArn: the
@@ -295,11 +300,12 @@ spec:
                             type: object
                         type: object
                       instanceLaunchTemplate:
-                        description: 'Terraform: instance_launch_template. Required.'
+                        description: 'Terraform: instance_launch_template. Required.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         properties:
                           capacityOptionType:
                             description: 'Terraform: capacity_option_type. Allowed
-                              values: ON_DEMAND, RESERVED, SPOT.'
+                              values: ON_DEMAND, RESERVED, SPOT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             enum:
                             - ON_DEMAND
                             - RESERVED
@@ -309,7 +315,7 @@ spec:
                             description: 'Terraform: ec2_instance_profile_arn. Required,
                               and awaited while it is missing. ec2InstanceProfileArnRef
                               or ec2InstanceProfileArnSelector can take it from the
-                              arn of InstanceProfile (iam.aws.terrakind.io).'
+                              arn of InstanceProfile (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             type: string
                           ec2InstanceProfileArnRef:
                             description: 'Names what supplies ec2InstanceProfileArn:
@@ -364,24 +370,24 @@ spec:
                                 type: object
                             type: object
                           instanceRequirements:
-                            description: 'Terraform: instance_requirements.'
+                            description: 'Terraform: instance_requirements. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             nullable: true
                             properties:
                               acceleratorCount:
-                                description: 'Terraform: accelerator_count.'
+                                description: 'Terraform: accelerator_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min.'
+                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               acceleratorManufacturers:
                                 description: 'Terraform: accelerator_manufacturers.
                                   Allowed values: amazon-web-services, amd, habana,
-                                  nvidia, xilinx.'
+                                  nvidia, xilinx. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   enum:
                                   - amazon-web-services
@@ -394,7 +400,7 @@ spec:
                               acceleratorNames:
                                 description: 'Terraform: accelerator_names. Allowed
                                   values: a100, a10g, h100, inferentia, k520, k80,
-                                  m60, radeon-pro-v520, t4, t4g, v100, vu9p.'
+                                  m60, radeon-pro-v520, t4, t4g, v100, vu9p. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   enum:
                                   - a100
@@ -412,19 +418,20 @@ spec:
                                   type: string
                                 type: array
                               acceleratorTotalMemoryMib:
-                                description: 'Terraform: accelerator_total_memory_mib.'
+                                description: 'Terraform: accelerator_total_memory_mib.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min.'
+                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               acceleratorTypes:
                                 description: 'Terraform: accelerator_types. Allowed
-                                  values: fpga, gpu, inference.'
+                                  values: fpga, gpu, inference. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   enum:
                                   - fpga
@@ -433,32 +440,34 @@ spec:
                                   type: string
                                 type: array
                               allowedInstanceTypes:
-                                description: 'Terraform: allowed_instance_types.'
+                                description: 'Terraform: allowed_instance_types. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   type: string
                                 type: array
                               bareMetal:
                                 description: 'Terraform: bare_metal. Allowed values:
-                                  excluded, included, required.'
+                                  excluded, included, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 enum:
                                 - excluded
                                 - included
                                 - required
                                 type: string
                               baselineEbsBandwidthMbps:
-                                description: 'Terraform: baseline_ebs_bandwidth_mbps.'
+                                description: 'Terraform: baseline_ebs_bandwidth_mbps.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min.'
+                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               burstablePerformance:
                                 description: 'Terraform: burstable_performance. Allowed
-                                  values: excluded, included, required.'
+                                  values: excluded, included, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 enum:
                                 - excluded
                                 - included
@@ -466,7 +475,7 @@ spec:
                                 type: string
                               cpuManufacturers:
                                 description: 'Terraform: cpu_manufacturers. Allowed
-                                  values: amazon-web-services, amd, intel.'
+                                  values: amazon-web-services, amd, intel. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   enum:
                                   - amazon-web-services
@@ -475,13 +484,14 @@ spec:
                                   type: string
                                 type: array
                               excludedInstanceTypes:
-                                description: 'Terraform: excluded_instance_types.'
+                                description: 'Terraform: excluded_instance_types.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   type: string
                                 type: array
                               instanceGenerations:
                                 description: 'Terraform: instance_generations. Allowed
-                                  values: current, previous.'
+                                  values: current, previous. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   enum:
                                   - current
@@ -490,7 +500,7 @@ spec:
                                 type: array
                               localStorage:
                                 description: 'Terraform: local_storage. Allowed values:
-                                  excluded, included, required.'
+                                  excluded, included, required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 enum:
                                 - excluded
                                 - included
@@ -498,7 +508,7 @@ spec:
                                 type: string
                               localStorageTypes:
                                 description: 'Terraform: local_storage_types. Allowed
-                                  values: hdd, ssd.'
+                                  values: hdd, ssd. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   enum:
                                   - hdd
@@ -506,96 +516,107 @@ spec:
                                   type: string
                                 type: array
                               maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
-                                description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.'
+                                description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 type: number
                               memoryGibPerVcpu:
-                                description: 'Terraform: memory_gib_per_vcpu.'
+                                description: 'Terraform: memory_gib_per_vcpu. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min.'
+                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               memoryMib:
-                                description: 'Terraform: memory_mib. Required.'
+                                description: 'Terraform: memory_mib. Required. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min. Required.'
+                                    description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               networkBandwidthGbps:
-                                description: 'Terraform: network_bandwidth_gbps.'
+                                description: 'Terraform: network_bandwidth_gbps. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min.'
+                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               networkInterfaceCount:
-                                description: 'Terraform: network_interface_count.'
+                                description: 'Terraform: network_interface_count.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min.'
+                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               onDemandMaxPricePercentageOverLowestPrice:
-                                description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.'
+                                description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 type: number
                               requireHibernateSupport:
-                                description: 'Terraform: require_hibernate_support.'
+                                description: 'Terraform: require_hibernate_support.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 type: boolean
                               spotMaxPricePercentageOverLowestPrice:
-                                description: 'Terraform: spot_max_price_percentage_over_lowest_price.'
+                                description: 'Terraform: spot_max_price_percentage_over_lowest_price.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 type: number
                               totalLocalStorageGb:
-                                description: 'Terraform: total_local_storage_gb.'
+                                description: 'Terraform: total_local_storage_gb. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min.'
+                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               vcpuCount:
-                                description: 'Terraform: vcpu_count. Required.'
+                                description: 'Terraform: vcpu_count. Required. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 properties:
                                   max:
-                                    description: 'Terraform: max.'
+                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min. Required.'
+                                    description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                             type: object
                           monitoring:
                             description: 'Terraform: monitoring. Allowed values: BASIC,
-                              DETAILED.'
+                              DETAILED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             enum:
                             - BASIC
                             - DETAILED
                             type: string
                           networkConfiguration:
-                            description: 'Terraform: network_configuration. Required.'
+                            description: 'Terraform: network_configuration. Required.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             properties:
                               securityGroups:
                                 description: 'Terraform: security_groups. securityGroupsRefs
                                   or securityGroupsSelector can take it from the id
-                                  of SecurityGroup (ec2.aws.terrakind.io).'
+                                  of SecurityGroup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   type: string
                                 type: array
@@ -656,7 +677,8 @@ spec:
                               subnets:
                                 description: 'Terraform: subnets. Required, and awaited
                                   while it is missing. subnetsRefs or subnetsSelector
-                                  can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                                  can take it from the id of Subnet (ec2.aws.terrakind.io).
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   type: string
                                 type: array
@@ -716,17 +738,18 @@ spec:
                                 type: object
                             type: object
                           storageConfiguration:
-                            description: 'Terraform: storage_configuration.'
+                            description: 'Terraform: storage_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                             nullable: true
                             properties:
                               storageSizeGib:
-                                description: 'Terraform: storage_size_gib. Required.'
+                                description: 'Terraform: storage_size_gib. Required.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 type: number
                             type: object
                         type: object
                       propagateTags:
                         description: 'Terraform: propagate_tags. Allowed values: CAPACITY_PROVIDER,
-                          NONE.'
+                          NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                         enum:
                         - CAPACITY_PROVIDER
                         - NONE
@@ -734,17 +757,17 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                     nullable: true
                     type: object
                 type: object

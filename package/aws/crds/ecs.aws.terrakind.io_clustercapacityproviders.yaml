@@ -69,7 +69,7 @@ spec:
                   capacityProviders:
                     description: 'Terraform: capacity_providers. capacityProvidersRefs
                       or capacityProvidersSelector can take it from the name of CapacityProvider
-                      (ecs.aws.terrakind.io).'
+                      (ecs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                     items:
                       type: string
                     type: array
@@ -130,7 +130,7 @@ spec:
                   clusterName:
                     description: 'Terraform: cluster_name. Required, and awaited while
                       it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (ecs.aws.terrakind.io).'
+                      it from the name of Cluster (ecs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -185,16 +185,18 @@ spec:
                         type: object
                     type: object
                   defaultCapacityProviderStrategy:
-                    description: 'Terraform: default_capacity_provider_strategy.'
+                    description: 'Terraform: default_capacity_provider_strategy. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                     items:
                       properties:
                         base:
-                          description: 'Terraform: base.'
+                          description: 'Terraform: base. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                           type: number
                         capacityProvider:
                           description: 'Terraform: capacity_provider. Required, and
                             awaited while it is missing. capacityProviderRef or capacityProviderSelector
-                            can take it from the name of CapacityProvider (ecs.aws.terrakind.io).'
+                            can take it from the name of CapacityProvider (ecs.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                           type: string
                         capacityProviderRef:
                           description: 'Names what supplies capacityProvider: the
@@ -249,14 +251,14 @@ spec:
                               type: object
                           type: object
                         weight:
-                          description: 'Terraform: weight.'
+                          description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                           type: number
                       type: object
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                     type: string
                 type: object
               initProvider:

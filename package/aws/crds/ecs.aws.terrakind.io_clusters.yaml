@@ -93,16 +93,18 @@ spec:
                 nullable: true
                 properties:
                   configuration:
-                    description: 'Terraform: configuration.'
+                    description: 'Terraform: configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     nullable: true
                     properties:
                       executeCommandConfiguration:
-                        description: 'Terraform: execute_command_configuration.'
+                        description: 'Terraform: execute_command_configuration. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                         nullable: true
                         properties:
                           kmsKeyId:
                             description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                              can take it from the arn of Key (kms.aws.terrakind.io).'
+                              can take it from the arn of Key (kms.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                             type: string
                           kmsKeyIdRef:
                             description: 'Names what supplies kmsKeyId: the arn of
@@ -157,16 +159,18 @@ spec:
                                 type: object
                             type: object
                           logConfiguration:
-                            description: 'Terraform: log_configuration.'
+                            description: 'Terraform: log_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                             nullable: true
                             properties:
                               cloudWatchEncryptionEnabled:
-                                description: 'Terraform: cloud_watch_encryption_enabled.'
+                                description: 'Terraform: cloud_watch_encryption_enabled.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                                 type: boolean
                               cloudWatchLogGroupName:
                                 description: 'Terraform: cloud_watch_log_group_name.
                                   cloudWatchLogGroupNameRef or cloudWatchLogGroupNameSelector
-                                  can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).'
+                                  can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                                 type: string
                               cloudWatchLogGroupNameRef:
                                 description: 'Names what supplies cloudWatchLogGroupName:
@@ -221,12 +225,13 @@ spec:
                                     type: object
                                 type: object
                               s3BucketEncryptionEnabled:
-                                description: 'Terraform: s3_bucket_encryption_enabled.'
+                                description: 'Terraform: s3_bucket_encryption_enabled.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                                 type: boolean
                               s3BucketName:
                                 description: 'Terraform: s3_bucket_name. s3BucketNameRef
                                   or s3BucketNameSelector can take it from the bucket
-                                  of Bucket (s3.aws.terrakind.io).'
+                                  of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                                 type: string
                               s3BucketNameRef:
                                 description: 'Names what supplies s3BucketName: the
@@ -281,12 +286,12 @@ spec:
                                     type: object
                                 type: object
                               s3KeyPrefix:
-                                description: 'Terraform: s3_key_prefix.'
+                                description: 'Terraform: s3_key_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                                 type: string
                             type: object
                           logging:
                             description: 'Terraform: logging. Allowed values: DEFAULT,
-                              NONE, OVERRIDE.'
+                              NONE, OVERRIDE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                             enum:
                             - DEFAULT
                             - NONE
@@ -294,13 +299,15 @@ spec:
                             type: string
                         type: object
                       managedStorageConfiguration:
-                        description: 'Terraform: managed_storage_configuration.'
+                        description: 'Terraform: managed_storage_configuration. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                         nullable: true
                         properties:
                           fargateEphemeralStorageKmsKeyId:
                             description: 'Terraform: fargate_ephemeral_storage_kms_key_id.
                               fargateEphemeralStorageKmsKeyIdRef or fargateEphemeralStorageKmsKeyIdSelector
-                              can take it from the arn of Key (kms.aws.terrakind.io).'
+                              can take it from the arn of Key (kms.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                             type: string
                           fargateEphemeralStorageKmsKeyIdRef:
                             description: 'Names what supplies fargateEphemeralStorageKmsKeyId:
@@ -356,7 +363,8 @@ spec:
                             type: object
                           kmsKeyId:
                             description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                              can take it from the arn of Key (kms.aws.terrakind.io).'
+                              can take it from the arn of Key (kms.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                             type: string
                           kmsKeyIdRef:
                             description: 'Names what supplies kmsKeyId: the arn of
@@ -414,40 +422,40 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     type: string
                   serviceConnectDefaults:
-                    description: 'Terraform: service_connect_defaults.'
+                    description: 'Terraform: service_connect_defaults. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     nullable: true
                     properties:
                       namespace:
-                        description: 'Terraform: namespace. Required.'
+                        description: 'Terraform: namespace. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                         type: string
                     type: object
                   setting:
-                    description: 'Terraform: setting.'
+                    description: 'Terraform: setting. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     items:
                       properties:
                         name:
                           description: 'Terraform: name. Required. Allowed values:
-                            containerInsights.'
+                            containerInsights. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                           enum:
                           - containerInsights
                           type: string
                         value:
-                          description: 'Terraform: value. Required.'
+                          description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                           type: string
                       type: object
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     nullable: true
                     type: object
                 type: object

@@ -325,13 +325,14 @@ spec:
                 nullable: true
                 properties:
                   alarms:
-                    description: 'Terraform: alarms.'
+                    description: 'Terraform: alarms. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       alarmNames:
                         description: 'Terraform: alarm_names. Required, and awaited
                           while it is missing. alarmNamesRefs or alarmNamesSelector
-                          can take it from the alarmName of MetricAlarm (cloudwatch.aws.terrakind.io).'
+                          can take it from the alarmName of MetricAlarm (cloudwatch.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         items:
                           type: string
                         type: array
@@ -390,30 +391,31 @@ spec:
                             type: object
                         type: object
                       enable:
-                        description: 'Terraform: enable. Required.'
+                        description: 'Terraform: enable. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: boolean
                       rollback:
-                        description: 'Terraform: rollback. Required.'
+                        description: 'Terraform: rollback. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: boolean
                     type: object
                   availabilityZoneRebalancing:
                     description: 'Terraform: availability_zone_rebalancing. Allowed
-                      values: DISABLED, ENABLED.'
+                      values: DISABLED, ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     enum:
                     - DISABLED
                     - ENABLED
                     type: string
                   capacityProviderStrategy:
-                    description: 'Terraform: capacity_provider_strategy.'
+                    description: 'Terraform: capacity_provider_strategy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     items:
                       properties:
                         base:
-                          description: 'Terraform: base.'
+                          description: 'Terraform: base. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: number
                         capacityProvider:
                           description: 'Terraform: capacity_provider. Required, and
                             awaited while it is missing. capacityProviderRef or capacityProviderSelector
-                            can take it from the name of CapacityProvider (ecs.aws.terrakind.io).'
+                            can take it from the name of CapacityProvider (ecs.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         capacityProviderRef:
                           description: 'Names what supplies capacityProvider: the
@@ -468,13 +470,14 @@ spec:
                               type: object
                           type: object
                         weight:
-                          description: 'Terraform: weight.'
+                          description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: number
                       type: object
                     type: array
                   cluster:
                     description: 'Terraform: cluster. clusterRef or clusterSelector
-                      can take it from the arn of Cluster (ecs.aws.terrakind.io).'
+                      can take it from the arn of Cluster (ecs.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   clusterRef:
                     description: 'Names what supplies cluster: the arn of Cluster
@@ -529,46 +532,47 @@ spec:
                         type: object
                     type: object
                   deploymentCircuitBreaker:
-                    description: 'Terraform: deployment_circuit_breaker.'
+                    description: 'Terraform: deployment_circuit_breaker. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       enable:
-                        description: 'Terraform: enable. Required.'
+                        description: 'Terraform: enable. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: boolean
                       rollback:
-                        description: 'Terraform: rollback. Required.'
+                        description: 'Terraform: rollback. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: boolean
                     type: object
                   deploymentConfiguration:
-                    description: 'Terraform: deployment_configuration.'
+                    description: 'Terraform: deployment_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       bakeTimeInMinutes:
-                        description: 'Terraform: bake_time_in_minutes.'
+                        description: 'Terraform: bake_time_in_minutes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                       canaryConfiguration:
-                        description: 'Terraform: canary_configuration.'
+                        description: 'Terraform: canary_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         nullable: true
                         properties:
                           canaryBakeTimeInMinutes:
-                            description: 'Terraform: canary_bake_time_in_minutes.'
+                            description: 'Terraform: canary_bake_time_in_minutes.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                           canaryPercent:
-                            description: 'Terraform: canary_percent.'
+                            description: 'Terraform: canary_percent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                         type: object
                       lifecycleHook:
-                        description: 'Terraform: lifecycle_hook.'
+                        description: 'Terraform: lifecycle_hook. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         items:
                           properties:
                             hookDetails:
-                              description: 'Terraform: hook_details.'
+                              description: 'Terraform: hook_details. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             hookTargetArn:
                               description: 'Terraform: hook_target_arn. Required,
                                 and awaited while it is missing. hookTargetArnRef
                                 or hookTargetArnSelector can take it from the arn
-                                of Function (lambda.aws.terrakind.io).'
+                                of Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             hookTargetArnRef:
                               description: 'Names what supplies hookTargetArn: the
@@ -627,7 +631,7 @@ spec:
                                 Allowed values: POST_PRODUCTION_TRAFFIC_SHIFT, POST_SCALE_UP,
                                 POST_TEST_TRAFFIC_SHIFT, PRE_PRODUCTION_TRAFFIC_SHIFT,
                                 PRE_SCALE_UP, PRODUCTION_TRAFFIC_SHIFT, RECONCILE_SERVICE,
-                                TEST_TRAFFIC_SHIFT.'
+                                TEST_TRAFFIC_SHIFT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               items:
                                 enum:
                                 - POST_PRODUCTION_TRAFFIC_SHIFT
@@ -643,7 +647,8 @@ spec:
                             roleArn:
                               description: 'Terraform: role_arn. Required, and awaited
                                 while it is missing. roleArnRef or roleArnSelector
-                                can take it from the arn of Role (iam.aws.terrakind.io).'
+                                can take it from the arn of Role (iam.aws.terrakind.io).
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             roleArnRef:
                               description: 'Names what supplies roleArn: the arn of
@@ -700,19 +705,20 @@ spec:
                           type: object
                         type: array
                       linearConfiguration:
-                        description: 'Terraform: linear_configuration.'
+                        description: 'Terraform: linear_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         nullable: true
                         properties:
                           stepBakeTimeInMinutes:
-                            description: 'Terraform: step_bake_time_in_minutes.'
+                            description: 'Terraform: step_bake_time_in_minutes. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                           stepPercent:
-                            description: 'Terraform: step_percent.'
+                            description: 'Terraform: step_percent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                         type: object
                       strategy:
                         description: 'Terraform: strategy. Allowed values: BLUE_GREEN,
-                          CANARY, LINEAR, ROLLING.'
+                          CANARY, LINEAR, ROLLING. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         enum:
                         - BLUE_GREEN
                         - CANARY
@@ -721,12 +727,12 @@ spec:
                         type: string
                     type: object
                   deploymentController:
-                    description: 'Terraform: deployment_controller.'
+                    description: 'Terraform: deployment_controller. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       type:
                         description: 'Terraform: type. Allowed values: CODE_DEPLOY,
-                          ECS, EXTERNAL.'
+                          ECS, EXTERNAL. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         enum:
                         - CODE_DEPLOY
                         - ECS
@@ -734,33 +740,36 @@ spec:
                         type: string
                     type: object
                   deploymentMaximumPercent:
-                    description: 'Terraform: deployment_maximum_percent.'
+                    description: 'Terraform: deployment_maximum_percent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: number
                   deploymentMinimumHealthyPercent:
-                    description: 'Terraform: deployment_minimum_healthy_percent.'
+                    description: 'Terraform: deployment_minimum_healthy_percent. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: number
                   desiredCount:
-                    description: 'Terraform: desired_count.'
+                    description: 'Terraform: desired_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: number
                   enableEcsManagedTags:
-                    description: 'Terraform: enable_ecs_managed_tags.'
+                    description: 'Terraform: enable_ecs_managed_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   enableExecuteCommand:
-                    description: 'Terraform: enable_execute_command.'
+                    description: 'Terraform: enable_execute_command. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   forceDelete:
                     description: 'Terraform: force_delete. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   forceNewDeployment:
-                    description: 'Terraform: force_new_deployment.'
+                    description: 'Terraform: force_new_deployment. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   healthCheckGracePeriodSeconds:
-                    description: 'Terraform: health_check_grace_period_seconds.'
+                    description: 'Terraform: health_check_grace_period_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: number
                   iamRole:
                     description: 'Terraform: iam_role. iamRoleRef or iamRoleSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   iamRoleRef:
                     description: 'Names what supplies iamRole: the arn of Role (iam.aws.terrakind.io).'
@@ -815,7 +824,7 @@ spec:
                     type: object
                   launchType:
                     description: 'Terraform: launch_type. Allowed values: EC2, EXTERNAL,
-                      FARGATE, MANAGED_INSTANCES.'
+                      FARGATE, MANAGED_INSTANCES. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     enum:
                     - EC2
                     - EXTERNAL
@@ -823,18 +832,19 @@ spec:
                     - MANAGED_INSTANCES
                     type: string
                   loadBalancer:
-                    description: 'Terraform: load_balancer.'
+                    description: 'Terraform: load_balancer. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     items:
                       properties:
                         advancedConfiguration:
-                          description: 'Terraform: advanced_configuration.'
+                          description: 'Terraform: advanced_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           nullable: true
                           properties:
                             alternateTargetGroupArn:
                               description: 'Terraform: alternate_target_group_arn.
                                 Required, and awaited while it is missing. alternateTargetGroupArnRef
                                 or alternateTargetGroupArnSelector can take it from
-                                the arn of LBTargetGroup (elbv2.aws.terrakind.io).'
+                                the arn of LBTargetGroup (elbv2.aws.terrakind.io).
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             alternateTargetGroupArnRef:
                               description: 'Names what supplies alternateTargetGroupArn:
@@ -889,12 +899,14 @@ spec:
                                   type: object
                               type: object
                             productionListenerRule:
-                              description: 'Terraform: production_listener_rule. Required.'
+                              description: 'Terraform: production_listener_rule. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             roleArn:
                               description: 'Terraform: role_arn. Required, and awaited
                                 while it is missing. roleArnRef or roleArnSelector
-                                can take it from the arn of Role (iam.aws.terrakind.io).'
+                                can take it from the arn of Role (iam.aws.terrakind.io).
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             roleArnRef:
                               description: 'Names what supplies roleArn: the arn of
@@ -949,22 +961,22 @@ spec:
                                   type: object
                               type: object
                             testListenerRule:
-                              description: 'Terraform: test_listener_rule.'
+                              description: 'Terraform: test_listener_rule. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                           type: object
                         containerName:
-                          description: 'Terraform: container_name. Required.'
+                          description: 'Terraform: container_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         containerPort:
-                          description: 'Terraform: container_port. Required.'
+                          description: 'Terraform: container_port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: number
                         elbName:
-                          description: 'Terraform: elb_name.'
+                          description: 'Terraform: elb_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         targetGroupArn:
                           description: 'Terraform: target_group_arn. targetGroupArnRef
                             or targetGroupArnSelector can take it from the arn of
-                            LBTargetGroup (elbv2.aws.terrakind.io).'
+                            LBTargetGroup (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         targetGroupArnRef:
                           description: 'Names what supplies targetGroupArn: the arn
@@ -1022,14 +1034,14 @@ spec:
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   networkConfiguration:
-                    description: 'Terraform: network_configuration.'
+                    description: 'Terraform: network_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       assignPublicIp:
-                        description: 'Terraform: assign_public_ip.'
+                        description: 'Terraform: assign_public_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: boolean
                       securityGroupRefs:
                         description: 'Names what supplies securityGroups: the id of
@@ -1088,7 +1100,7 @@ spec:
                       securityGroups:
                         description: 'Terraform: security_groups. securityGroupRefs
                           or securityGroupSelector can take it from the id of SecurityGroup
-                          (ec2.aws.terrakind.io).'
+                          (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         items:
                           type: string
                         type: array
@@ -1149,21 +1161,21 @@ spec:
                       subnets:
                         description: 'Terraform: subnets. Required, and awaited while
                           it is missing. subnetRefs or subnetSelector can take it
-                          from the id of Subnet (ec2.aws.terrakind.io).'
+                          from the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         items:
                           type: string
                         type: array
                     type: object
                   orderedPlacementStrategy:
-                    description: 'Terraform: ordered_placement_strategy.'
+                    description: 'Terraform: ordered_placement_strategy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     items:
                       properties:
                         field:
-                          description: 'Terraform: field.'
+                          description: 'Terraform: field. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         type:
                           description: 'Terraform: type. Required. Allowed values:
-                            binpack, random, spread.'
+                            binpack, random, spread. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           enum:
                           - binpack
                           - random
@@ -1173,15 +1185,15 @@ spec:
                     maxItems: 5
                     type: array
                   placementConstraints:
-                    description: 'Terraform: placement_constraints.'
+                    description: 'Terraform: placement_constraints. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     items:
                       properties:
                         expression:
-                          description: 'Terraform: expression.'
+                          description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         type:
                           description: 'Terraform: type. Required. Allowed values:
-                            distinctInstance, memberOf.'
+                            distinctInstance, memberOf. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           enum:
                           - distinctInstance
                           - memberOf
@@ -1190,11 +1202,11 @@ spec:
                     maxItems: 10
                     type: array
                   platformVersion:
-                    description: 'Terraform: platform_version.'
+                    description: 'Terraform: platform_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   propagateTags:
                     description: 'Terraform: propagate_tags. Allowed values: NONE,
-                      SERVICE, TASK_DEFINITION.'
+                      SERVICE, TASK_DEFINITION. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     enum:
                     - NONE
                     - SERVICE
@@ -1203,49 +1215,49 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   schedulingStrategy:
                     description: 'Terraform: scheduling_strategy. Allowed values:
-                      DAEMON, REPLICA.'
+                      DAEMON, REPLICA. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     enum:
                     - DAEMON
                     - REPLICA
                     type: string
                   serviceConnectConfiguration:
-                    description: 'Terraform: service_connect_configuration.'
+                    description: 'Terraform: service_connect_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       accessLogConfiguration:
-                        description: 'Terraform: access_log_configuration.'
+                        description: 'Terraform: access_log_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         nullable: true
                         properties:
                           format:
                             description: 'Terraform: format. Required. Allowed values:
-                              JSON, TEXT.'
+                              JSON, TEXT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             enum:
                             - JSON
                             - TEXT
                             type: string
                           includeQueryParameters:
                             description: 'Terraform: include_query_parameters. Allowed
-                              values: DISABLED, ENABLED.'
+                              values: DISABLED, ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             enum:
                             - DISABLED
                             - ENABLED
                             type: string
                         type: object
                       enabled:
-                        description: 'Terraform: enabled. Required.'
+                        description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: boolean
                       logConfiguration:
-                        description: 'Terraform: log_configuration.'
+                        description: 'Terraform: log_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         nullable: true
                         properties:
                           logDriver:
                             description: 'Terraform: log_driver. Required. Allowed
                               values: awsfirelens, awslogs, fluentd, gelf, journald,
-                              json-file, splunk, syslog.'
+                              json-file, splunk, syslog. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             enum:
                             - awsfirelens
                             - awslogs
@@ -1260,55 +1272,60 @@ spec:
                             additionalProperties:
                               type: string
                             description: 'Terraform: options. It may hold a secret,
-                              so the status and plans never show its value.'
+                              so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             nullable: true
                             type: object
                           secretOption:
-                            description: 'Terraform: secret_option.'
+                            description: 'Terraform: secret_option. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             items:
                               properties:
                                 name:
-                                  description: 'Terraform: name. Required.'
+                                  description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: string
                                 valueFrom:
-                                  description: 'Terraform: value_from. Required.'
+                                  description: 'Terraform: value_from. Required. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: string
                               type: object
                             type: array
                         type: object
                       namespace:
-                        description: 'Terraform: namespace.'
+                        description: 'Terraform: namespace. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                       service:
-                        description: 'Terraform: service.'
+                        description: 'Terraform: service. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         items:
                           properties:
                             clientAlias:
-                              description: 'Terraform: client_alias.'
+                              description: 'Terraform: client_alias. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               nullable: true
                               properties:
                                 dnsName:
-                                  description: 'Terraform: dns_name.'
+                                  description: 'Terraform: dns_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: string
                                 port:
-                                  description: 'Terraform: port. Required.'
+                                  description: 'Terraform: port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: number
                                 testTrafficRules:
-                                  description: 'Terraform: test_traffic_rules.'
+                                  description: 'Terraform: test_traffic_rules. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   items:
                                     properties:
                                       header:
-                                        description: 'Terraform: header.'
+                                        description: 'Terraform: header. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                         nullable: true
                                         properties:
                                           name:
-                                            description: 'Terraform: name. Required.'
+                                            description: 'Terraform: name. Required.
+                                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                             type: string
                                           value:
-                                            description: 'Terraform: value. Required.'
+                                            description: 'Terraform: value. Required.
+                                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                             properties:
                                               exact:
-                                                description: 'Terraform: exact. Required.'
+                                                description: 'Terraform: exact. Required.
+                                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                                 type: string
                                             type: object
                                         type: object
@@ -1316,41 +1333,45 @@ spec:
                                   type: array
                               type: object
                             discoveryName:
-                              description: 'Terraform: discovery_name.'
+                              description: 'Terraform: discovery_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             ingressPortOverride:
-                              description: 'Terraform: ingress_port_override.'
+                              description: 'Terraform: ingress_port_override. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: number
                             portName:
-                              description: 'Terraform: port_name. Required.'
+                              description: 'Terraform: port_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             timeout:
-                              description: 'Terraform: timeout.'
+                              description: 'Terraform: timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               nullable: true
                               properties:
                                 idleTimeoutSeconds:
-                                  description: 'Terraform: idle_timeout_seconds.'
+                                  description: 'Terraform: idle_timeout_seconds. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: number
                                 perRequestTimeoutSeconds:
-                                  description: 'Terraform: per_request_timeout_seconds.'
+                                  description: 'Terraform: per_request_timeout_seconds.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: number
                               type: object
                             tls:
-                              description: 'Terraform: tls.'
+                              description: 'Terraform: tls. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               nullable: true
                               properties:
                                 issuerCertAuthority:
                                   description: 'Terraform: issuer_cert_authority.
-                                    Required.'
+                                    Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   properties:
                                     awsPcaAuthorityArn:
                                       description: 'Terraform: aws_pca_authority_arn.
-                                        Required.'
+                                        Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                       type: string
                                   type: object
                                 kmsKey:
                                   description: 'Terraform: kms_key. kmsKeyRef or kmsKeySelector
-                                    can take it from the arn of Key (kms.aws.terrakind.io).'
+                                    can take it from the arn of Key (kms.aws.terrakind.io).
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: string
                                 kmsKeyRef:
                                   description: 'Names what supplies kmsKey: the arn
@@ -1407,7 +1428,7 @@ spec:
                                 roleArn:
                                   description: 'Terraform: role_arn. roleArnRef or
                                     roleArnSelector can take it from the arn of Role
-                                    (iam.aws.terrakind.io).'
+                                    (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: string
                                 roleArnRef:
                                   description: 'Names what supplies roleArn: the arn
@@ -1466,35 +1487,35 @@ spec:
                         type: array
                     type: object
                   serviceRegistries:
-                    description: 'Terraform: service_registries.'
+                    description: 'Terraform: service_registries. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       containerName:
-                        description: 'Terraform: container_name.'
+                        description: 'Terraform: container_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                       containerPort:
-                        description: 'Terraform: container_port.'
+                        description: 'Terraform: container_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: number
                       port:
-                        description: 'Terraform: port.'
+                        description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: number
                       registryArn:
-                        description: 'Terraform: registry_arn. Required.'
+                        description: 'Terraform: registry_arn. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                     type: object
                   sigintRollback:
-                    description: 'Terraform: sigint_rollback.'
+                    description: 'Terraform: sigint_rollback. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     type: object
                   taskDefinition:
                     description: 'Terraform: task_definition. taskDefinitionRef or
                       taskDefinitionSelector can take it from the arn of TaskDefinition
-                      (ecs.aws.terrakind.io).'
+                      (ecs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   taskDefinitionRef:
                     description: 'Names what supplies taskDefinition: the arn of TaskDefinition
@@ -1549,38 +1570,39 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                     type: object
                   triggers:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: triggers.'
+                    description: 'Terraform: triggers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     type: object
                   volumeConfiguration:
-                    description: 'Terraform: volume_configuration.'
+                    description: 'Terraform: volume_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       managedEbsVolume:
-                        description: 'Terraform: managed_ebs_volume. Required.'
+                        description: 'Terraform: managed_ebs_volume. Required. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         properties:
                           encrypted:
-                            description: 'Terraform: encrypted.'
+                            description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: boolean
                           fileSystemType:
                             description: 'Terraform: file_system_type. Allowed values:
-                              ext3, ext4, ntfs, xfs.'
+                              ext3, ext4, ntfs, xfs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             enum:
                             - ext3
                             - ext4
@@ -1588,11 +1610,12 @@ spec:
                             - xfs
                             type: string
                           iops:
-                            description: 'Terraform: iops.'
+                            description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                           kmsKeyId:
                             description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                              can take it from the arn of Key (kms.aws.terrakind.io).'
+                              can take it from the arn of Key (kms.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                           kmsKeyIdRef:
                             description: 'Names what supplies kmsKeyId: the arn of
@@ -1649,7 +1672,8 @@ spec:
                           roleArn:
                             description: 'Terraform: role_arn. Required, and awaited
                               while it is missing. roleArnRef or roleArnSelector can
-                              take it from the arn of Role (iam.aws.terrakind.io).'
+                              take it from the arn of Role (iam.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                           roleArnRef:
                             description: 'Names what supplies roleArn: the arn of
@@ -1704,12 +1728,12 @@ spec:
                                 type: object
                             type: object
                           sizeInGb:
-                            description: 'Terraform: size_in_gb.'
+                            description: 'Terraform: size_in_gb. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                           snapshotId:
                             description: 'Terraform: snapshot_id. snapshotIdRef or
                               snapshotIdSelector can take it from the id of EBSSnapshot
-                              (ec2.aws.terrakind.io).'
+                              (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                           snapshotIdRef:
                             description: 'Names what supplies snapshotId: the id of
@@ -1764,12 +1788,12 @@ spec:
                                 type: object
                             type: object
                           tagSpecifications:
-                            description: 'Terraform: tag_specifications.'
+                            description: 'Terraform: tag_specifications. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             items:
                               properties:
                                 propagateTags:
                                   description: 'Terraform: propagate_tags. Allowed
-                                    values: NONE, SERVICE, TASK_DEFINITION.'
+                                    values: NONE, SERVICE, TASK_DEFINITION. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   enum:
                                   - NONE
                                   - SERVICE
@@ -1777,43 +1801,45 @@ spec:
                                   type: string
                                 resourceType:
                                   description: 'Terraform: resource_type. Required.
-                                    Allowed values: volume.'
+                                    Allowed values: volume. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   enum:
                                   - volume
                                   type: string
                                 tags:
                                   additionalProperties:
                                     type: string
-                                  description: 'Terraform: tags.'
+                                  description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   nullable: true
                                   type: object
                               type: object
                             type: array
                           throughput:
-                            description: 'Terraform: throughput.'
+                            description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                           volumeInitializationRate:
-                            description: 'Terraform: volume_initialization_rate.'
+                            description: 'Terraform: volume_initialization_rate. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                           volumeType:
-                            description: 'Terraform: volume_type.'
+                            description: 'Terraform: volume_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                         type: object
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                     type: object
                   vpcLatticeConfigurations:
-                    description: 'Terraform: vpc_lattice_configurations.'
+                    description: 'Terraform: vpc_lattice_configurations. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     items:
                       properties:
                         portName:
-                          description: 'Terraform: port_name. Required.'
+                          description: 'Terraform: port_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         roleArn:
                           description: 'Terraform: role_arn. Required, and awaited
                             while it is missing. roleArnRef or roleArnSelector can
-                            take it from the arn of Role (iam.aws.terrakind.io).'
+                            take it from the arn of Role (iam.aws.terrakind.io). See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         roleArnRef:
                           description: 'Names what supplies roleArn: the arn of Role
@@ -1870,7 +1896,8 @@ spec:
                         targetGroupArn:
                           description: 'Terraform: target_group_arn. Required, and
                             awaited while it is missing. targetGroupArnRef or targetGroupArnSelector
-                            can take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).'
+                            can take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         targetGroupArnRef:
                           description: 'Names what supplies targetGroupArn: the arn
@@ -1927,7 +1954,7 @@ spec:
                       type: object
                     type: array
                   waitForSteadyState:
-                    description: 'Terraform: wait_for_steady_state.'
+                    description: 'Terraform: wait_for_steady_state. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                 type: object
               initProvider:

@@ -134,26 +134,27 @@ spec:
                 properties:
                   containerDefinitions:
                     description: 'Terraform: container_definitions. Required. It may
-                      hold a secret, so the status and plans never show its value.'
+                      hold a secret, so the status and plans never show its value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   cpu:
-                    description: 'Terraform: cpu.'
+                    description: 'Terraform: cpu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   enableFaultInjection:
-                    description: 'Terraform: enable_fault_injection.'
+                    description: 'Terraform: enable_fault_injection. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: boolean
                   ephemeralStorage:
-                    description: 'Terraform: ephemeral_storage.'
+                    description: 'Terraform: ephemeral_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     nullable: true
                     properties:
                       sizeInGib:
-                        description: 'Terraform: size_in_gib. Required.'
+                        description: 'Terraform: size_in_gib. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         type: number
                     type: object
                   executionRoleArn:
                     description: 'Terraform: execution_role_arn. executionRoleArnRef
                       or executionRoleArnSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   executionRoleArnRef:
                     description: 'Names what supplies executionRoleArn: the arn of
@@ -209,22 +210,22 @@ spec:
                     type: object
                   family:
                     description: 'Terraform: family. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   ipcMode:
                     description: 'Terraform: ipc_mode. Allowed values: host, none,
-                      task.'
+                      task. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     enum:
                     - host
                     - none
                     - task
                     type: string
                   memory:
-                    description: 'Terraform: memory.'
+                    description: 'Terraform: memory. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   networkMode:
                     description: 'Terraform: network_mode. Allowed values: awsvpc,
-                      bridge, host, none.'
+                      bridge, host, none. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     enum:
                     - awsvpc
                     - bridge
@@ -232,21 +233,22 @@ spec:
                     - none
                     type: string
                   pidMode:
-                    description: 'Terraform: pid_mode. Allowed values: host, task.'
+                    description: 'Terraform: pid_mode. Allowed values: host, task.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     enum:
                     - host
                     - task
                     type: string
                   placementConstraints:
-                    description: 'Terraform: placement_constraints.'
+                    description: 'Terraform: placement_constraints. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     items:
                       properties:
                         expression:
-                          description: 'Terraform: expression.'
+                          description: 'Terraform: expression. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           type: string
                         type:
                           description: 'Terraform: type. Required. Allowed values:
-                            memberOf.'
+                            memberOf. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           enum:
                           - memberOf
                           type: string
@@ -254,20 +256,21 @@ spec:
                     maxItems: 10
                     type: array
                   proxyConfiguration:
-                    description: 'Terraform: proxy_configuration.'
+                    description: 'Terraform: proxy_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     nullable: true
                     properties:
                       containerName:
-                        description: 'Terraform: container_name. Required.'
+                        description: 'Terraform: container_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         type: string
                       properties:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: properties.'
+                        description: 'Terraform: properties. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         nullable: true
                         type: object
                       type:
-                        description: 'Terraform: type. Allowed values: APPMESH.'
+                        description: 'Terraform: type. Allowed values: APPMESH. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         enum:
                         - APPMESH
                         type: string
@@ -275,11 +278,11 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   requiresCompatibilities:
                     description: 'Terraform: requires_compatibilities. Allowed values:
-                      EC2, EXTERNAL, FARGATE, MANAGED_INSTANCES.'
+                      EC2, EXTERNAL, FARGATE, MANAGED_INSTANCES. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     items:
                       enum:
                       - EC2
@@ -289,12 +292,12 @@ spec:
                       type: string
                     type: array
                   runtimePlatform:
-                    description: 'Terraform: runtime_platform.'
+                    description: 'Terraform: runtime_platform. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     nullable: true
                     properties:
                       cpuArchitecture:
                         description: 'Terraform: cpu_architecture. Allowed values:
-                          ARM64, X86_64.'
+                          ARM64, X86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         enum:
                         - ARM64
                         - X86_64
@@ -304,7 +307,7 @@ spec:
                           values: LINUX, WINDOWS_SERVER_2004_CORE, WINDOWS_SERVER_2016_FULL,
                           WINDOWS_SERVER_2019_CORE, WINDOWS_SERVER_2019_FULL, WINDOWS_SERVER_2022_CORE,
                           WINDOWS_SERVER_2022_FULL, WINDOWS_SERVER_2025_CORE, WINDOWS_SERVER_2025_FULL,
-                          WINDOWS_SERVER_20H2_CORE.'
+                          WINDOWS_SERVER_20H2_CORE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         enum:
                         - LINUX
                         - WINDOWS_SERVER_2004_CORE
@@ -320,17 +323,18 @@ spec:
                     type: object
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     nullable: true
                     type: object
                   taskRoleArn:
                     description: 'Terraform: task_role_arn. taskRoleArnRef or taskRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   taskRoleArnRef:
                     description: 'Names what supplies taskRoleArn: the arn of Role
@@ -385,126 +389,137 @@ spec:
                         type: object
                     type: object
                   trackLatest:
-                    description: 'Terraform: track_latest.'
+                    description: 'Terraform: track_latest. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: boolean
                   volume:
-                    description: 'Terraform: volume.'
+                    description: 'Terraform: volume. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     items:
                       properties:
                         configureAtLaunch:
-                          description: 'Terraform: configure_at_launch.'
+                          description: 'Terraform: configure_at_launch. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           type: boolean
                         dockerVolumeConfiguration:
-                          description: 'Terraform: docker_volume_configuration.'
+                          description: 'Terraform: docker_volume_configuration. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           nullable: true
                           properties:
                             autoprovision:
-                              description: 'Terraform: autoprovision.'
+                              description: 'Terraform: autoprovision. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: boolean
                             driver:
-                              description: 'Terraform: driver.'
+                              description: 'Terraform: driver. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             driverOpts:
                               additionalProperties:
                                 type: string
                               description: 'Terraform: driver_opts. It may hold a
-                                secret, so the status and plans never show its value.'
+                                secret, so the status and plans never show its value.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               nullable: true
                               type: object
                             labels:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: labels.'
+                              description: 'Terraform: labels. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               nullable: true
                               type: object
                             scope:
                               description: 'Terraform: scope. Allowed values: shared,
-                                task.'
+                                task. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               enum:
                               - shared
                               - task
                               type: string
                           type: object
                         efsVolumeConfiguration:
-                          description: 'Terraform: efs_volume_configuration.'
+                          description: 'Terraform: efs_volume_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           nullable: true
                           properties:
                             authorizationConfig:
-                              description: 'Terraform: authorization_config.'
+                              description: 'Terraform: authorization_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               nullable: true
                               properties:
                                 accessPointId:
-                                  description: 'Terraform: access_point_id.'
+                                  description: 'Terraform: access_point_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                                   type: string
                                 iam:
                                   description: 'Terraform: iam. Allowed values: DISABLED,
-                                    ENABLED.'
+                                    ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                                   enum:
                                   - DISABLED
                                   - ENABLED
                                   type: string
                               type: object
                             fileSystemId:
-                              description: 'Terraform: file_system_id. Required.'
+                              description: 'Terraform: file_system_id. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             rootDirectory:
-                              description: 'Terraform: root_directory.'
+                              description: 'Terraform: root_directory. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             transitEncryption:
                               description: 'Terraform: transit_encryption. A protection:
                                 while the cloud has ENABLED, leaving it out keeps
-                                that. Allowed values: DISABLED, ENABLED.'
+                                that. Allowed values: DISABLED, ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               enum:
                               - DISABLED
                               - ENABLED
                               type: string
                             transitEncryptionPort:
-                              description: 'Terraform: transit_encryption_port.'
+                              description: 'Terraform: transit_encryption_port. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: number
                           type: object
                         fsxWindowsFileServerVolumeConfiguration:
-                          description: 'Terraform: fsx_windows_file_server_volume_configuration.'
+                          description: 'Terraform: fsx_windows_file_server_volume_configuration.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           nullable: true
                           properties:
                             authorizationConfig:
-                              description: 'Terraform: authorization_config. Required.'
+                              description: 'Terraform: authorization_config. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               properties:
                                 credentialsParameter:
                                   description: 'Terraform: credentials_parameter.
-                                    Required.'
+                                    Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                                   type: string
                                 domain:
-                                  description: 'Terraform: domain. Required.'
+                                  description: 'Terraform: domain. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                                   type: string
                               type: object
                             fileSystemId:
-                              description: 'Terraform: file_system_id. Required.'
+                              description: 'Terraform: file_system_id. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             rootDirectory:
-                              description: 'Terraform: root_directory. Required.'
+                              description: 'Terraform: root_directory. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                           type: object
                         hostPath:
-                          description: 'Terraform: host_path.'
+                          description: 'Terraform: host_path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           type: string
                         s3filesVolumeConfiguration:
-                          description: 'Terraform: s3files_volume_configuration.'
+                          description: 'Terraform: s3files_volume_configuration. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                           nullable: true
                           properties:
                             accessPointArn:
-                              description: 'Terraform: access_point_arn.'
+                              description: 'Terraform: access_point_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             fileSystemArn:
-                              description: 'Terraform: file_system_arn. Required.'
+                              description: 'Terraform: file_system_arn. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             rootDirectory:
-                              description: 'Terraform: root_directory.'
+                              description: 'Terraform: root_directory. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             transitEncryptionPort:
-                              description: 'Terraform: transit_encryption_port.'
+                              description: 'Terraform: transit_encryption_port. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: number
                           type: object
                       type: object

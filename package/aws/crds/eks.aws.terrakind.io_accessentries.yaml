@@ -69,7 +69,7 @@ spec:
                   clusterName:
                     description: 'Terraform: cluster_name. Required, and awaited while
                       it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io).'
+                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -124,7 +124,7 @@ spec:
                         type: object
                     type: object
                   kubernetesGroups:
-                    description: 'Terraform: kubernetes_groups.'
+                    description: 'Terraform: kubernetes_groups. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     items:
                       type: string
                     type: array
@@ -132,7 +132,7 @@ spec:
                     description: 'Terraform: principal_arn. Required, and awaited
                       while it is missing. principalArnRef or principalArnSelector
                       can take it from the arn of Role (iam.aws.terrakind.io) or the
-                      arn of User (iam.aws.terrakind.io).'
+                      arn of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     type: string
                   principalArnRef:
                     description: 'Names what supplies principalArn: the arn of Role
@@ -201,28 +201,28 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                         type: string
                     type: object
                   type:
                     description: 'Terraform: type. Allowed values: EC2, EC2_LINUX,
-                      EC2_WINDOWS, FARGATE_LINUX, HYBRID_LINUX, STANDARD.'
+                      EC2_WINDOWS, FARGATE_LINUX, HYBRID_LINUX, STANDARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     enum:
                     - EC2
                     - EC2_LINUX
@@ -232,7 +232,7 @@ spec:
                     - STANDARD
                     type: string
                   userName:
-                    description: 'Terraform: user_name.'
+                    description: 'Terraform: user_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     type: string
                 type: object
               initProvider:

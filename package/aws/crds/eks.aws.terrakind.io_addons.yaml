@@ -93,15 +93,15 @@ spec:
                 properties:
                   addonName:
                     description: 'Terraform: addon_name. Defaults to the external
-                      name, then to metadata.name.'
+                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   addonVersion:
-                    description: 'Terraform: addon_version.'
+                    description: 'Terraform: addon_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   clusterName:
                     description: 'Terraform: cluster_name. Required, and awaited while
                       it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io).'
+                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -157,24 +157,25 @@ spec:
                     type: object
                   configurationValues:
                     description: 'Terraform: configuration_values. It may hold a secret,
-                      so the status and plans never show its value.'
+                      so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   namespaceConfig:
-                    description: 'Terraform: namespace_config.'
+                    description: 'Terraform: namespace_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     nullable: true
                     properties:
                       namespace:
-                        description: 'Terraform: namespace.'
+                        description: 'Terraform: namespace. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                         type: string
                     type: object
                   podIdentityAssociation:
-                    description: 'Terraform: pod_identity_association.'
+                    description: 'Terraform: pod_identity_association. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     items:
                       properties:
                         roleArn:
                           description: 'Terraform: role_arn. Required, and awaited
                             while it is missing. roleArnRef or roleArnSelector can
-                            take it from the arn of Role (iam.aws.terrakind.io).'
+                            take it from the arn of Role (iam.aws.terrakind.io). See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                           type: string
                         roleArnRef:
                           description: 'Names what supplies roleArn: the arn of Role
@@ -229,29 +230,30 @@ spec:
                               type: object
                           type: object
                         serviceAccount:
-                          description: 'Terraform: service_account. Required.'
+                          description: 'Terraform: service_account. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                           type: string
                       type: object
                     type: array
                   preserve:
                     description: 'Terraform: preserve. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   resolveConflictsOnCreate:
                     description: 'Terraform: resolve_conflicts_on_create. Allowed
-                      values: NONE, OVERWRITE.'
+                      values: NONE, OVERWRITE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     enum:
                     - NONE
                     - OVERWRITE
                     type: string
                   resolveConflictsOnUpdate:
                     description: 'Terraform: resolve_conflicts_on_update. Allowed
-                      values: NONE, OVERWRITE, PRESERVE.'
+                      values: NONE, OVERWRITE, PRESERVE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     enum:
                     - NONE
                     - OVERWRITE
@@ -260,7 +262,7 @@ spec:
                   serviceAccountRoleArn:
                     description: 'Terraform: service_account_role_arn. serviceAccountRoleArnRef
                       or serviceAccountRoleArnSelector can take it from the arn of
-                      Role (iam.aws.terrakind.io).'
+                      Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   serviceAccountRoleArnRef:
                     description: 'Names what supplies serviceAccountRoleArn: the arn
@@ -317,21 +319,21 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                         type: string
                     type: object
                 type: object

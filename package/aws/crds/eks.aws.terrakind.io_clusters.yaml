@@ -70,34 +70,35 @@ spec:
                 nullable: true
                 properties:
                   accessConfig:
-                    description: 'Terraform: access_config.'
+                    description: 'Terraform: access_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       authenticationMode:
                         description: 'Terraform: authentication_mode. Allowed values:
-                          API, API_AND_CONFIG_MAP, CONFIG_MAP.'
+                          API, API_AND_CONFIG_MAP, CONFIG_MAP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         enum:
                         - API
                         - API_AND_CONFIG_MAP
                         - CONFIG_MAP
                         type: string
                       bootstrapClusterCreatorAdminPermissions:
-                        description: 'Terraform: bootstrap_cluster_creator_admin_permissions.'
+                        description: 'Terraform: bootstrap_cluster_creator_admin_permissions.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                     type: object
                   bootstrapSelfManagedAddons:
-                    description: 'Terraform: bootstrap_self_managed_addons.'
+                    description: 'Terraform: bootstrap_self_managed_addons. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: boolean
                   computeConfig:
-                    description: 'Terraform: compute_config.'
+                    description: 'Terraform: compute_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                       nodePools:
                         description: 'Terraform: node_pools. Allowed values: general-purpose,
-                          system.'
+                          system. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           enum:
                           - general-purpose
@@ -106,7 +107,8 @@ spec:
                         type: array
                       nodeRoleArn:
                         description: 'Terraform: node_role_arn. nodeRoleArnRef or
-                          nodeRoleArnSelector can take it from the arn of Role (iam.aws.terrakind.io).'
+                          nodeRoleArnSelector can take it from the arn of Role (iam.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                       nodeRoleArnRef:
                         description: 'Names what supplies nodeRoleArn: the arn of
@@ -162,12 +164,12 @@ spec:
                         type: object
                     type: object
                   controlPlaneScalingConfig:
-                    description: 'Terraform: control_plane_scaling_config.'
+                    description: 'Terraform: control_plane_scaling_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       tier:
                         description: 'Terraform: tier. Allowed values: standard, tier-2xl,
-                          tier-4xl, tier-8xl, tier-xl.'
+                          tier-4xl, tier-8xl, tier-xl. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         enum:
                         - standard
                         - tier-2xl
@@ -178,11 +180,12 @@ spec:
                     type: object
                   deletionProtection:
                     description: 'Terraform: deletion_protection. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: boolean
                   enabledClusterLogTypes:
                     description: 'Terraform: enabled_cluster_log_types. Allowed values:
-                      api, audit, authenticator, controllerManager, scheduler.'
+                      api, audit, authenticator, controllerManager, scheduler. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     items:
                       enum:
                       - api
@@ -193,16 +196,18 @@ spec:
                       type: string
                     type: array
                   encryptionConfig:
-                    description: 'Terraform: encryption_config. Conflicts with outpostConfig.'
+                    description: 'Terraform: encryption_config. Conflicts with outpostConfig.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       provider:
-                        description: 'Terraform: provider. Required.'
+                        description: 'Terraform: provider. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         properties:
                           keyArn:
                             description: 'Terraform: key_arn. Required, and awaited
                               while it is missing. keyArnRef or keyArnSelector can
-                              take it from the arn of Key (kms.aws.terrakind.io).'
+                              take it from the arn of Key (kms.aws.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                             type: string
                           keyArnRef:
                             description: 'Names what supplies keyArn: the arn of Key
@@ -259,7 +264,7 @@ spec:
                         type: object
                       resources:
                         description: 'Terraform: resources. Required. Allowed values:
-                          secrets.'
+                          secrets. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           enum:
                           - secrets
@@ -267,54 +272,55 @@ spec:
                         type: array
                     type: object
                   forceUpdateVersion:
-                    description: 'Terraform: force_update_version.'
+                    description: 'Terraform: force_update_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: boolean
                   kubernetesNetworkConfig:
                     description: 'Terraform: kubernetes_network_config. Conflicts
-                      with outpostConfig.'
+                      with outpostConfig. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       elasticLoadBalancing:
-                        description: 'Terraform: elastic_load_balancing.'
+                        description: 'Terraform: elastic_load_balancing. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         nullable: true
                         properties:
                           enabled:
-                            description: 'Terraform: enabled.'
+                            description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                             type: boolean
                         type: object
                       ipFamily:
                         description: 'Terraform: ip_family. Allowed values: ipv4,
-                          ipv6.'
+                          ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         enum:
                         - ipv4
                         - ipv6
                         type: string
                       serviceIpv4Cidr:
-                        description: 'Terraform: service_ipv4_cidr.'
+                        description: 'Terraform: service_ipv4_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: string
                   outpostConfig:
                     description: 'Terraform: outpost_config. Conflicts with encryptionConfig,
-                      kubernetesNetworkConfig, remoteNetworkConfig.'
+                      kubernetesNetworkConfig, remoteNetworkConfig. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       controlPlaneInstanceType:
-                        description: 'Terraform: control_plane_instance_type. Required.'
+                        description: 'Terraform: control_plane_instance_type. Required.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                       controlPlanePlacement:
-                        description: 'Terraform: control_plane_placement.'
+                        description: 'Terraform: control_plane_placement. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         nullable: true
                         properties:
                           groupName:
-                            description: 'Terraform: group_name. Required.'
+                            description: 'Terraform: group_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                             type: string
                         type: object
                       outpostArns:
-                        description: 'Terraform: outpost_arns. Required.'
+                        description: 'Terraform: outpost_arns. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           type: string
                         type: array
@@ -322,28 +328,29 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: string
                   remoteNetworkConfig:
                     description: 'Terraform: remote_network_config. Conflicts with
-                      outpostConfig.'
+                      outpostConfig. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       remoteNodeNetworks:
-                        description: 'Terraform: remote_node_networks. Required.'
+                        description: 'Terraform: remote_node_networks. Required. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         properties:
                           cidrs:
-                            description: 'Terraform: cidrs.'
+                            description: 'Terraform: cidrs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                             items:
                               type: string
                             type: array
                         type: object
                       remotePodNetworks:
-                        description: 'Terraform: remote_pod_networks.'
+                        description: 'Terraform: remote_pod_networks. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         nullable: true
                         properties:
                           cidrs:
-                            description: 'Terraform: cidrs.'
+                            description: 'Terraform: cidrs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                             items:
                               type: string
                             type: array
@@ -352,7 +359,7 @@ spec:
                   roleArn:
                     description: 'Terraform: role_arn. Required, and awaited while
                       it is missing. roleArnRef or roleArnSelector can take it from
-                      the arn of Role (iam.aws.terrakind.io).'
+                      the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: string
                   roleArnRef:
                     description: 'Names what supplies roleArn: the arn of Role (iam.aws.terrakind.io).'
@@ -406,65 +413,66 @@ spec:
                         type: object
                     type: object
                   storageConfig:
-                    description: 'Terraform: storage_config.'
+                    description: 'Terraform: storage_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       blockStorage:
-                        description: 'Terraform: block_storage.'
+                        description: 'Terraform: block_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         nullable: true
                         properties:
                           enabled:
-                            description: 'Terraform: enabled.'
+                            description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                             type: boolean
                         type: object
                     type: object
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                     type: object
                   upgradePolicy:
-                    description: 'Terraform: upgrade_policy.'
+                    description: 'Terraform: upgrade_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       supportType:
                         description: 'Terraform: support_type. Allowed values: EXTENDED,
-                          STANDARD.'
+                          STANDARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         enum:
                         - EXTENDED
                         - STANDARD
                         type: string
                     type: object
                   version:
-                    description: 'Terraform: version.'
+                    description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: string
                   vpcConfig:
-                    description: 'Terraform: vpc_config. Required.'
+                    description: 'Terraform: vpc_config. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     properties:
                       endpointPrivateAccess:
-                        description: 'Terraform: endpoint_private_access.'
+                        description: 'Terraform: endpoint_private_access. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                       endpointPublicAccess:
                         description: 'Terraform: endpoint_public_access. A protection:
-                          while the cloud has false, leaving it out keeps that.'
+                          while the cloud has false, leaving it out keeps that. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                       publicAccessCidrs:
-                        description: 'Terraform: public_access_cidrs.'
+                        description: 'Terraform: public_access_cidrs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           type: string
                         type: array
@@ -525,7 +533,7 @@ spec:
                       securityGroupIds:
                         description: 'Terraform: security_group_ids. securityGroupIdRefs
                           or securityGroupIdSelector can take it from the id of SecurityGroup
-                          (ec2.aws.terrakind.io).'
+                          (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           type: string
                         type: array
@@ -586,17 +594,18 @@ spec:
                       subnetIds:
                         description: 'Terraform: subnet_ids. Required, and awaited
                           while it is missing. subnetIdRefs or subnetIdSelector can
-                          take it from the id of Subnet (ec2.aws.terrakind.io).'
+                          take it from the id of Subnet (ec2.aws.terrakind.io). See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           type: string
                         type: array
                     type: object
                   zonalShiftConfig:
-                    description: 'Terraform: zonal_shift_config.'
+                    description: 'Terraform: zonal_shift_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                     type: object
                 type: object

@@ -94,7 +94,7 @@ spec:
                   clusterName:
                     description: 'Terraform: cluster_name. Required, and awaited while
                       it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io).'
+                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -150,12 +150,13 @@ spec:
                     type: object
                   fargateProfileName:
                     description: 'Terraform: fargate_profile_name. Defaults to the
-                      external name, then to metadata.name.'
+                      external name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   podExecutionRoleArn:
                     description: 'Terraform: pod_execution_role_arn. Required, and
                       awaited while it is missing. podExecutionRoleArnRef or podExecutionRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   podExecutionRoleArnRef:
                     description: 'Names what supplies podExecutionRoleArn: the arn
@@ -212,20 +213,20 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   selector:
-                    description: 'Terraform: selector. Required.'
+                    description: 'Terraform: selector. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     items:
                       properties:
                         labels:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: labels.'
+                          description: 'Terraform: labels. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                           nullable: true
                           type: object
                         namespace:
-                          description: 'Terraform: namespace. Required.'
+                          description: 'Terraform: namespace. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                           type: string
                       type: object
                     type: array
@@ -285,25 +286,26 @@ spec:
                     type: object
                   subnetIds:
                     description: 'Terraform: subnet_ids. subnetIdRefs or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                         type: string
                     type: object
                 type: object

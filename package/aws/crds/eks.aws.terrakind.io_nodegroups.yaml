@@ -134,7 +134,7 @@ spec:
                       BOTTLEROCKET_x86_64_NVIDIA, BOTTLEROCKET_x86_64_NVIDIA_FIPS,
                       CUSTOM, WINDOWS_CORE_2019_x86_64, WINDOWS_CORE_2022_x86_64,
                       WINDOWS_CORE_2025_x86_64, WINDOWS_FULL_2019_x86_64, WINDOWS_FULL_2022_x86_64,
-                      WINDOWS_FULL_2025_x86_64.'
+                      WINDOWS_FULL_2025_x86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     enum:
                     - AL2023_ARM_64_NVIDIA
                     - AL2023_ARM_64_STANDARD
@@ -162,7 +162,7 @@ spec:
                     type: string
                   capacityType:
                     description: 'Terraform: capacity_type. Allowed values: CAPACITY_BLOCK,
-                      ON_DEMAND, SPOT.'
+                      ON_DEMAND, SPOT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     enum:
                     - CAPACITY_BLOCK
                     - ON_DEMAND
@@ -171,7 +171,7 @@ spec:
                   clusterName:
                     description: 'Terraform: cluster_name. Required, and awaited while
                       it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io).'
+                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -226,30 +226,30 @@ spec:
                         type: object
                     type: object
                   diskSize:
-                    description: 'Terraform: disk_size.'
+                    description: 'Terraform: disk_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: number
                   forceUpdateVersion:
-                    description: 'Terraform: force_update_version.'
+                    description: 'Terraform: force_update_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: boolean
                   instanceTypes:
-                    description: 'Terraform: instance_types.'
+                    description: 'Terraform: instance_types. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     items:
                       type: string
                     type: array
                   labels:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: labels.'
+                    description: 'Terraform: labels. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     type: object
                   launchTemplate:
-                    description: 'Terraform: launch_template.'
+                    description: 'Terraform: launch_template. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     properties:
                       id:
                         description: 'Terraform: id. idRef or idSelector can take
                           it from the id of LaunchTemplate (ec2.aws.terrakind.io).
-                          Conflicts with name.'
+                          Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       idRef:
                         description: 'Names what supplies id: the id of LaunchTemplate
@@ -306,7 +306,7 @@ spec:
                       name:
                         description: 'Terraform: name. nameRef or nameSelector can
                           take it from the name of LaunchTemplate (ec2.aws.terrakind.io).
-                          Conflicts with id.'
+                          Conflicts with id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       nameRef:
                         description: 'Names what supplies name: the name of LaunchTemplate
@@ -361,58 +361,62 @@ spec:
                             type: object
                         type: object
                       version:
-                        description: 'Terraform: version. Required.'
+                        description: 'Terraform: version. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                     type: object
                   nodeGroupName:
                     description: 'Terraform: node_group_name. Defaults to the external
-                      name, then to metadata.name. Conflicts with nodeGroupNamePrefix.'
+                      name, then to metadata.name. Conflicts with nodeGroupNamePrefix.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   nodeGroupNamePrefix:
                     description: 'Terraform: node_group_name_prefix. Conflicts with
-                      nodeGroupName.'
+                      nodeGroupName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   nodeRepairConfig:
-                    description: 'Terraform: node_repair_config.'
+                    description: 'Terraform: node_repair_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: boolean
                       maxParallelNodesRepairedCount:
                         description: 'Terraform: max_parallel_nodes_repaired_count.
-                          Conflicts with maxParallelNodesRepairedPercentage.'
+                          Conflicts with maxParallelNodesRepairedPercentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       maxParallelNodesRepairedPercentage:
                         description: 'Terraform: max_parallel_nodes_repaired_percentage.
-                          Conflicts with maxParallelNodesRepairedCount.'
+                          Conflicts with maxParallelNodesRepairedCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       maxUnhealthyNodeThresholdCount:
                         description: 'Terraform: max_unhealthy_node_threshold_count.
-                          Conflicts with maxUnhealthyNodeThresholdPercentage.'
+                          Conflicts with maxUnhealthyNodeThresholdPercentage. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       maxUnhealthyNodeThresholdPercentage:
                         description: 'Terraform: max_unhealthy_node_threshold_percentage.
-                          Conflicts with maxUnhealthyNodeThresholdCount.'
+                          Conflicts with maxUnhealthyNodeThresholdCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       nodeRepairConfigOverrides:
-                        description: 'Terraform: node_repair_config_overrides.'
+                        description: 'Terraform: node_repair_config_overrides. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         items:
                           properties:
                             minRepairWaitTimeMins:
                               description: 'Terraform: min_repair_wait_time_mins.
-                                Required.'
+                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                               type: number
                             nodeMonitoringCondition:
                               description: 'Terraform: node_monitoring_condition.
-                                Required.'
+                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                               type: string
                             nodeUnhealthyReason:
-                              description: 'Terraform: node_unhealthy_reason. Required.'
+                              description: 'Terraform: node_unhealthy_reason. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                               type: string
                             repairAction:
                               description: 'Terraform: repair_action. Required. Allowed
-                                values: NoAction, Reboot, Replace.'
+                                values: NoAction, Reboot, Replace. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                               enum:
                               - NoAction
                               - Reboot
@@ -424,7 +428,7 @@ spec:
                   nodeRoleArn:
                     description: 'Terraform: node_role_arn. Required, and awaited
                       while it is missing. nodeRoleArnRef or nodeRoleArnSelector can
-                      take it from the arn of Role (iam.aws.terrakind.io).'
+                      take it from the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   nodeRoleArnRef:
                     description: 'Names what supplies nodeRoleArn: the arn of Role
@@ -481,18 +485,19 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   releaseVersion:
-                    description: 'Terraform: release_version.'
+                    description: 'Terraform: release_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   remoteAccess:
-                    description: 'Terraform: remote_access.'
+                    description: 'Terraform: remote_access. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     properties:
                       ec2SshKey:
                         description: 'Terraform: ec2_ssh_key. ec2SshKeyRef or ec2SshKeySelector
-                          can take it from the keyName of KeyPair (ec2.aws.terrakind.io).'
+                          can take it from the keyName of KeyPair (ec2.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       ec2SshKeyRef:
                         description: 'Names what supplies ec2SshKey: the keyName of
@@ -603,22 +608,22 @@ spec:
                       sourceSecurityGroupIds:
                         description: 'Terraform: source_security_group_ids. sourceSecurityGroupIdRefs
                           or sourceSecurityGroupIdSelector can take it from the id
-                          of SecurityGroup (ec2.aws.terrakind.io).'
+                          of SecurityGroup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         items:
                           type: string
                         type: array
                     type: object
                   scalingConfig:
-                    description: 'Terraform: scaling_config. Required.'
+                    description: 'Terraform: scaling_config. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     properties:
                       desiredSize:
-                        description: 'Terraform: desired_size. Required.'
+                        description: 'Terraform: desired_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       maxSize:
-                        description: 'Terraform: max_size. Required.'
+                        description: 'Terraform: max_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       minSize:
-                        description: 'Terraform: min_size. Required.'
+                        description: 'Terraform: min_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                     type: object
                   subnetIdRefs:
@@ -678,68 +683,68 @@ spec:
                   subnetIds:
                     description: 'Terraform: subnet_ids. Required, and awaited while
                       it is missing. subnetIdRefs or subnetIdSelector can take it
-                      from the id of Subnet (ec2.aws.terrakind.io).'
+                      from the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     type: object
                   taint:
-                    description: 'Terraform: taint.'
+                    description: 'Terraform: taint. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     items:
                       properties:
                         effect:
                           description: 'Terraform: effect. Required. Allowed values:
-                            NO_EXECUTE, NO_SCHEDULE, PREFER_NO_SCHEDULE.'
+                            NO_EXECUTE, NO_SCHEDULE, PREFER_NO_SCHEDULE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                           enum:
                           - NO_EXECUTE
                           - NO_SCHEDULE
                           - PREFER_NO_SCHEDULE
                           type: string
                         key:
-                          description: 'Terraform: key. Required.'
+                          description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                           type: string
                         value:
-                          description: 'Terraform: value.'
+                          description: 'Terraform: value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                           type: string
                       type: object
                     maxItems: 50
                     type: array
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                     type: object
                   updateConfig:
-                    description: 'Terraform: update_config.'
+                    description: 'Terraform: update_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     properties:
                       maxUnavailable:
                         description: 'Terraform: max_unavailable. At least one of
                           maxUnavailable, maxUnavailablePercentage is required. Conflicts
-                          with maxUnavailablePercentage.'
+                          with maxUnavailablePercentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       maxUnavailablePercentage:
                         description: 'Terraform: max_unavailable_percentage. At least
                           one of maxUnavailable, maxUnavailablePercentage is required.
-                          Conflicts with maxUnavailable.'
+                          Conflicts with maxUnavailable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: number
                       updateStrategy:
                         description: 'Terraform: update_strategy. Allowed values:
-                          DEFAULT, MINIMAL.'
+                          DEFAULT, MINIMAL. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         enum:
                         - DEFAULT
                         - MINIMAL
@@ -747,7 +752,8 @@ spec:
                     type: object
                   version:
                     description: 'Terraform: version. versionRef or versionSelector
-                      can take it from the version of Cluster (eks.aws.terrakind.io).'
+                      can take it from the version of Cluster (eks.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   versionRef:
                     description: 'Names what supplies version: the version of Cluster

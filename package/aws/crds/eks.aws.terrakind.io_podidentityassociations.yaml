@@ -70,7 +70,7 @@ spec:
                   clusterName:
                     description: 'Terraform: cluster_name. Required, and awaited while
                       it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io).'
+                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -125,20 +125,20 @@ spec:
                         type: object
                     type: object
                   disableSessionTags:
-                    description: 'Terraform: disable_session_tags.'
+                    description: 'Terraform: disable_session_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     type: boolean
                   namespace:
-                    description: 'Terraform: namespace. Required.'
+                    description: 'Terraform: namespace. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     type: string
                   roleArn:
                     description: 'Terraform: role_arn. Required, and awaited while
                       it is missing. roleArnRef or roleArnSelector can take it from
-                      the arn of Role (iam.aws.terrakind.io).'
+                      the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     type: string
                   roleArnRef:
                     description: 'Names what supplies roleArn: the arn of Role (iam.aws.terrakind.io).'
@@ -192,17 +192,18 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: 'Terraform: service_account. Required.'
+                    description: 'Terraform: service_account. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     nullable: true
                     type: object
                   targetRoleArn:
                     description: 'Terraform: target_role_arn. targetRoleArnRef or
-                      targetRoleArnSelector can take it from the arn of Role (iam.aws.terrakind.io).'
+                      targetRoleArnSelector can take it from the arn of Role (iam.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association'
                     type: string
                   targetRoleArnRef:
                     description: 'Names what supplies targetRoleArn: the arn of Role

@@ -95,70 +95,73 @@ spec:
                 nullable: true
                 properties:
                   applyImmediately:
-                    description: 'Terraform: apply_immediately.'
+                    description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: boolean
                   autoMinorVersionUpgrade:
-                    description: 'Terraform: auto_minor_version_upgrade.'
+                    description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   availabilityZone:
-                    description: 'Terraform: availability_zone.'
+                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   azMode:
                     description: 'Terraform: az_mode. Allowed values: cross-az, single-az.
-                      Conflicts with replicationGroupId.'
+                      Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - cross-az
                     - single-az
                     type: string
                   clusterId:
                     description: 'Terraform: cluster_id. Defaults to the external
-                      name, then to metadata.name.'
+                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   engine:
                     description: 'Terraform: engine. Allowed values: memcached, redis.
                       At least one of engine, replicationGroupId is required. Conflicts
-                      with replicationGroupId.'
+                      with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - memcached
                     - redis
                     type: string
                   engineVersion:
-                    description: 'Terraform: engine_version. Conflicts with replicationGroupId.'
+                    description: 'Terraform: engine_version. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   finalSnapshotIdentifier:
                     description: 'Terraform: final_snapshot_identifier. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   ipDiscovery:
-                    description: 'Terraform: ip_discovery. Allowed values: ipv4, ipv6.'
+                    description: 'Terraform: ip_discovery. Allowed values: ipv4, ipv6.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - ipv4
                     - ipv6
                     type: string
                   logDeliveryConfiguration:
-                    description: 'Terraform: log_delivery_configuration.'
+                    description: 'Terraform: log_delivery_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     items:
                       properties:
                         destination:
-                          description: 'Terraform: destination. Required.'
+                          description: 'Terraform: destination. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                           type: string
                         destinationType:
                           description: 'Terraform: destination_type. Required. Allowed
-                            values: cloudwatch-logs, kinesis-firehose.'
+                            values: cloudwatch-logs, kinesis-firehose. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                           enum:
                           - cloudwatch-logs
                           - kinesis-firehose
                           type: string
                         logFormat:
                           description: 'Terraform: log_format. Required. Allowed values:
-                            json, text.'
+                            json, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                           enum:
                           - json
                           - text
                           type: string
                         logType:
                           description: 'Terraform: log_type. Required. Allowed values:
-                            engine-log, slow-log.'
+                            engine-log, slow-log. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                           enum:
                           - engine-log
                           - slow-log
@@ -167,23 +170,26 @@ spec:
                     maxItems: 2
                     type: array
                   maintenanceWindow:
-                    description: 'Terraform: maintenance_window. Conflicts with replicationGroupId.'
+                    description: 'Terraform: maintenance_window. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   networkType:
                     description: 'Terraform: network_type. Allowed values: dual_stack,
-                      ipv4, ipv6.'
+                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - dual_stack
                     - ipv4
                     - ipv6
                     type: string
                   nodeType:
-                    description: 'Terraform: node_type. Conflicts with replicationGroupId.'
+                    description: 'Terraform: node_type. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   notificationTopicArn:
                     description: 'Terraform: notification_topic_arn. notificationTopicArnRef
                       or notificationTopicArnSelector can take it from the arn of
-                      Topic (sns.aws.terrakind.io). Conflicts with replicationGroupId.'
+                      Topic (sns.aws.terrakind.io). Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   notificationTopicArnRef:
                     description: 'Names what supplies notificationTopicArn: the arn
@@ -238,11 +244,12 @@ spec:
                         type: object
                     type: object
                   numCacheNodes:
-                    description: 'Terraform: num_cache_nodes. Conflicts with replicationGroupId.'
+                    description: 'Terraform: num_cache_nodes. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: number
                   outpostMode:
                     description: 'Terraform: outpost_mode. Allowed values: cross-outpost,
-                      single-outpost.'
+                      single-outpost. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - cross-outpost
                     - single-outpost
@@ -250,7 +257,8 @@ spec:
                   parameterGroupName:
                     description: 'Terraform: parameter_group_name. parameterGroupNameRef
                       or parameterGroupNameSelector can take it from the name of ParameterGroup
-                      (elasticache.aws.terrakind.io). Conflicts with replicationGroupId.'
+                      (elasticache.aws.terrakind.io). Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   parameterGroupNameRef:
                     description: 'Names what supplies parameterGroupName: the name
@@ -305,20 +313,21 @@ spec:
                         type: object
                     type: object
                   port:
-                    description: 'Terraform: port. Conflicts with replicationGroupId.'
+                    description: 'Terraform: port. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: number
                   preferredAvailabilityZones:
-                    description: 'Terraform: preferred_availability_zones.'
+                    description: 'Terraform: preferred_availability_zones. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     items:
                       type: string
                     type: array
                   preferredOutpostArn:
-                    description: 'Terraform: preferred_outpost_arn.'
+                    description: 'Terraform: preferred_outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   replicationGroupId:
                     description: 'Terraform: replication_group_id. replicationGroupIdRef
@@ -328,7 +337,7 @@ spec:
                       azMode, engine, engineVersion, maintenanceWindow, nodeType,
                       notificationTopicArn, numCacheNodes, parameterGroupName, port,
                       securityGroupIds, snapshotArns, snapshotName, snapshotRetentionLimit,
-                      snapshotWindow, subnetGroupName.'
+                      snapshotWindow, subnetGroupName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   replicationGroupIdRef:
                     description: 'Names what supplies replicationGroupId: the replicationGroupId
@@ -439,29 +448,34 @@ spec:
                   securityGroupIds:
                     description: 'Terraform: security_group_ids. securityGroupIdRefs
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with replicationGroupId.'
+                      (ec2.aws.terrakind.io). Conflicts with replicationGroupId. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     items:
                       type: string
                     type: array
                   snapshotArns:
-                    description: 'Terraform: snapshot_arns. Conflicts with replicationGroupId.'
+                    description: 'Terraform: snapshot_arns. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     items:
                       type: string
                     type: array
                   snapshotName:
-                    description: 'Terraform: snapshot_name. Conflicts with replicationGroupId.'
+                    description: 'Terraform: snapshot_name. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   snapshotRetentionLimit:
                     description: 'Terraform: snapshot_retention_limit. Conflicts with
-                      replicationGroupId.'
+                      replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: number
                   snapshotWindow:
-                    description: 'Terraform: snapshot_window. Conflicts with replicationGroupId.'
+                    description: 'Terraform: snapshot_window. Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   subnetGroupName:
                     description: 'Terraform: subnet_group_name. subnetGroupNameRef
                       or subnetGroupNameSelector can take it from the name of SubnetGroup
-                      (elasticache.aws.terrakind.io). Conflicts with replicationGroupId.'
+                      (elasticache.aws.terrakind.io). Conflicts with replicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   subnetGroupNameRef:
                     description: 'Names what supplies subnetGroupName: the name of
@@ -518,26 +532,26 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                         type: string
                     type: object
                   transitEncryptionEnabled:
                     description: 'Terraform: transit_encryption_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: boolean
                 type: object
               initProvider:

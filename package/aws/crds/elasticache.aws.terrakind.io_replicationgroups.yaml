@@ -95,15 +95,15 @@ spec:
                 nullable: true
                 properties:
                   applyImmediately:
-                    description: 'Terraform: apply_immediately.'
+                    description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   atRestEncryptionEnabled:
                     description: 'Terraform: at_rest_encryption_enabled. Conflicts
-                      with globalReplicationGroupId.'
+                      with globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   authTokenSecretRef:
                     description: 'Terraform: auth_token. Conflicts with userGroupIds.
-                      Names the key of a Secret that holds the value.'
+                      Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -121,59 +121,65 @@ spec:
                     type: object
                   authTokenUpdateStrategy:
                     description: 'Terraform: auth_token_update_strategy. Allowed values:
-                      DELETE, ROTATE, SET.'
+                      DELETE, ROTATE, SET. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     enum:
                     - DELETE
                     - ROTATE
                     - SET
                     type: string
                   autoMinorVersionUpgrade:
-                    description: 'Terraform: auto_minor_version_upgrade.'
+                    description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   automaticFailoverEnabled:
-                    description: 'Terraform: automatic_failover_enabled.'
+                    description: 'Terraform: automatic_failover_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   clusterMode:
                     description: 'Terraform: cluster_mode. Allowed values: compatible,
-                      disabled, enabled.'
+                      disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     enum:
                     - compatible
                     - disabled
                     - enabled
                     type: string
                   dataTieringEnabled:
-                    description: 'Terraform: data_tiering_enabled.'
+                    description: 'Terraform: data_tiering_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   description:
-                    description: 'Terraform: description. Required.'
+                    description: 'Terraform: description. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   engine:
                     description: 'Terraform: engine. Allowed values: redis, valkey.
-                      Case does not matter. Conflicts with globalReplicationGroupId.'
+                      Case does not matter. Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     pattern: ^(?i)(redis|valkey)$
                     type: string
                   engineVersion:
-                    description: 'Terraform: engine_version. Conflicts with globalReplicationGroupId.'
+                    description: 'Terraform: engine_version. Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   finalSnapshotIdentifier:
                     description: 'Terraform: final_snapshot_identifier. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   globalReplicationGroupId:
                     description: 'Terraform: global_replication_group_id. Conflicts
                       with atRestEncryptionEnabled, engine, engineVersion, nodeType,
                       numNodeGroups, parameterGroupName, securityGroupNames, snapshotArns,
-                      snapshotName, transitEncryptionEnabled, transitEncryptionMode.'
+                      snapshotName, transitEncryptionEnabled, transitEncryptionMode.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   ipDiscovery:
-                    description: 'Terraform: ip_discovery. Allowed values: ipv4, ipv6.'
+                    description: 'Terraform: ip_discovery. Allowed values: ipv4, ipv6.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     enum:
                     - ipv4
                     - ipv6
                     type: string
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -227,29 +233,29 @@ spec:
                         type: object
                     type: object
                   logDeliveryConfiguration:
-                    description: 'Terraform: log_delivery_configuration.'
+                    description: 'Terraform: log_delivery_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       properties:
                         destination:
-                          description: 'Terraform: destination. Required.'
+                          description: 'Terraform: destination. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           type: string
                         destinationType:
                           description: 'Terraform: destination_type. Required. Allowed
-                            values: cloudwatch-logs, kinesis-firehose.'
+                            values: cloudwatch-logs, kinesis-firehose. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           enum:
                           - cloudwatch-logs
                           - kinesis-firehose
                           type: string
                         logFormat:
                           description: 'Terraform: log_format. Required. Allowed values:
-                            json, text.'
+                            json, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           enum:
                           - json
                           - text
                           type: string
                         logType:
                           description: 'Terraform: log_type. Required. Allowed values:
-                            engine-log, slow-log.'
+                            engine-log, slow-log. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           enum:
                           - engine-log
                           - slow-log
@@ -258,14 +264,14 @@ spec:
                     maxItems: 2
                     type: array
                   maintenanceWindow:
-                    description: 'Terraform: maintenance_window.'
+                    description: 'Terraform: maintenance_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   multiAzEnabled:
-                    description: 'Terraform: multi_az_enabled.'
+                    description: 'Terraform: multi_az_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   networkType:
                     description: 'Terraform: network_type. Allowed values: dual_stack,
-                      ipv4, ipv6.'
+                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     enum:
                     - dual_stack
                     - ipv4
@@ -273,43 +279,46 @@ spec:
                     type: string
                   nodeGroupConfiguration:
                     description: 'Terraform: node_group_configuration. Conflicts with
-                      preferredCacheClusterAzs.'
+                      preferredCacheClusterAzs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       properties:
                         nodeGroupId:
-                          description: 'Terraform: node_group_id.'
+                          description: 'Terraform: node_group_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           type: string
                         primaryAvailabilityZone:
-                          description: 'Terraform: primary_availability_zone.'
+                          description: 'Terraform: primary_availability_zone. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           type: string
                         primaryOutpostArn:
-                          description: 'Terraform: primary_outpost_arn.'
+                          description: 'Terraform: primary_outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           type: string
                         replicaAvailabilityZones:
-                          description: 'Terraform: replica_availability_zones.'
+                          description: 'Terraform: replica_availability_zones. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           items:
                             type: string
                           type: array
                         replicaCount:
-                          description: 'Terraform: replica_count.'
+                          description: 'Terraform: replica_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           type: number
                         replicaOutpostArns:
-                          description: 'Terraform: replica_outpost_arns.'
+                          description: 'Terraform: replica_outpost_arns. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           items:
                             type: string
                           type: array
                         slots:
-                          description: 'Terraform: slots.'
+                          description: 'Terraform: slots. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           type: string
                       type: object
                     type: array
                   nodeType:
-                    description: 'Terraform: node_type. Conflicts with globalReplicationGroupId.'
+                    description: 'Terraform: node_type. Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   notificationTopicArn:
                     description: 'Terraform: notification_topic_arn. notificationTopicArnRef
                       or notificationTopicArnSelector can take it from the arn of
-                      Topic (sns.aws.terrakind.io).'
+                      Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   notificationTopicArnRef:
                     description: 'Names what supplies notificationTopicArn: the arn
@@ -365,16 +374,17 @@ spec:
                     type: object
                   numCacheClusters:
                     description: 'Terraform: num_cache_clusters. Conflicts with numNodeGroups,
-                      replicasPerNodeGroup.'
+                      replicasPerNodeGroup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: number
                   numNodeGroups:
                     description: 'Terraform: num_node_groups. Conflicts with globalReplicationGroupId,
-                      numCacheClusters.'
+                      numCacheClusters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: number
                   parameterGroupName:
                     description: 'Terraform: parameter_group_name. parameterGroupNameRef
                       or parameterGroupNameSelector can take it from the name of ParameterGroup
-                      (elasticache.aws.terrakind.io). Conflicts with globalReplicationGroupId.'
+                      (elasticache.aws.terrakind.io). Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   parameterGroupNameRef:
                     description: 'Names what supplies parameterGroupName: the name
@@ -429,26 +439,26 @@ spec:
                         type: object
                     type: object
                   port:
-                    description: 'Terraform: port.'
+                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: number
                   preferredCacheClusterAzs:
                     description: 'Terraform: preferred_cache_cluster_azs. Conflicts
-                      with nodeGroupConfiguration.'
+                      with nodeGroupConfiguration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   replicasPerNodeGroup:
                     description: 'Terraform: replicas_per_node_group. Conflicts with
-                      numCacheClusters.'
+                      numCacheClusters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: number
                   replicationGroupId:
                     description: 'Terraform: replication_group_id. Defaults to the
-                      external name, then to metadata.name.'
+                      external name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   securityGroupIdRefs:
                     description: 'Names what supplies securityGroupIds: the id of
@@ -507,34 +517,36 @@ spec:
                   securityGroupIds:
                     description: 'Terraform: security_group_ids. securityGroupIdRefs
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array
                   securityGroupNames:
                     description: 'Terraform: security_group_names. Conflicts with
-                      globalReplicationGroupId.'
+                      globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array
                   snapshotArns:
-                    description: 'Terraform: snapshot_arns. Conflicts with globalReplicationGroupId.'
+                    description: 'Terraform: snapshot_arns. Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array
                   snapshotName:
-                    description: 'Terraform: snapshot_name. Conflicts with globalReplicationGroupId.'
+                    description: 'Terraform: snapshot_name. Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   snapshotRetentionLimit:
-                    description: 'Terraform: snapshot_retention_limit.'
+                    description: 'Terraform: snapshot_retention_limit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: number
                   snapshotWindow:
-                    description: 'Terraform: snapshot_window.'
+                    description: 'Terraform: snapshot_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   subnetGroupName:
                     description: 'Terraform: subnet_group_name. subnetGroupNameRef
                       or subnetGroupNameSelector can take it from the name of SubnetGroup
-                      (elasticache.aws.terrakind.io).'
+                      (elasticache.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   subnetGroupNameRef:
                     description: 'Names what supplies subnetGroupName: the name of
@@ -591,30 +603,31 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                         type: string
                     type: object
                   transitEncryptionEnabled:
                     description: 'Terraform: transit_encryption_enabled. Conflicts
-                      with globalReplicationGroupId.'
+                      with globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   transitEncryptionMode:
                     description: 'Terraform: transit_encryption_mode. Allowed values:
-                      preferred, required. Conflicts with globalReplicationGroupId.'
+                      preferred, required. Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     enum:
                     - preferred
                     - required
@@ -622,7 +635,7 @@ spec:
                   userGroupIds:
                     description: 'Terraform: user_group_ids. userGroupIdsRefs or userGroupIdsSelector
                       can take it from the userGroupId of UserGroup (elasticache.aws.terrakind.io).
-                      Conflicts with authTokenSecretRef.'
+                      Conflicts with authTokenSecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array

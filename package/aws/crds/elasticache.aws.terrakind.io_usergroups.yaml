@@ -68,27 +68,28 @@ spec:
                 properties:
                   engine:
                     description: 'Terraform: engine. Required. Allowed values: redis,
-                      valkey. Case does not matter.'
+                      valkey. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
                     pattern: ^(?i)(redis|valkey)$
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
                     nullable: true
                     type: object
                   userGroupId:
                     description: 'Terraform: user_group_id. Defaults to the external
-                      name, then to metadata.name.'
+                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
                     type: string
                   userIds:
                     description: 'Terraform: user_ids. userIdsRefs or userIdsSelector
-                      can take it from the userId of User (elasticache.aws.terrakind.io).'
+                      can take it from the userId of User (elasticache.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
                     items:
                       type: string
                     type: array

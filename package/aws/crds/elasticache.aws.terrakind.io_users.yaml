@@ -67,15 +67,16 @@ spec:
                 nullable: true
                 properties:
                   accessString:
-                    description: 'Terraform: access_string. Required.'
+                    description: 'Terraform: access_string. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: string
                   authenticationMode:
-                    description: 'Terraform: authentication_mode. Conflicts with passwordsWoSecretRef.'
+                    description: 'Terraform: authentication_mode. Conflicts with passwordsWoSecretRef.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     nullable: true
                     properties:
                       passwordsSecretRef:
                         description: 'Terraform: passwords. Each item names the key
-                          of a Secret that holds one value.'
+                          of a Secret that holds one value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                         items:
                           properties:
                             generate:
@@ -95,7 +96,7 @@ spec:
                         type: array
                       type:
                         description: 'Terraform: type. Required. Allowed values: iam,
-                          no-password-required, password.'
+                          no-password-required, password. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                         enum:
                         - iam
                         - no-password-required
@@ -104,15 +105,16 @@ spec:
                     type: object
                   engine:
                     description: 'Terraform: engine. Required. Allowed values: redis,
-                      valkey. Case does not matter.'
+                      valkey. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     pattern: ^(?i)(redis|valkey)$
                     type: string
                   noPasswordRequired:
-                    description: 'Terraform: no_password_required.'
+                    description: 'Terraform: no_password_required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: boolean
                   passwordsSecretRef:
                     description: 'Terraform: passwords. Conflicts with passwordsWoSecretRef.
-                      Each item names the key of a Secret that holds one value.'
+                      Each item names the key of a Secret that holds one value. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     items:
                       properties:
                         generate:
@@ -133,7 +135,7 @@ spec:
                   passwordsWoSecretRef:
                     description: 'Terraform: passwords_wo. Conflicts with authenticationMode,
                       passwordsSecretRef. Names the key of a Secret that holds the
-                      value.'
+                      value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -150,42 +152,42 @@ spec:
                     - name
                     type: object
                   passwordsWoVersion:
-                    description: 'Terraform: passwords_wo_version.'
+                    description: 'Terraform: passwords_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                         type: string
                     type: object
                   userId:
                     description: 'Terraform: user_id. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: string
                   userName:
-                    description: 'Terraform: user_name. Required.'
+                    description: 'Terraform: user_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: string
                 type: object
               initProvider:

@@ -70,7 +70,8 @@ spec:
                   certificateArn:
                     description: 'Terraform: certificate_arn. Required, and awaited
                       while it is missing. certificateArnRef or certificateArnSelector
-                      can take it from the arn of Certificate (acm.aws.terrakind.io).'
+                      can take it from the arn of Certificate (acm.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
                     type: string
                   certificateArnRef:
                     description: 'Names what supplies certificateArn: the arn of Certificate
@@ -127,7 +128,8 @@ spec:
                   listenerArn:
                     description: 'Terraform: listener_arn. Required, and awaited while
                       it is missing. listenerArnRef or listenerArnSelector can take
-                      it from the arn of LBListener (elbv2.aws.terrakind.io).'
+                      it from the arn of LBListener (elbv2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
                     type: string
                   listenerArnRef:
                     description: 'Names what supplies listenerArn: the arn of LBListener
@@ -184,7 +186,7 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
                     type: string
                 type: object
               initProvider:

@@ -204,63 +204,69 @@ spec:
                 nullable: true
                 properties:
                   action:
-                    description: 'Terraform: action. Required.'
+                    description: 'Terraform: action. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                     items:
                       properties:
                         authenticateCognito:
-                          description: 'Terraform: authenticate_cognito.'
+                          description: 'Terraform: authenticate_cognito. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             authenticationRequestExtraParams:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: authentication_request_extra_params.'
+                              description: 'Terraform: authentication_request_extra_params.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               nullable: true
                               type: object
                             onUnauthenticatedRequest:
                               description: 'Terraform: on_unauthenticated_request.
                                 Allowed values: allow, authenticate, deny. Case does
-                                not matter.'
+                                not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               pattern: ^(?i)(allow|authenticate|deny)$
                               type: string
                             scope:
-                              description: 'Terraform: scope.'
+                              description: 'Terraform: scope. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             sessionCookieName:
-                              description: 'Terraform: session_cookie_name.'
+                              description: 'Terraform: session_cookie_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             sessionTimeout:
-                              description: 'Terraform: session_timeout.'
+                              description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: number
                             userPoolArn:
-                              description: 'Terraform: user_pool_arn. Required.'
+                              description: 'Terraform: user_pool_arn. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             userPoolClientId:
-                              description: 'Terraform: user_pool_client_id. Required.'
+                              description: 'Terraform: user_pool_client_id. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             userPoolDomain:
-                              description: 'Terraform: user_pool_domain. Required.'
+                              description: 'Terraform: user_pool_domain. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                           type: object
                         authenticateOidc:
-                          description: 'Terraform: authenticate_oidc.'
+                          description: 'Terraform: authenticate_oidc. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             authenticationRequestExtraParams:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: authentication_request_extra_params.'
+                              description: 'Terraform: authentication_request_extra_params.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               nullable: true
                               type: object
                             authorizationEndpoint:
-                              description: 'Terraform: authorization_endpoint. Required.'
+                              description: 'Terraform: authorization_endpoint. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             clientId:
-                              description: 'Terraform: client_id. Required.'
+                              description: 'Terraform: client_id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             clientSecretSecretRef:
                               description: 'Terraform: client_secret. Required. Names
-                                the key of a Secret that holds the value.'
+                                the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               properties:
                                 generate:
                                   description: Generate a random password into that
@@ -277,38 +283,40 @@ spec:
                               - name
                               type: object
                             issuer:
-                              description: 'Terraform: issuer. Required.'
+                              description: 'Terraform: issuer. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             onUnauthenticatedRequest:
                               description: 'Terraform: on_unauthenticated_request.
                                 Allowed values: allow, authenticate, deny. Case does
-                                not matter.'
+                                not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               pattern: ^(?i)(allow|authenticate|deny)$
                               type: string
                             scope:
-                              description: 'Terraform: scope.'
+                              description: 'Terraform: scope. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             sessionCookieName:
-                              description: 'Terraform: session_cookie_name.'
+                              description: 'Terraform: session_cookie_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             sessionTimeout:
-                              description: 'Terraform: session_timeout.'
+                              description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: number
                             tokenEndpoint:
-                              description: 'Terraform: token_endpoint. Required.'
+                              description: 'Terraform: token_endpoint. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             userInfoEndpoint:
-                              description: 'Terraform: user_info_endpoint. Required.'
+                              description: 'Terraform: user_info_endpoint. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                           type: object
                         fixedResponse:
-                          description: 'Terraform: fixed_response.'
+                          description: 'Terraform: fixed_response. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             contentType:
                               description: 'Terraform: content_type. Required. Allowed
                                 values: application/javascript, application/json,
-                                text/css, text/html, text/plain.'
+                                text/css, text/html, text/plain. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               enum:
                               - application/javascript
                               - application/json
@@ -317,35 +325,38 @@ spec:
                               - text/plain
                               type: string
                             messageBody:
-                              description: 'Terraform: message_body.'
+                              description: 'Terraform: message_body. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             statusCode:
-                              description: 'Terraform: status_code.'
+                              description: 'Terraform: status_code. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                           type: object
                         forward:
-                          description: 'Terraform: forward.'
+                          description: 'Terraform: forward. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             stickiness:
-                              description: 'Terraform: stickiness.'
+                              description: 'Terraform: stickiness. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               nullable: true
                               properties:
                                 duration:
-                                  description: 'Terraform: duration. Required.'
+                                  description: 'Terraform: duration. Required. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                   type: number
                                 enabled:
-                                  description: 'Terraform: enabled.'
+                                  description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                   type: boolean
                               type: object
                             targetGroup:
-                              description: 'Terraform: target_group. Required.'
+                              description: 'Terraform: target_group. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 properties:
                                   arn:
                                     description: 'Terraform: arn. Required, and awaited
                                       while it is missing. arnRef or arnSelector can
-                                      take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).'
+                                      take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).
+                                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                     type: string
                                   arnRef:
                                     description: 'Names what supplies arn: the arn
@@ -400,34 +411,35 @@ spec:
                                         type: object
                                     type: object
                                   weight:
-                                    description: 'Terraform: weight.'
+                                    description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                     type: number
                                 type: object
                               maxItems: 5
                               type: array
                           type: object
                         jwtValidation:
-                          description: 'Terraform: jwt_validation.'
+                          description: 'Terraform: jwt_validation. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             additionalClaim:
-                              description: 'Terraform: additional_claim.'
+                              description: 'Terraform: additional_claim. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 properties:
                                   format:
                                     description: 'Terraform: format. Required. Allowed
                                       values: single-string, space-separated-values,
-                                      string-array.'
+                                      string-array. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                     enum:
                                     - single-string
                                     - space-separated-values
                                     - string-array
                                     type: string
                                   name:
-                                    description: 'Terraform: name. Required.'
+                                    description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                     type: string
                                   values:
-                                    description: 'Terraform: values. Required.'
+                                    description: 'Terraform: values. Required. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                     items:
                                       type: string
                                     type: array
@@ -435,42 +447,43 @@ spec:
                               maxItems: 10
                               type: array
                             issuer:
-                              description: 'Terraform: issuer. Required.'
+                              description: 'Terraform: issuer. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             jwksEndpoint:
-                              description: 'Terraform: jwks_endpoint. Required.'
+                              description: 'Terraform: jwks_endpoint. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                           type: object
                         order:
-                          description: 'Terraform: order.'
+                          description: 'Terraform: order. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           type: number
                         redirect:
-                          description: 'Terraform: redirect.'
+                          description: 'Terraform: redirect. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             host:
-                              description: 'Terraform: host.'
+                              description: 'Terraform: host. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             path:
-                              description: 'Terraform: path.'
+                              description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             port:
-                              description: 'Terraform: port.'
+                              description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             protocol:
                               description: 'Terraform: protocol. Allowed values: #{protocol},
-                                HTTP, HTTPS.'
+                                HTTP, HTTPS. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               enum:
                               - '#{protocol}'
                               - HTTP
                               - HTTPS
                               type: string
                             query:
-                              description: 'Terraform: query.'
+                              description: 'Terraform: query. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             statusCode:
                               description: 'Terraform: status_code. Required. Allowed
-                                values: HTTP_301, HTTP_302.'
+                                values: HTTP_301, HTTP_302. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               enum:
                               - HTTP_301
                               - HTTP_302
@@ -479,7 +492,7 @@ spec:
                         targetGroupArn:
                           description: 'Terraform: target_group_arn. targetGroupArnRef
                             or targetGroupArnSelector can take it from the arn of
-                            LBTargetGroup (elbv2.aws.terrakind.io).'
+                            LBTargetGroup (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           type: string
                         targetGroupArnRef:
                           description: 'Names what supplies targetGroupArn: the arn
@@ -536,92 +549,95 @@ spec:
                         type:
                           description: 'Terraform: type. Required. Allowed values:
                             authenticate-cognito, authenticate-oidc, fixed-response,
-                            forward, jwt-validation, redirect. Case does not matter.'
+                            forward, jwt-validation, redirect. Case does not matter.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           pattern: ^(?i)(authenticate-cognito|authenticate-oidc|fixed-response|forward|jwt-validation|redirect)$
                           type: string
                       type: object
                     type: array
                   condition:
-                    description: 'Terraform: condition. Required.'
+                    description: 'Terraform: condition. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                     items:
                       properties:
                         hostHeader:
-                          description: 'Terraform: host_header.'
+                          description: 'Terraform: host_header. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             regexValues:
-                              description: 'Terraform: regex_values.'
+                              description: 'Terraform: regex_values. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
                             values:
-                              description: 'Terraform: values.'
+                              description: 'Terraform: values. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
                           type: object
                         httpHeader:
-                          description: 'Terraform: http_header.'
+                          description: 'Terraform: http_header. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             httpHeaderName:
-                              description: 'Terraform: http_header_name. Required.'
+                              description: 'Terraform: http_header_name. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             regexValues:
-                              description: 'Terraform: regex_values.'
+                              description: 'Terraform: regex_values. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
                             values:
                               description: 'Terraform: values. It may hold a secret,
-                                so the status and plans never show its value.'
+                                so the status and plans never show its value. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
                           type: object
                         httpRequestMethod:
-                          description: 'Terraform: http_request_method.'
+                          description: 'Terraform: http_request_method. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             values:
-                              description: 'Terraform: values. Required.'
+                              description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
                           type: object
                         pathPattern:
-                          description: 'Terraform: path_pattern.'
+                          description: 'Terraform: path_pattern. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             regexValues:
-                              description: 'Terraform: regex_values.'
+                              description: 'Terraform: regex_values. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
                             values:
-                              description: 'Terraform: values.'
+                              description: 'Terraform: values. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
                           type: object
                         queryString:
-                          description: 'Terraform: query_string.'
+                          description: 'Terraform: query_string. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           items:
                             properties:
                               key:
-                                description: 'Terraform: key.'
+                                description: 'Terraform: key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                 type: string
                               value:
-                                description: 'Terraform: value. Required.'
+                                description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                 type: string
                             type: object
                           type: array
                         sourceIp:
-                          description: 'Terraform: source_ip.'
+                          description: 'Terraform: source_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             values:
-                              description: 'Terraform: values. Required.'
+                              description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               items:
                                 type: string
                               type: array
@@ -631,7 +647,8 @@ spec:
                   listenerArn:
                     description: 'Terraform: listener_arn. Required, and awaited while
                       it is missing. listenerArnRef or listenerArnSelector can take
-                      it from the arn of LBListener (elbv2.aws.terrakind.io).'
+                      it from the arn of LBListener (elbv2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                     type: string
                   listenerArnRef:
                     description: 'Names what supplies listenerArn: the arn of LBListener
@@ -686,59 +703,62 @@ spec:
                         type: object
                     type: object
                   priority:
-                    description: 'Terraform: priority.'
+                    description: 'Terraform: priority. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                     nullable: true
                     type: object
                   transform:
-                    description: 'Terraform: transform.'
+                    description: 'Terraform: transform. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                     items:
                       properties:
                         hostHeaderRewriteConfig:
-                          description: 'Terraform: host_header_rewrite_config.'
+                          description: 'Terraform: host_header_rewrite_config. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             rewrite:
-                              description: 'Terraform: rewrite.'
+                              description: 'Terraform: rewrite. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               nullable: true
                               properties:
                                 regex:
-                                  description: 'Terraform: regex. Required.'
+                                  description: 'Terraform: regex. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                   type: string
                                 replace:
-                                  description: 'Terraform: replace. Required.'
+                                  description: 'Terraform: replace. Required. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                   type: string
                               type: object
                           type: object
                         type:
                           description: 'Terraform: type. Required. Allowed values:
-                            host-header-rewrite, url-rewrite.'
+                            host-header-rewrite, url-rewrite. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           enum:
                           - host-header-rewrite
                           - url-rewrite
                           type: string
                         urlRewriteConfig:
-                          description: 'Terraform: url_rewrite_config.'
+                          description: 'Terraform: url_rewrite_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
                           properties:
                             rewrite:
-                              description: 'Terraform: rewrite.'
+                              description: 'Terraform: rewrite. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               nullable: true
                               properties:
                                 regex:
-                                  description: 'Terraform: regex. Required.'
+                                  description: 'Terraform: regex. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                   type: string
                                 replace:
-                                  description: 'Terraform: replace. Required.'
+                                  description: 'Terraform: replace. Required. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                   type: string
                               type: object
                           type: object

@@ -132,13 +132,13 @@ spec:
                   alpnPolicy:
                     description: 'Terraform: alpn_policy. Allowed values: HTTP1Only,
                       HTTP2Only, HTTP2Optional, HTTP2Preferred, None. Case does not
-                      matter.'
+                      matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     pattern: ^(?i)(HTTP1Only|HTTP2Only|HTTP2Optional|HTTP2Preferred|None)$
                     type: string
                   certificateArn:
                     description: 'Terraform: certificate_arn. certificateArnRef or
                       certificateArnSelector can take it from the arn of Certificate
-                      (acm.aws.terrakind.io).'
+                      (acm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   certificateArnRef:
                     description: 'Names what supplies certificateArn: the arn of Certificate
@@ -193,63 +193,69 @@ spec:
                         type: object
                     type: object
                   defaultAction:
-                    description: 'Terraform: default_action. Required.'
+                    description: 'Terraform: default_action. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     items:
                       properties:
                         authenticateCognito:
-                          description: 'Terraform: authenticate_cognito.'
+                          description: 'Terraform: authenticate_cognito. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           nullable: true
                           properties:
                             authenticationRequestExtraParams:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: authentication_request_extra_params.'
+                              description: 'Terraform: authentication_request_extra_params.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               nullable: true
                               type: object
                             onUnauthenticatedRequest:
                               description: 'Terraform: on_unauthenticated_request.
                                 Allowed values: allow, authenticate, deny. Case does
-                                not matter.'
+                                not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               pattern: ^(?i)(allow|authenticate|deny)$
                               type: string
                             scope:
-                              description: 'Terraform: scope.'
+                              description: 'Terraform: scope. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             sessionCookieName:
-                              description: 'Terraform: session_cookie_name.'
+                              description: 'Terraform: session_cookie_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             sessionTimeout:
-                              description: 'Terraform: session_timeout.'
+                              description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: number
                             userPoolArn:
-                              description: 'Terraform: user_pool_arn. Required.'
+                              description: 'Terraform: user_pool_arn. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             userPoolClientId:
-                              description: 'Terraform: user_pool_client_id. Required.'
+                              description: 'Terraform: user_pool_client_id. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             userPoolDomain:
-                              description: 'Terraform: user_pool_domain. Required.'
+                              description: 'Terraform: user_pool_domain. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                           type: object
                         authenticateOidc:
-                          description: 'Terraform: authenticate_oidc.'
+                          description: 'Terraform: authenticate_oidc. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           nullable: true
                           properties:
                             authenticationRequestExtraParams:
                               additionalProperties:
                                 type: string
-                              description: 'Terraform: authentication_request_extra_params.'
+                              description: 'Terraform: authentication_request_extra_params.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               nullable: true
                               type: object
                             authorizationEndpoint:
-                              description: 'Terraform: authorization_endpoint. Required.'
+                              description: 'Terraform: authorization_endpoint. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             clientId:
-                              description: 'Terraform: client_id. Required.'
+                              description: 'Terraform: client_id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             clientSecretSecretRef:
                               description: 'Terraform: client_secret. Required. Names
-                                the key of a Secret that holds the value.'
+                                the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               properties:
                                 generate:
                                   description: Generate a random password into that
@@ -266,38 +272,40 @@ spec:
                               - name
                               type: object
                             issuer:
-                              description: 'Terraform: issuer. Required.'
+                              description: 'Terraform: issuer. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             onUnauthenticatedRequest:
                               description: 'Terraform: on_unauthenticated_request.
                                 Allowed values: allow, authenticate, deny. Case does
-                                not matter.'
+                                not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               pattern: ^(?i)(allow|authenticate|deny)$
                               type: string
                             scope:
-                              description: 'Terraform: scope.'
+                              description: 'Terraform: scope. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             sessionCookieName:
-                              description: 'Terraform: session_cookie_name.'
+                              description: 'Terraform: session_cookie_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             sessionTimeout:
-                              description: 'Terraform: session_timeout.'
+                              description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: number
                             tokenEndpoint:
-                              description: 'Terraform: token_endpoint. Required.'
+                              description: 'Terraform: token_endpoint. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             userInfoEndpoint:
-                              description: 'Terraform: user_info_endpoint. Required.'
+                              description: 'Terraform: user_info_endpoint. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                           type: object
                         fixedResponse:
-                          description: 'Terraform: fixed_response.'
+                          description: 'Terraform: fixed_response. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           nullable: true
                           properties:
                             contentType:
                               description: 'Terraform: content_type. Required. Allowed
                                 values: application/javascript, application/json,
-                                text/css, text/html, text/plain.'
+                                text/css, text/html, text/plain. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               enum:
                               - application/javascript
                               - application/json
@@ -306,35 +314,38 @@ spec:
                               - text/plain
                               type: string
                             messageBody:
-                              description: 'Terraform: message_body.'
+                              description: 'Terraform: message_body. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             statusCode:
-                              description: 'Terraform: status_code.'
+                              description: 'Terraform: status_code. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                           type: object
                         forward:
-                          description: 'Terraform: forward.'
+                          description: 'Terraform: forward. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           nullable: true
                           properties:
                             stickiness:
-                              description: 'Terraform: stickiness.'
+                              description: 'Terraform: stickiness. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               nullable: true
                               properties:
                                 duration:
-                                  description: 'Terraform: duration. Required.'
+                                  description: 'Terraform: duration. Required. See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                   type: number
                                 enabled:
-                                  description: 'Terraform: enabled.'
+                                  description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                   type: boolean
                               type: object
                             targetGroup:
-                              description: 'Terraform: target_group. Required.'
+                              description: 'Terraform: target_group. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               items:
                                 properties:
                                   arn:
                                     description: 'Terraform: arn. Required, and awaited
                                       while it is missing. arnRef or arnSelector can
-                                      take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).'
+                                      take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).
+                                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                     type: string
                                   arnRef:
                                     description: 'Names what supplies arn: the arn
@@ -389,34 +400,35 @@ spec:
                                         type: object
                                     type: object
                                   weight:
-                                    description: 'Terraform: weight.'
+                                    description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                     type: number
                                 type: object
                               maxItems: 5
                               type: array
                           type: object
                         jwtValidation:
-                          description: 'Terraform: jwt_validation.'
+                          description: 'Terraform: jwt_validation. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           nullable: true
                           properties:
                             additionalClaim:
-                              description: 'Terraform: additional_claim.'
+                              description: 'Terraform: additional_claim. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               items:
                                 properties:
                                   format:
                                     description: 'Terraform: format. Required. Allowed
                                       values: single-string, space-separated-values,
-                                      string-array.'
+                                      string-array. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                     enum:
                                     - single-string
                                     - space-separated-values
                                     - string-array
                                     type: string
                                   name:
-                                    description: 'Terraform: name. Required.'
+                                    description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                     type: string
                                   values:
-                                    description: 'Terraform: values. Required.'
+                                    description: 'Terraform: values. Required. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                     items:
                                       type: string
                                     type: array
@@ -424,42 +436,43 @@ spec:
                               maxItems: 10
                               type: array
                             issuer:
-                              description: 'Terraform: issuer. Required.'
+                              description: 'Terraform: issuer. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             jwksEndpoint:
-                              description: 'Terraform: jwks_endpoint. Required.'
+                              description: 'Terraform: jwks_endpoint. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                           type: object
                         order:
-                          description: 'Terraform: order.'
+                          description: 'Terraform: order. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           type: number
                         redirect:
-                          description: 'Terraform: redirect.'
+                          description: 'Terraform: redirect. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           nullable: true
                           properties:
                             host:
-                              description: 'Terraform: host.'
+                              description: 'Terraform: host. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             path:
-                              description: 'Terraform: path.'
+                              description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             port:
-                              description: 'Terraform: port.'
+                              description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             protocol:
                               description: 'Terraform: protocol. Allowed values: #{protocol},
-                                HTTP, HTTPS.'
+                                HTTP, HTTPS. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               enum:
                               - '#{protocol}'
                               - HTTP
                               - HTTPS
                               type: string
                             query:
-                              description: 'Terraform: query.'
+                              description: 'Terraform: query. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               type: string
                             statusCode:
                               description: 'Terraform: status_code. Required. Allowed
-                                values: HTTP_301, HTTP_302.'
+                                values: HTTP_301, HTTP_302. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                               enum:
                               - HTTP_301
                               - HTTP_302
@@ -468,7 +481,7 @@ spec:
                         targetGroupArn:
                           description: 'Terraform: target_group_arn. targetGroupArnRef
                             or targetGroupArnSelector can take it from the arn of
-                            LBTargetGroup (elbv2.aws.terrakind.io).'
+                            LBTargetGroup (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           type: string
                         targetGroupArnRef:
                           description: 'Names what supplies targetGroupArn: the arn
@@ -525,7 +538,8 @@ spec:
                         type:
                           description: 'Terraform: type. Required. Allowed values:
                             authenticate-cognito, authenticate-oidc, fixed-response,
-                            forward, jwt-validation, redirect. Case does not matter.'
+                            forward, jwt-validation, redirect. Case does not matter.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           pattern: ^(?i)(authenticate-cognito|authenticate-oidc|fixed-response|forward|jwt-validation|redirect)$
                           type: string
                       type: object
@@ -533,7 +547,8 @@ spec:
                   loadBalancerArn:
                     description: 'Terraform: load_balancer_arn. Required, and awaited
                       while it is missing. loadBalancerArnRef or loadBalancerArnSelector
-                      can take it from the arn of LB (elbv2.aws.terrakind.io).'
+                      can take it from the arn of LB (elbv2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   loadBalancerArnRef:
                     description: 'Names what supplies loadBalancerArn: the arn of
@@ -588,12 +603,12 @@ spec:
                         type: object
                     type: object
                   mutualAuthentication:
-                    description: 'Terraform: mutual_authentication.'
+                    description: 'Terraform: mutual_authentication. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     nullable: true
                     properties:
                       advertiseTrustStoreCaNames:
                         description: 'Terraform: advertise_trust_store_ca_names. Allowed
-                          values: off, on.'
+                          values: off, on. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                         enum:
                         - "off"
                         - "on"
@@ -601,109 +616,128 @@ spec:
                       ignoreClientCertificateExpiry:
                         description: 'Terraform: ignore_client_certificate_expiry.
                           A protection: while the cloud has false, leaving it out
-                          keeps that.'
+                          keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                         type: boolean
                       mode:
                         description: 'Terraform: mode. Required. Allowed values: off,
-                          passthrough, verify. Case does not matter.'
+                          passthrough, verify. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                         pattern: ^(?i)(off|passthrough|verify)$
                         type: string
                       trustStoreArn:
-                        description: 'Terraform: trust_store_arn.'
+                        description: 'Terraform: trust_store_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                         type: string
                     type: object
                   port:
-                    description: 'Terraform: port.'
+                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: number
                   protocol:
                     description: 'Terraform: protocol. Allowed values: GENEVE, HTTP,
                       HTTPS, QUIC, TCP, TCP_QUIC, TCP_UDP, TLS, UDP. Case does not
-                      matter.'
+                      matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     pattern: ^(?i)(GENEVE|HTTP|HTTPS|QUIC|TCP|TCP_QUIC|TCP_UDP|TLS|UDP)$
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznMtlsClientcertHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznMtlsClientcertIssuerHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_issuer_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_issuer_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznMtlsClientcertLeafHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_leaf_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_leaf_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznMtlsClientcertSerialNumberHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_serial_number_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_serial_number_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznMtlsClientcertSubjectHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_subject_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_subject_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznMtlsClientcertValidityHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_validity_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_mtls_clientcert_validity_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznTlsCipherSuiteHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_tls_cipher_suite_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_tls_cipher_suite_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpRequestXAmznTlsVersionHeaderName:
-                    description: 'Terraform: routing_http_request_x_amzn_tls_version_header_name.'
+                    description: 'Terraform: routing_http_request_x_amzn_tls_version_header_name.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseAccessControlAllowCredentialsHeaderValue:
-                    description: 'Terraform: routing_http_response_access_control_allow_credentials_header_value.'
+                    description: 'Terraform: routing_http_response_access_control_allow_credentials_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseAccessControlAllowHeadersHeaderValue:
-                    description: 'Terraform: routing_http_response_access_control_allow_headers_header_value.'
+                    description: 'Terraform: routing_http_response_access_control_allow_headers_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseAccessControlAllowMethodsHeaderValue:
-                    description: 'Terraform: routing_http_response_access_control_allow_methods_header_value.'
+                    description: 'Terraform: routing_http_response_access_control_allow_methods_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseAccessControlAllowOriginHeaderValue:
-                    description: 'Terraform: routing_http_response_access_control_allow_origin_header_value.'
+                    description: 'Terraform: routing_http_response_access_control_allow_origin_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseAccessControlExposeHeadersHeaderValue:
-                    description: 'Terraform: routing_http_response_access_control_expose_headers_header_value.'
+                    description: 'Terraform: routing_http_response_access_control_expose_headers_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseAccessControlMaxAgeHeaderValue:
-                    description: 'Terraform: routing_http_response_access_control_max_age_header_value.'
+                    description: 'Terraform: routing_http_response_access_control_max_age_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseContentSecurityPolicyHeaderValue:
-                    description: 'Terraform: routing_http_response_content_security_policy_header_value.'
+                    description: 'Terraform: routing_http_response_content_security_policy_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseServerEnabled:
-                    description: 'Terraform: routing_http_response_server_enabled.'
+                    description: 'Terraform: routing_http_response_server_enabled.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: boolean
                   routingHttpResponseStrictTransportSecurityHeaderValue:
-                    description: 'Terraform: routing_http_response_strict_transport_security_header_value.'
+                    description: 'Terraform: routing_http_response_strict_transport_security_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseXContentTypeOptionsHeaderValue:
-                    description: 'Terraform: routing_http_response_x_content_type_options_header_value.'
+                    description: 'Terraform: routing_http_response_x_content_type_options_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   routingHttpResponseXFrameOptionsHeaderValue:
-                    description: 'Terraform: routing_http_response_x_frame_options_header_value.'
+                    description: 'Terraform: routing_http_response_x_frame_options_header_value.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   sslPolicy:
-                    description: 'Terraform: ssl_policy.'
+                    description: 'Terraform: ssl_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     nullable: true
                     type: object
                   tcpIdleTimeoutSeconds:
-                    description: 'Terraform: tcp_idle_timeout_seconds.'
+                    description: 'Terraform: tcp_idle_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     type: number
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                         type: string
                     type: object
                 type: object

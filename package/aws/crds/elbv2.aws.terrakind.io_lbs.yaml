@@ -67,13 +67,13 @@ spec:
                 nullable: true
                 properties:
                   accessLogs:
-                    description: 'Terraform: access_logs.'
+                    description: 'Terraform: access_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
                     properties:
                       bucket:
                         description: 'Terraform: bucket. Required, and awaited while
                           it is missing. bucketRef or bucketSelector can take it from
-                          the bucket of Bucket (s3.aws.terrakind.io).'
+                          the bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                       bucketRef:
                         description: 'Names what supplies bucket: the bucket of Bucket
@@ -128,23 +128,23 @@ spec:
                             type: object
                         type: object
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: boolean
                       prefix:
-                        description: 'Terraform: prefix.'
+                        description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   clientKeepAlive:
-                    description: 'Terraform: client_keep_alive.'
+                    description: 'Terraform: client_keep_alive. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: number
                   connectionLogs:
-                    description: 'Terraform: connection_logs.'
+                    description: 'Terraform: connection_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
                     properties:
                       bucket:
                         description: 'Terraform: bucket. Required, and awaited while
                           it is missing. bucketRef or bucketSelector can take it from
-                          the bucket of Bucket (s3.aws.terrakind.io).'
+                          the bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                       bucketRef:
                         description: 'Names what supplies bucket: the bucket of Bucket
@@ -199,19 +199,19 @@ spec:
                             type: object
                         type: object
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: boolean
                       prefix:
-                        description: 'Terraform: prefix.'
+                        description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   customerOwnedIpv4Pool:
-                    description: 'Terraform: customer_owned_ipv4_pool.'
+                    description: 'Terraform: customer_owned_ipv4_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   desyncMitigationMode:
                     description: 'Terraform: desync_mitigation_mode. A protection:
                       while the cloud has strictest, leaving it out keeps that. Allowed
-                      values: defensive, monitor, strictest.'
+                      values: defensive, monitor, strictest. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - defensive
                     - monitor
@@ -219,7 +219,8 @@ spec:
                     type: string
                   dnsRecordClientRoutingPolicy:
                     description: 'Terraform: dns_record_client_routing_policy. Allowed
-                      values: any_availability_zone, availability_zone_affinity, partial_availability_zone_affinity.'
+                      values: any_availability_zone, availability_zone_affinity, partial_availability_zone_affinity.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - any_availability_zone
                     - availability_zone_affinity
@@ -227,46 +228,48 @@ spec:
                     type: string
                   dropInvalidHeaderFields:
                     description: 'Terraform: drop_invalid_header_fields. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableCrossZoneLoadBalancing:
-                    description: 'Terraform: enable_cross_zone_load_balancing.'
+                    description: 'Terraform: enable_cross_zone_load_balancing. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableDeletionProtection:
                     description: 'Terraform: enable_deletion_protection. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableHttp2:
-                    description: 'Terraform: enable_http2.'
+                    description: 'Terraform: enable_http2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableTlsVersionAndCipherSuiteHeaders:
-                    description: 'Terraform: enable_tls_version_and_cipher_suite_headers.'
+                    description: 'Terraform: enable_tls_version_and_cipher_suite_headers.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableWafFailOpen:
                     description: 'Terraform: enable_waf_fail_open. A protection: while
-                      the cloud has false, leaving it out keeps that.'
+                      the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableXffClientPort:
-                    description: 'Terraform: enable_xff_client_port.'
+                    description: 'Terraform: enable_xff_client_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableZonalShift:
-                    description: 'Terraform: enable_zonal_shift.'
+                    description: 'Terraform: enable_zonal_shift. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enforceSecurityGroupInboundRulesOnPrivateLinkTraffic:
                     description: 'Terraform: enforce_security_group_inbound_rules_on_private_link_traffic.
-                      Allowed values: off, on.'
+                      Allowed values: off, on. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - "off"
                     - "on"
                     type: string
                   healthCheckLogs:
-                    description: 'Terraform: health_check_logs.'
+                    description: 'Terraform: health_check_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
                     properties:
                       bucket:
                         description: 'Terraform: bucket. Required, and awaited while
                           it is missing. bucketRef or bucketSelector can take it from
-                          the bucket of Bucket (s3.aws.terrakind.io).'
+                          the bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                       bucketRef:
                         description: 'Names what supplies bucket: the bucket of Bucket
@@ -321,67 +324,70 @@ spec:
                             type: object
                         type: object
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: boolean
                       prefix:
-                        description: 'Terraform: prefix.'
+                        description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   idleTimeout:
-                    description: 'Terraform: idle_timeout.'
+                    description: 'Terraform: idle_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: number
                   internal:
-                    description: 'Terraform: internal.'
+                    description: 'Terraform: internal. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   ipAddressType:
                     description: 'Terraform: ip_address_type. Allowed values: dualstack,
-                      dualstack-without-public-ipv4, ipv4.'
+                      dualstack-without-public-ipv4, ipv4. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - dualstack
                     - dualstack-without-public-ipv4
                     - ipv4
                     type: string
                   ipamPools:
-                    description: 'Terraform: ipam_pools.'
+                    description: 'Terraform: ipam_pools. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
                     properties:
                       ipv4IpamPoolId:
-                        description: 'Terraform: ipv4_ipam_pool_id. Required.'
+                        description: 'Terraform: ipv4_ipam_pool_id. Required. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   loadBalancerType:
                     description: 'Terraform: load_balancer_type. Allowed values: application,
-                      gateway, network.'
+                      gateway, network. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - application
                     - gateway
                     - network
                     type: string
                   minimumLoadBalancerCapacity:
-                    description: 'Terraform: minimum_load_balancer_capacity.'
+                    description: 'Terraform: minimum_load_balancer_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
                     properties:
                       capacityUnits:
-                        description: 'Terraform: capacity_units. Required.'
+                        description: 'Terraform: capacity_units. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: number
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   preserveHostHeader:
-                    description: 'Terraform: preserve_host_header.'
+                    description: 'Terraform: preserve_host_header. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   secondaryIpsAutoAssignedPerSubnet:
-                    description: 'Terraform: secondary_ips_auto_assigned_per_subnet.'
+                    description: 'Terraform: secondary_ips_auto_assigned_per_subnet.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: number
                   securityGroupRefs:
                     description: 'Names what supplies securityGroups: the id of SecurityGroup
@@ -440,19 +446,19 @@ spec:
                   securityGroups:
                     description: 'Terraform: security_groups. securityGroupRefs or
                       securityGroupSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     items:
                       type: string
                     type: array
                   subnetMapping:
                     description: 'Terraform: subnet_mapping. At least one of subnetMapping,
-                      subnets is required. Conflicts with subnets.'
+                      subnets is required. Conflicts with subnets. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     items:
                       properties:
                         allocationId:
                           description: 'Terraform: allocation_id. allocationIdRef
                             or allocationIdSelector can take it from the allocationId
-                            of EIP (ec2.aws.terrakind.io).'
+                            of EIP (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                           type: string
                         allocationIdRef:
                           description: 'Names what supplies allocationId: the allocationId
@@ -507,15 +513,16 @@ spec:
                               type: object
                           type: object
                         ipv6Address:
-                          description: 'Terraform: ipv6_address.'
+                          description: 'Terraform: ipv6_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                           type: string
                         privateIpv4Address:
-                          description: 'Terraform: private_ipv4_address.'
+                          description: 'Terraform: private_ipv4_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                           type: string
                         subnetId:
                           description: 'Terraform: subnet_id. Required, and awaited
                             while it is missing. subnetIdRef or subnetIdSelector can
-                            take it from the id of Subnet (ec2.aws.terrakind.io).'
+                            take it from the id of Subnet (ec2.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
@@ -628,33 +635,33 @@ spec:
                     description: 'Terraform: subnets. subnetRefs or subnetSelector
                       can take it from the id of Subnet (ec2.aws.terrakind.io). At
                       least one of subnetMapping, subnets is required. Conflicts with
-                      subnetMapping.'
+                      subnetMapping. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   xffHeaderProcessingMode:
                     description: 'Terraform: xff_header_processing_mode. Allowed values:
-                      append, preserve, remove.'
+                      append, preserve, remove. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - append
                     - preserve

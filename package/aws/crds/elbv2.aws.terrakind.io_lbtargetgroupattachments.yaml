@@ -68,23 +68,24 @@ spec:
                 nullable: true
                 properties:
                   availabilityZone:
-                    description: 'Terraform: availability_zone.'
+                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   port:
-                    description: 'Terraform: port.'
+                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: number
                   quicServerId:
-                    description: 'Terraform: quic_server_id.'
+                    description: 'Terraform: quic_server_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   targetGroupArn:
                     description: 'Terraform: target_group_arn. Required, and awaited
                       while it is missing. targetGroupArnRef or targetGroupArnSelector
-                      can take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).'
+                      can take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   targetGroupArnRef:
                     description: 'Names what supplies targetGroupArn: the arn of LBTargetGroup
@@ -142,7 +143,8 @@ spec:
                     description: 'Terraform: target_id. Required, and awaited while
                       it is missing. targetIdRef or targetIdSelector can take it from
                       the id of Instance (ec2.aws.terrakind.io) or the arn of Function
-                      (lambda.aws.terrakind.io) or the arn of LB (elbv2.aws.terrakind.io).'
+                      (lambda.aws.terrakind.io) or the arn of LB (elbv2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   targetIdRef:
                     description: 'Names what supplies targetId: the id of Instance

@@ -117,58 +117,60 @@ spec:
                 nullable: true
                 properties:
                   connectionTermination:
-                    description: 'Terraform: connection_termination.'
+                    description: 'Terraform: connection_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: boolean
                   deregistrationDelay:
-                    description: 'Terraform: deregistration_delay.'
+                    description: 'Terraform: deregistration_delay. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   healthCheck:
-                    description: 'Terraform: health_check.'
+                    description: 'Terraform: health_check. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: boolean
                       healthyThreshold:
-                        description: 'Terraform: healthy_threshold.'
+                        description: 'Terraform: healthy_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: number
                       interval:
-                        description: 'Terraform: interval.'
+                        description: 'Terraform: interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: number
                       matcher:
-                        description: 'Terraform: matcher.'
+                        description: 'Terraform: matcher. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: string
                       path:
-                        description: 'Terraform: path.'
+                        description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: string
                       port:
-                        description: 'Terraform: port.'
+                        description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: string
                       protocol:
                         description: 'Terraform: protocol. Allowed values: HTTP, HTTPS,
-                          TCP. Case does not matter.'
+                          TCP. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         pattern: ^(?i)(HTTP|HTTPS|TCP)$
                         type: string
                       timeout:
-                        description: 'Terraform: timeout.'
+                        description: 'Terraform: timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: number
                       unhealthyThreshold:
-                        description: 'Terraform: unhealthy_threshold.'
+                        description: 'Terraform: unhealthy_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: number
                     type: object
                   ipAddressType:
                     description: 'Terraform: ip_address_type. Allowed values: ipv4,
-                      ipv6.'
+                      ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - ipv4
                     - ipv6
                     type: string
                   lambdaMultiValueHeadersEnabled:
-                    description: 'Terraform: lambda_multi_value_headers_enabled.'
+                    description: 'Terraform: lambda_multi_value_headers_enabled. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: boolean
                   loadBalancingAlgorithmType:
                     description: 'Terraform: load_balancing_algorithm_type. Allowed
-                      values: least_outstanding_requests, round_robin, weighted_random.'
+                      values: least_outstanding_requests, round_robin, weighted_random.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - least_outstanding_requests
                     - round_robin
@@ -176,14 +178,14 @@ spec:
                     type: string
                   loadBalancingAnomalyMitigation:
                     description: 'Terraform: load_balancing_anomaly_mitigation. Allowed
-                      values: off, on.'
+                      values: off, on. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - "off"
                     - "on"
                     type: string
                   loadBalancingCrossZoneEnabled:
                     description: 'Terraform: load_balancing_cross_zone_enabled. Allowed
-                      values: false, true, use_load_balancer_configuration.'
+                      values: false, true, use_load_balancer_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - "false"
                     - "true"
@@ -191,20 +193,21 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   port:
-                    description: 'Terraform: port.'
+                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: number
                   preserveClientIp:
-                    description: 'Terraform: preserve_client_ip.'
+                    description: 'Terraform: preserve_client_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   protocol:
                     description: 'Terraform: protocol. Allowed values: GENEVE, HTTP,
-                      HTTPS, QUIC, TCP, TCP_QUIC, TCP_UDP, TLS, UDP.'
+                      HTTPS, QUIC, TCP, TCP_QUIC, TCP_UDP, TLS, UDP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - GENEVE
                     - HTTP
@@ -218,36 +221,37 @@ spec:
                     type: string
                   protocolVersion:
                     description: 'Terraform: protocol_version. Allowed values: GRPC,
-                      HTTP1, HTTP2. Case does not matter.'
+                      HTTP1, HTTP2. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     pattern: ^(?i)(GRPC|HTTP1|HTTP2)$
                     type: string
                   proxyProtocolV2:
-                    description: 'Terraform: proxy_protocol_v2.'
+                    description: 'Terraform: proxy_protocol_v2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   slowStart:
-                    description: 'Terraform: slow_start.'
+                    description: 'Terraform: slow_start. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: number
                   stickiness:
-                    description: 'Terraform: stickiness.'
+                    description: 'Terraform: stickiness. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     nullable: true
                     properties:
                       cookieDuration:
-                        description: 'Terraform: cookie_duration.'
+                        description: 'Terraform: cookie_duration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: number
                       cookieName:
-                        description: 'Terraform: cookie_name.'
+                        description: 'Terraform: cookie_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: string
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: boolean
                       type:
                         description: 'Terraform: type. Required. Allowed values: app_cookie,
-                          lb_cookie, source_ip, source_ip_dest_ip, source_ip_dest_ip_proto.'
+                          lb_cookie, source_ip, source_ip_dest_ip, source_ip_dest_ip_proto.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         enum:
                         - app_cookie
                         - lb_cookie
@@ -259,26 +263,26 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     nullable: true
                     type: object
                   targetControlPort:
-                    description: 'Terraform: target_control_port.'
+                    description: 'Terraform: target_control_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: number
                   targetFailover:
-                    description: 'Terraform: target_failover.'
+                    description: 'Terraform: target_failover. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     items:
                       properties:
                         onDeregistration:
                           description: 'Terraform: on_deregistration. Required. Allowed
-                            values: no_rebalance, rebalance.'
+                            values: no_rebalance, rebalance. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                           enum:
                           - no_rebalance
                           - rebalance
                           type: string
                         onUnhealthy:
                           description: 'Terraform: on_unhealthy. Required. Allowed
-                            values: no_rebalance, rebalance.'
+                            values: no_rebalance, rebalance. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                           enum:
                           - no_rebalance
                           - rebalance
@@ -286,48 +290,53 @@ spec:
                       type: object
                     type: array
                   targetGroupHealth:
-                    description: 'Terraform: target_group_health.'
+                    description: 'Terraform: target_group_health. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     nullable: true
                     properties:
                       dnsFailover:
-                        description: 'Terraform: dns_failover.'
+                        description: 'Terraform: dns_failover. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         nullable: true
                         properties:
                           minimumHealthyTargetsCount:
-                            description: 'Terraform: minimum_healthy_targets_count.'
+                            description: 'Terraform: minimum_healthy_targets_count.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                             type: string
                           minimumHealthyTargetsPercentage:
-                            description: 'Terraform: minimum_healthy_targets_percentage.'
+                            description: 'Terraform: minimum_healthy_targets_percentage.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                             type: string
                         type: object
                       unhealthyStateRouting:
-                        description: 'Terraform: unhealthy_state_routing.'
+                        description: 'Terraform: unhealthy_state_routing. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         nullable: true
                         properties:
                           minimumHealthyTargetsCount:
-                            description: 'Terraform: minimum_healthy_targets_count.'
+                            description: 'Terraform: minimum_healthy_targets_count.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                             type: number
                           minimumHealthyTargetsPercentage:
-                            description: 'Terraform: minimum_healthy_targets_percentage.'
+                            description: 'Terraform: minimum_healthy_targets_percentage.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                             type: string
                         type: object
                     type: object
                   targetHealthState:
-                    description: 'Terraform: target_health_state.'
+                    description: 'Terraform: target_health_state. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     items:
                       properties:
                         enableUnhealthyConnectionTermination:
                           description: 'Terraform: enable_unhealthy_connection_termination.
-                            Required.'
+                            Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                           type: boolean
                         unhealthyDrainingInterval:
-                          description: 'Terraform: unhealthy_draining_interval.'
+                          description: 'Terraform: unhealthy_draining_interval. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                           type: number
                       type: object
                     type: array
                   targetType:
                     description: 'Terraform: target_type. Allowed values: alb, instance,
-                      ip, lambda.'
+                      ip, lambda. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - alb
                     - instance
@@ -337,7 +346,7 @@ spec:
                   vpcId:
                     description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
                       take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io).'
+                      of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

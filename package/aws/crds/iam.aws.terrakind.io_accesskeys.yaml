@@ -67,11 +67,11 @@ spec:
                 nullable: true
                 properties:
                   pgpKey:
-                    description: 'Terraform: pgp_key.'
+                    description: 'Terraform: pgp_key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
                     type: string
                   status:
                     description: 'Terraform: status. Allowed values: Active, Expired,
-                      Inactive.'
+                      Inactive. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
                     enum:
                     - Active
                     - Expired
@@ -80,7 +80,7 @@ spec:
                   user:
                     description: 'Terraform: user. Required, and awaited while it
                       is missing. userRef or userSelector can take it from the name
-                      of User (iam.aws.terrakind.io).'
+                      of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
                     type: string
                   userRef:
                     description: 'Names what supplies user: the name of User (iam.aws.terrakind.io).'

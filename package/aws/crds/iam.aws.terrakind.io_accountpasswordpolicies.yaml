@@ -68,31 +68,31 @@ spec:
                 nullable: true
                 properties:
                   allowUsersToChangePassword:
-                    description: 'Terraform: allow_users_to_change_password.'
+                    description: 'Terraform: allow_users_to_change_password. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                   hardExpiry:
-                    description: 'Terraform: hard_expiry.'
+                    description: 'Terraform: hard_expiry. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                   maxPasswordAge:
-                    description: 'Terraform: max_password_age.'
+                    description: 'Terraform: max_password_age. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: number
                   minimumPasswordLength:
-                    description: 'Terraform: minimum_password_length.'
+                    description: 'Terraform: minimum_password_length. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: number
                   passwordReusePrevention:
-                    description: 'Terraform: password_reuse_prevention.'
+                    description: 'Terraform: password_reuse_prevention. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: number
                   requireLowercaseCharacters:
-                    description: 'Terraform: require_lowercase_characters.'
+                    description: 'Terraform: require_lowercase_characters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                   requireNumbers:
-                    description: 'Terraform: require_numbers.'
+                    description: 'Terraform: require_numbers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                   requireSymbols:
-                    description: 'Terraform: require_symbols.'
+                    description: 'Terraform: require_symbols. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                   requireUppercaseCharacters:
-                    description: 'Terraform: require_uppercase_characters.'
+                    description: 'Terraform: require_uppercase_characters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                 type: object
               initProvider:

@@ -70,7 +70,7 @@ spec:
                   group:
                     description: 'Terraform: group. Required, and awaited while it
                       is missing. groupRef or groupSelector can take it from the name
-                      of Group (iam.aws.terrakind.io).'
+                      of Group (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
                     type: string
                   groupRef:
                     description: 'Names what supplies group: the name of Group (iam.aws.terrakind.io).'
@@ -125,13 +125,14 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
                     type: string
                   policy:
-                    description: 'Terraform: policy. Required.'
+                    description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
                     type: string
                 type: object
               initProvider:

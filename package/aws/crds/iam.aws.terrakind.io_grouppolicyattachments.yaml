@@ -70,7 +70,7 @@ spec:
                   group:
                     description: 'Terraform: group. Required, and awaited while it
                       is missing. groupRef or groupSelector can take it from the name
-                      of Group (iam.aws.terrakind.io).'
+                      of Group (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy_attachment'
                     type: string
                   groupRef:
                     description: 'Names what supplies group: the name of Group (iam.aws.terrakind.io).'
@@ -126,7 +126,7 @@ spec:
                   policyArn:
                     description: 'Terraform: policy_arn. Required, and awaited while
                       it is missing. policyArnRef or policyArnSelector can take it
-                      from the arn of Policy (iam.aws.terrakind.io).'
+                      from the arn of Policy (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy_attachment'
                     type: string
                   policyArnRef:
                     description: 'Names what supplies policyArn: the arn of Policy

@@ -68,10 +68,10 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group'
                     type: string
                   path:
-                    description: 'Terraform: path.'
+                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group'
                     type: string
                 type: object
               initProvider:

@@ -68,17 +68,18 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_instance_profile'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_instance_profile'
                     type: string
                   path:
-                    description: 'Terraform: path.'
+                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_instance_profile'
                     type: string
                   role:
                     description: 'Terraform: role. roleRef or roleSelector can take
-                      it from the name of Role (iam.aws.terrakind.io).'
+                      it from the name of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_instance_profile'
                     type: string
                   roleRef:
                     description: 'Names what supplies role: the name of Role (iam.aws.terrakind.io).'
@@ -134,7 +135,7 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_instance_profile'
                     nullable: true
                     type: object
                 type: object

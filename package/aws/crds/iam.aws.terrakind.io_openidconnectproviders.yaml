@@ -67,25 +67,25 @@ spec:
                 nullable: true
                 properties:
                   clientIdList:
-                    description: 'Terraform: client_id_list. Required.'
+                    description: 'Terraform: client_id_list. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_openid_connect_provider'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_openid_connect_provider'
                     nullable: true
                     type: object
                   thumbprintList:
-                    description: 'Terraform: thumbprint_list.'
+                    description: 'Terraform: thumbprint_list. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_openid_connect_provider'
                     items:
                       type: string
                     type: array
                   url:
                     description: 'Terraform: url. Required, and awaited while it is
                       missing. urlRef or urlSelector can take it from the identity[0].oidc[0].issuer
-                      of Cluster (eks.aws.terrakind.io).'
+                      of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_openid_connect_provider'
                     type: string
                   urlRef:
                     description: 'Names what supplies url: the identity[0].oidc[0].issuer

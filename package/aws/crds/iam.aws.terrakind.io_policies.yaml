@@ -67,28 +67,30 @@ spec:
                 nullable: true
                 properties:
                   delayAfterPolicyCreationInMs:
-                    description: 'Terraform: delay_after_policy_creation_in_ms.'
+                    description: 'Terraform: delay_after_policy_creation_in_ms. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: number
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   path:
-                    description: 'Terraform: path.'
+                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   policy:
-                    description: 'Terraform: policy. Required.'
+                    description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     nullable: true
                     type: object
                 type: object

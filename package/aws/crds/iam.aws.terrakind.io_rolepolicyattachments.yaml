@@ -70,7 +70,7 @@ spec:
                   policyArn:
                     description: 'Terraform: policy_arn. Required, and awaited while
                       it is missing. policyArnRef or policyArnSelector can take it
-                      from the arn of Policy (iam.aws.terrakind.io).'
+                      from the arn of Policy (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy_attachment'
                     type: string
                   policyArnRef:
                     description: 'Names what supplies policyArn: the arn of Policy
@@ -127,7 +127,7 @@ spec:
                   role:
                     description: 'Terraform: role. Required, and awaited while it
                       is missing. roleRef or roleSelector can take it from the name
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy_attachment'
                     type: string
                   roleRef:
                     description: 'Names what supplies role: the name of Role (iam.aws.terrakind.io).'

@@ -67,31 +67,31 @@ spec:
                 nullable: true
                 properties:
                   assumeRolePolicy:
-                    description: 'Terraform: assume_role_policy. Required.'
+                    description: 'Terraform: assume_role_policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   forceDetachPolicies:
                     description: 'Terraform: force_detach_policies. Only steers a
-                      delete, which goes by what the spec says at that time.'
+                      delete, which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: boolean
                   inlinePolicy:
-                    description: 'Terraform: inline_policy. Deprecated.'
+                    description: 'Terraform: inline_policy. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name.'
+                          description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                           type: string
                         policy:
-                          description: 'Terraform: policy.'
+                          description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                           type: string
                       type: object
                     type: array
                   managedPolicyArns:
                     description: 'Terraform: managed_policy_arns. Deprecated. managedPolicyArnsRefs
                       or managedPolicyArnsSelector can take it from the arn of Policy
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     items:
                       type: string
                     type: array
@@ -150,22 +150,23 @@ spec:
                         type: object
                     type: object
                   maxSessionDuration:
-                    description: 'Terraform: max_session_duration.'
+                    description: 'Terraform: max_session_duration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   path:
-                    description: 'Terraform: path.'
+                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   permissionsBoundary:
                     description: 'Terraform: permissions_boundary. permissionsBoundaryRef
                       or permissionsBoundarySelector can take it from the arn of Policy
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   permissionsBoundaryRef:
                     description: 'Names what supplies permissionsBoundary: the arn
@@ -222,7 +223,7 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     nullable: true
                     type: object
                 type: object

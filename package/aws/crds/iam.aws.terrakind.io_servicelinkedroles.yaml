@@ -67,18 +67,18 @@ spec:
                 nullable: true
                 properties:
                   awsServiceName:
-                    description: 'Terraform: aws_service_name. Required.'
+                    description: 'Terraform: aws_service_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
                     type: string
                   customSuffix:
-                    description: 'Terraform: custom_suffix.'
+                    description: 'Terraform: custom_suffix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
                     type: string
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
                     nullable: true
                     type: object
                 type: object

@@ -67,18 +67,18 @@ spec:
                 nullable: true
                 properties:
                   passwordLength:
-                    description: 'Terraform: password_length.'
+                    description: 'Terraform: password_length. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
                     type: number
                   passwordResetRequired:
-                    description: 'Terraform: password_reset_required.'
+                    description: 'Terraform: password_reset_required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
                     type: boolean
                   pgpKey:
-                    description: 'Terraform: pgp_key.'
+                    description: 'Terraform: pgp_key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
                     type: string
                   user:
                     description: 'Terraform: user. Required, and awaited while it
                       is missing. userRef or userSelector can take it from the name
-                      of User (iam.aws.terrakind.io).'
+                      of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
                     type: string
                   userRef:
                     description: 'Names what supplies user: the name of User (iam.aws.terrakind.io).'

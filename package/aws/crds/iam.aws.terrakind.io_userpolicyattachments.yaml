@@ -70,7 +70,7 @@ spec:
                   policyArn:
                     description: 'Terraform: policy_arn. Required, and awaited while
                       it is missing. policyArnRef or policyArnSelector can take it
-                      from the arn of Policy (iam.aws.terrakind.io).'
+                      from the arn of Policy (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_policy_attachment'
                     type: string
                   policyArnRef:
                     description: 'Names what supplies policyArn: the arn of Policy
@@ -127,7 +127,7 @@ spec:
                   user:
                     description: 'Terraform: user. Required, and awaited while it
                       is missing. userRef or userSelector can take it from the name
-                      of User (iam.aws.terrakind.io).'
+                      of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_policy_attachment'
                     type: string
                   userRef:
                     description: 'Names what supplies user: the name of User (iam.aws.terrakind.io).'

@@ -70,19 +70,19 @@ spec:
                     description: 'Delete user even if it has non-Terraform-managed
                       IAM access keys, login profile or MFA devices. Terraform: force_destroy.
                       Only steers a delete, which goes by what the spec says at that
-                      time.'
+                      time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     type: string
                   path:
-                    description: 'Terraform: path.'
+                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     type: string
                   permissionsBoundary:
                     description: 'Terraform: permissions_boundary. permissionsBoundaryRef
                       or permissionsBoundarySelector can take it from the arn of Policy
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     type: string
                   permissionsBoundaryRef:
                     description: 'Names what supplies permissionsBoundary: the arn
@@ -139,7 +139,7 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     nullable: true
                     type: object
                 type: object

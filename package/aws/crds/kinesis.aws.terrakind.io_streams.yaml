@@ -67,22 +67,24 @@ spec:
                 nullable: true
                 properties:
                   arn:
-                    description: 'Terraform: arn.'
+                    description: 'Terraform: arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: string
                   encryptionType:
                     description: 'Terraform: encryption_type. Allowed values: KMS,
-                      NONE.'
+                      NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     enum:
                     - KMS
                     - NONE
                     type: string
                   enforceConsumerDeletion:
                     description: 'Terraform: enforce_consumer_deletion. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: boolean
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -136,35 +138,35 @@ spec:
                         type: object
                     type: object
                   maxRecordSizeInKib:
-                    description: 'Terraform: max_record_size_in_kib.'
+                    description: 'Terraform: max_record_size_in_kib. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: string
                   retentionPeriod:
-                    description: 'Terraform: retention_period.'
+                    description: 'Terraform: retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: number
                   shardCount:
-                    description: 'Terraform: shard_count.'
+                    description: 'Terraform: shard_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: number
                   shardLevelMetrics:
-                    description: 'Terraform: shard_level_metrics.'
+                    description: 'Terraform: shard_level_metrics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     items:
                       type: string
                     type: array
                   streamModeDetails:
-                    description: 'Terraform: stream_mode_details.'
+                    description: 'Terraform: stream_mode_details. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     nullable: true
                     properties:
                       streamMode:
                         description: 'Terraform: stream_mode. Required. Allowed values:
-                          ON_DEMAND, PROVISIONED.'
+                          ON_DEMAND, PROVISIONED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                         enum:
                         - ON_DEMAND
                         - PROVISIONED
@@ -173,21 +175,21 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                         type: string
                     type: object
                 type: object

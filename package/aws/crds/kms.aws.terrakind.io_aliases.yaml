@@ -68,20 +68,21 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
                     type: string
                   targetKeyId:
                     description: 'Terraform: target_key_id. Required, and awaited
                       while it is missing. targetKeyIdRef or targetKeyIdSelector can
-                      take it from the keyId of Key (kms.aws.terrakind.io).'
+                      take it from the keyId of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
                     type: string
                   targetKeyIdRef:
                     description: 'Names what supplies targetKeyId: the keyId of Key

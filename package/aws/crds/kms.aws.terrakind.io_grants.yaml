@@ -67,32 +67,35 @@ spec:
                 nullable: true
                 properties:
                   constraints:
-                    description: 'Terraform: constraints.'
+                    description: 'Terraform: constraints. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     items:
                       properties:
                         encryptionContextEquals:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: encryption_context_equals.'
+                          description: 'Terraform: encryption_context_equals. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                           nullable: true
                           type: object
                         encryptionContextSubset:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: encryption_context_subset.'
+                          description: 'Terraform: encryption_context_subset. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                           nullable: true
                           type: object
                       type: object
                     type: array
                   grantCreationTokens:
-                    description: 'Terraform: grant_creation_tokens.'
+                    description: 'Terraform: grant_creation_tokens. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     items:
                       type: string
                     type: array
                   granteePrincipal:
                     description: 'Terraform: grantee_principal. Required, and awaited
                       while it is missing. granteePrincipalRef or granteePrincipalSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   granteePrincipalRef:
                     description: 'Names what supplies granteePrincipal: the arn of
@@ -149,7 +152,7 @@ spec:
                   keyId:
                     description: 'Terraform: key_id. Required, and awaited while it
                       is missing. keyIdRef or keyIdSelector can take it from the keyId
-                      of Key (kms.aws.terrakind.io).'
+                      of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   keyIdRef:
                     description: 'Names what supplies keyId: the keyId of Key (kms.aws.terrakind.io).'
@@ -203,14 +206,15 @@ spec:
                         type: object
                     type: object
                   name:
-                    description: 'Terraform: name.'
+                    description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   operations:
                     description: 'Terraform: operations. Required. Allowed values:
                       CreateGrant, Decrypt, DeriveSharedSecret, DescribeKey, Encrypt,
                       GenerateDataKey, GenerateDataKeyPair, GenerateDataKeyPairWithoutPlaintext,
                       GenerateDataKeyWithoutPlaintext, GenerateMac, GetPublicKey,
-                      ReEncryptFrom, ReEncryptTo, RetireGrant, Sign, Verify, VerifyMac.'
+                      ReEncryptFrom, ReEncryptTo, RetireGrant, Sign, Verify, VerifyMac.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     items:
                       enum:
                       - CreateGrant
@@ -235,16 +239,16 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   retireOnDelete:
                     description: 'Terraform: retire_on_delete. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: boolean
                   retiringPrincipal:
                     description: 'Terraform: retiring_principal. retiringPrincipalRef
                       or retiringPrincipalSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   retiringPrincipalRef:
                     description: 'Names what supplies retiringPrincipal: the arn of

@@ -67,16 +67,18 @@ spec:
                 nullable: true
                 properties:
                   bypassPolicyLockoutSafetyCheck:
-                    description: 'Terraform: bypass_policy_lockout_safety_check.'
+                    description: 'Terraform: bypass_policy_lockout_safety_check. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   customKeyStoreId:
-                    description: 'Terraform: custom_key_store_id.'
+                    description: 'Terraform: custom_key_store_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                   customerMasterKeySpec:
                     description: 'Terraform: customer_master_key_spec. Allowed values:
                       ECC_NIST_EDWARDS25519, ECC_NIST_P256, ECC_NIST_P384, ECC_NIST_P521,
                       ECC_SECG_P256K1, HMAC_224, HMAC_256, HMAC_384, HMAC_512, ML_DSA_44,
-                      ML_DSA_65, ML_DSA_87, RSA_2048, RSA_3072, RSA_4096, SM2, SYMMETRIC_DEFAULT.'
+                      ML_DSA_65, ML_DSA_87, RSA_2048, RSA_3072, RSA_4096, SM2, SYMMETRIC_DEFAULT.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     enum:
                     - ECC_NIST_EDWARDS25519
                     - ECC_NIST_P256
@@ -98,21 +100,22 @@ spec:
                     type: string
                   deletionWindowInDays:
                     description: 'Terraform: deletion_window_in_days. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: number
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                   enableKeyRotation:
                     description: 'Terraform: enable_key_rotation. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   isEnabled:
-                    description: 'Terraform: is_enabled.'
+                    description: 'Terraform: is_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   keyUsage:
                     description: 'Terraform: key_usage. Allowed values: ENCRYPT_DECRYPT,
-                      GENERATE_VERIFY_MAC, KEY_AGREEMENT, SIGN_VERIFY.'
+                      GENERATE_VERIFY_MAC, KEY_AGREEMENT, SIGN_VERIFY. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     enum:
                     - ENCRYPT_DECRYPT
                     - GENERATE_VERIFY_MAC
@@ -120,35 +123,35 @@ spec:
                     - SIGN_VERIFY
                     type: string
                   multiRegion:
-                    description: 'Terraform: multi_region.'
+                    description: 'Terraform: multi_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   policy:
-                    description: 'Terraform: policy.'
+                    description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                   rotationPeriodInDays:
-                    description: 'Terraform: rotation_period_in_days.'
+                    description: 'Terraform: rotation_period_in_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: number
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                         type: string
                     type: object
                   xksKeyId:
-                    description: 'Terraform: xks_key_id.'
+                    description: 'Terraform: xks_key_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                 type: object
               initProvider:

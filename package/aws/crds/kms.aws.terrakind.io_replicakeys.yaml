@@ -67,25 +67,28 @@ spec:
                 nullable: true
                 properties:
                   bypassPolicyLockoutSafetyCheck:
-                    description: 'Terraform: bypass_policy_lockout_safety_check.'
+                    description: 'Terraform: bypass_policy_lockout_safety_check. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: boolean
                   deletionWindowInDays:
                     description: 'Terraform: deletion_window_in_days. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: number
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   enabled:
-                    description: 'Terraform: enabled.'
+                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: boolean
                   policy:
-                    description: 'Terraform: policy.'
+                    description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   primaryKeyArn:
                     description: 'Terraform: primary_key_arn. Required, and awaited
                       while it is missing. primaryKeyArnRef or primaryKeyArnSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   primaryKeyArnRef:
                     description: 'Names what supplies primaryKeyArn: the arn of Key
@@ -142,12 +145,12 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     nullable: true
                     type: object
                 type: object

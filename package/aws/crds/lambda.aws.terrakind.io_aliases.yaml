@@ -67,12 +67,13 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   functionName:
                     description: 'Terraform: function_name. Required, and awaited
                       while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).'
+                      can take it from the functionName of Function (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -129,7 +130,8 @@ spec:
                   functionVersion:
                     description: 'Terraform: function_version. Required, and awaited
                       while it is missing. functionVersionRef or functionVersionSelector
-                      can take it from the version of Function (lambda.aws.terrakind.io).'
+                      can take it from the version of Function (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   functionVersionRef:
                     description: 'Names what supplies functionVersion: the version
@@ -185,21 +187,21 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   routingConfig:
-                    description: 'Terraform: routing_config.'
+                    description: 'Terraform: routing_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     nullable: true
                     properties:
                       additionalVersionWeights:
                         additionalProperties:
                           type: number
-                        description: 'Terraform: additional_version_weights.'
+                        description: 'Terraform: additional_version_weights. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                         nullable: true
                         type: object
                     type: object

@@ -94,50 +94,53 @@ spec:
                 properties:
                   amazonManagedKafkaEventSourceConfig:
                     description: 'Terraform: amazon_managed_kafka_event_source_config.
-                      Conflicts with selfManagedEventSource, selfManagedKafkaEventSourceConfig.'
+                      Conflicts with selfManagedEventSource, selfManagedKafkaEventSourceConfig.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       consumerGroupId:
-                        description: 'Terraform: consumer_group_id.'
+                        description: 'Terraform: consumer_group_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                       schemaRegistryConfig:
-                        description: 'Terraform: schema_registry_config.'
+                        description: 'Terraform: schema_registry_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         nullable: true
                         properties:
                           accessConfig:
-                            description: 'Terraform: access_config.'
+                            description: 'Terraform: access_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 type:
                                   description: 'Terraform: type. Allowed values: BASIC_AUTH,
-                                    CLIENT_CERTIFICATE_TLS_AUTH, SERVER_ROOT_CA_CERTIFICATE.'
+                                    CLIENT_CERTIFICATE_TLS_AUTH, SERVER_ROOT_CA_CERTIFICATE.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                                   enum:
                                   - BASIC_AUTH
                                   - CLIENT_CERTIFICATE_TLS_AUTH
                                   - SERVER_ROOT_CA_CERTIFICATE
                                   type: string
                                 uri:
-                                  description: 'Terraform: uri.'
+                                  description: 'Terraform: uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                                   type: string
                               type: object
                             type: array
                           eventRecordFormat:
                             description: 'Terraform: event_record_format. Allowed
-                              values: JSON, SOURCE.'
+                              values: JSON, SOURCE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             enum:
                             - JSON
                             - SOURCE
                             type: string
                           schemaRegistryUri:
-                            description: 'Terraform: schema_registry_uri.'
+                            description: 'Terraform: schema_registry_uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             type: string
                           schemaValidationConfig:
-                            description: 'Terraform: schema_validation_config.'
+                            description: 'Terraform: schema_validation_config. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 attribute:
                                   description: 'Terraform: attribute. Allowed values:
-                                    KEY, VALUE.'
+                                    KEY, VALUE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                                   enum:
                                   - KEY
                                   - VALUE
@@ -147,24 +150,24 @@ spec:
                         type: object
                     type: object
                   batchSize:
-                    description: 'Terraform: batch_size.'
+                    description: 'Terraform: batch_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: number
                   bisectBatchOnFunctionError:
-                    description: 'Terraform: bisect_batch_on_function_error.'
+                    description: 'Terraform: bisect_batch_on_function_error. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: boolean
                   destinationConfig:
-                    description: 'Terraform: destination_config.'
+                    description: 'Terraform: destination_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       onFailure:
-                        description: 'Terraform: on_failure.'
+                        description: 'Terraform: on_failure. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         nullable: true
                         properties:
                           destinationArn:
                             description: 'Terraform: destination_arn. Required, and
                               awaited while it is missing. destinationArnRef or destinationArnSelector
                               can take it from the arn of Queue (sqs.aws.terrakind.io)
-                              or the arn of Topic (sns.aws.terrakind.io).'
+                              or the arn of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             type: string
                           destinationArnRef:
                             description: 'Names what supplies destinationArn: the
@@ -237,25 +240,26 @@ spec:
                         type: object
                     type: object
                   documentDbEventSourceConfig:
-                    description: 'Terraform: document_db_event_source_config.'
+                    description: 'Terraform: document_db_event_source_config. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       collectionName:
-                        description: 'Terraform: collection_name.'
+                        description: 'Terraform: collection_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                       databaseName:
-                        description: 'Terraform: database_name. Required.'
+                        description: 'Terraform: database_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                       fullDocument:
                         description: 'Terraform: full_document. Allowed values: Default,
-                          UpdateLookup.'
+                          UpdateLookup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         enum:
                         - Default
                         - UpdateLookup
                         type: string
                     type: object
                   enabled:
-                    description: 'Terraform: enabled.'
+                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: boolean
                   eventSourceArn:
                     description: 'Terraform: event_source_arn. eventSourceArnRef or
@@ -263,7 +267,7 @@ spec:
                       or the arn of Stream (kinesis.aws.terrakind.io) or the streamArn
                       of Table (dynamodb.aws.terrakind.io). At least one of eventSourceArn,
                       selfManagedEventSource is required. Conflicts with selfManagedEventSource,
-                      selfManagedKafkaEventSourceConfig.'
+                      selfManagedKafkaEventSourceConfig. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   eventSourceArnRef:
                     description: 'Names what supplies eventSourceArn: the arn of Queue
@@ -334,15 +338,15 @@ spec:
                         type: object
                     type: object
                   filterCriteria:
-                    description: 'Terraform: filter_criteria.'
+                    description: 'Terraform: filter_criteria. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       filter:
-                        description: 'Terraform: filter.'
+                        description: 'Terraform: filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         items:
                           properties:
                             pattern:
-                              description: 'Terraform: pattern.'
+                              description: 'Terraform: pattern. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                               type: string
                           type: object
                         maxItems: 10
@@ -351,7 +355,8 @@ spec:
                   functionName:
                     description: 'Terraform: function_name. Required, and awaited
                       while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).'
+                      can take it from the functionName of Function (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -407,7 +412,7 @@ spec:
                     type: object
                   functionResponseTypes:
                     description: 'Terraform: function_response_types. Allowed values:
-                      ReportBatchItemFailures.'
+                      ReportBatchItemFailures. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     items:
                       enum:
                       - ReportBatchItemFailures
@@ -415,7 +420,8 @@ spec:
                     type: array
                   kmsKeyArn:
                     description: 'Terraform: kms_key_arn. kmsKeyArnRef or kmsKeyArnSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   kmsKeyArnRef:
                     description: 'Names what supplies kmsKeyArn: the arn of Key (kms.aws.terrakind.io).'
@@ -469,21 +475,22 @@ spec:
                         type: object
                     type: object
                   maximumBatchingWindowInSeconds:
-                    description: 'Terraform: maximum_batching_window_in_seconds.'
+                    description: 'Terraform: maximum_batching_window_in_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: number
                   maximumRecordAgeInSeconds:
-                    description: 'Terraform: maximum_record_age_in_seconds.'
+                    description: 'Terraform: maximum_record_age_in_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: number
                   maximumRetryAttempts:
-                    description: 'Terraform: maximum_retry_attempts.'
+                    description: 'Terraform: maximum_retry_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: number
                   metricsConfig:
-                    description: 'Terraform: metrics_config.'
+                    description: 'Terraform: metrics_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       metrics:
                         description: 'Terraform: metrics. Required. Allowed values:
-                          ErrorCount, EventCount, KafkaMetrics.'
+                          ErrorCount, EventCount, KafkaMetrics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         items:
                           enum:
                           - ErrorCount
@@ -493,98 +500,102 @@ spec:
                         type: array
                     type: object
                   parallelizationFactor:
-                    description: 'Terraform: parallelization_factor.'
+                    description: 'Terraform: parallelization_factor. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: number
                   provisionedPollerConfig:
-                    description: 'Terraform: provisioned_poller_config.'
+                    description: 'Terraform: provisioned_poller_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       maximumPollers:
-                        description: 'Terraform: maximum_pollers.'
+                        description: 'Terraform: maximum_pollers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: number
                       minimumPollers:
-                        description: 'Terraform: minimum_pollers.'
+                        description: 'Terraform: minimum_pollers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: number
                       pollerGroupName:
-                        description: 'Terraform: poller_group_name.'
+                        description: 'Terraform: poller_group_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                     type: object
                   queues:
-                    description: 'Terraform: queues.'
+                    description: 'Terraform: queues. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     items:
                       type: string
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   scalingConfig:
-                    description: 'Terraform: scaling_config.'
+                    description: 'Terraform: scaling_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       maximumConcurrency:
-                        description: 'Terraform: maximum_concurrency.'
+                        description: 'Terraform: maximum_concurrency. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: number
                     type: object
                   selfManagedEventSource:
                     description: 'Terraform: self_managed_event_source. At least one
                       of eventSourceArn, selfManagedEventSource is required. Conflicts
-                      with amazonManagedKafkaEventSourceConfig, eventSourceArn.'
+                      with amazonManagedKafkaEventSourceConfig, eventSourceArn. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       endpoints:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: endpoints. Required.'
+                        description: 'Terraform: endpoints. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: object
                     type: object
                   selfManagedKafkaEventSourceConfig:
                     description: 'Terraform: self_managed_kafka_event_source_config.
-                      Conflicts with amazonManagedKafkaEventSourceConfig, eventSourceArn.'
+                      Conflicts with amazonManagedKafkaEventSourceConfig, eventSourceArn.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       consumerGroupId:
-                        description: 'Terraform: consumer_group_id.'
+                        description: 'Terraform: consumer_group_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                       schemaRegistryConfig:
-                        description: 'Terraform: schema_registry_config.'
+                        description: 'Terraform: schema_registry_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         nullable: true
                         properties:
                           accessConfig:
-                            description: 'Terraform: access_config.'
+                            description: 'Terraform: access_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 type:
                                   description: 'Terraform: type. Allowed values: BASIC_AUTH,
-                                    CLIENT_CERTIFICATE_TLS_AUTH, SERVER_ROOT_CA_CERTIFICATE.'
+                                    CLIENT_CERTIFICATE_TLS_AUTH, SERVER_ROOT_CA_CERTIFICATE.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                                   enum:
                                   - BASIC_AUTH
                                   - CLIENT_CERTIFICATE_TLS_AUTH
                                   - SERVER_ROOT_CA_CERTIFICATE
                                   type: string
                                 uri:
-                                  description: 'Terraform: uri.'
+                                  description: 'Terraform: uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                                   type: string
                               type: object
                             type: array
                           eventRecordFormat:
                             description: 'Terraform: event_record_format. Allowed
-                              values: JSON, SOURCE.'
+                              values: JSON, SOURCE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             enum:
                             - JSON
                             - SOURCE
                             type: string
                           schemaRegistryUri:
-                            description: 'Terraform: schema_registry_uri.'
+                            description: 'Terraform: schema_registry_uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             type: string
                           schemaValidationConfig:
-                            description: 'Terraform: schema_validation_config.'
+                            description: 'Terraform: schema_validation_config. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 attribute:
                                   description: 'Terraform: attribute. Allowed values:
-                                    KEY, VALUE.'
+                                    KEY, VALUE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                                   enum:
                                   - KEY
                                   - VALUE
@@ -594,14 +605,14 @@ spec:
                         type: object
                     type: object
                   sourceAccessConfiguration:
-                    description: 'Terraform: source_access_configuration.'
+                    description: 'Terraform: source_access_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     items:
                       properties:
                         type:
                           description: 'Terraform: type. Required. Allowed values:
                             BASIC_AUTH, CLIENT_CERTIFICATE_TLS_AUTH, SASL_SCRAM_256_AUTH,
                             SASL_SCRAM_512_AUTH, SERVER_ROOT_CA_CERTIFICATE, VIRTUAL_HOST,
-                            VPC_SECURITY_GROUP, VPC_SUBNET.'
+                            VPC_SECURITY_GROUP, VPC_SUBNET. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                           enum:
                           - BASIC_AUTH
                           - CLIENT_CERTIFICATE_TLS_AUTH
@@ -613,35 +624,35 @@ spec:
                           - VPC_SUBNET
                           type: string
                         uri:
-                          description: 'Terraform: uri. Required.'
+                          description: 'Terraform: uri. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                           type: string
                       type: object
                     maxItems: 22
                     type: array
                   startingPosition:
                     description: 'Terraform: starting_position. Allowed values: AT_TIMESTAMP,
-                      LATEST, TRIM_HORIZON.'
+                      LATEST, TRIM_HORIZON. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     enum:
                     - AT_TIMESTAMP
                     - LATEST
                     - TRIM_HORIZON
                     type: string
                   startingPositionTimestamp:
-                    description: 'Terraform: starting_position_timestamp.'
+                    description: 'Terraform: starting_position_timestamp. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     type: object
                   topics:
-                    description: 'Terraform: topics.'
+                    description: 'Terraform: topics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     items:
                       type: string
                     type: array
                   tumblingWindowInSeconds:
-                    description: 'Terraform: tumbling_window_in_seconds.'
+                    description: 'Terraform: tumbling_window_in_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: number
                 type: object
               initProvider:

@@ -67,11 +67,11 @@ spec:
                 nullable: true
                 properties:
                   destinationConfig:
-                    description: 'Terraform: destination_config.'
+                    description: 'Terraform: destination_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     nullable: true
                     properties:
                       onFailure:
-                        description: 'Terraform: on_failure.'
+                        description: 'Terraform: on_failure. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                         nullable: true
                         properties:
                           destination:
@@ -79,7 +79,7 @@ spec:
                               while it is missing. destinationRef or destinationSelector
                               can take it from the arn of Queue (sqs.aws.terrakind.io)
                               or the arn of Topic (sns.aws.terrakind.io) or the arn
-                              of Function (lambda.aws.terrakind.io).'
+                              of Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                             type: string
                           destinationRef:
                             description: 'Names what supplies destination: the arn
@@ -154,7 +154,7 @@ spec:
                             type: object
                         type: object
                       onSuccess:
-                        description: 'Terraform: on_success.'
+                        description: 'Terraform: on_success. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                         nullable: true
                         properties:
                           destination:
@@ -162,7 +162,7 @@ spec:
                               while it is missing. destinationRef or destinationSelector
                               can take it from the arn of Queue (sqs.aws.terrakind.io)
                               or the arn of Topic (sns.aws.terrakind.io) or the arn
-                              of Function (lambda.aws.terrakind.io).'
+                              of Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                             type: string
                           destinationRef:
                             description: 'Names what supplies destination: the arn
@@ -240,7 +240,8 @@ spec:
                   functionName:
                     description: 'Terraform: function_name. Required, and awaited
                       while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).'
+                      can take it from the functionName of Function (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -295,14 +296,15 @@ spec:
                         type: object
                     type: object
                   maximumEventAgeInSeconds:
-                    description: 'Terraform: maximum_event_age_in_seconds.'
+                    description: 'Terraform: maximum_event_age_in_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: number
                   maximumRetryAttempts:
-                    description: 'Terraform: maximum_retry_attempts.'
+                    description: 'Terraform: maximum_retry_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: number
                   qualifier:
                     description: 'Terraform: qualifier. qualifierRef or qualifierSelector
-                      can take it from the name of Alias (lambda.aws.terrakind.io).'
+                      can take it from the name of Alias (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: string
                   qualifierRef:
                     description: 'Names what supplies qualifier: the name of Alias
@@ -359,7 +361,7 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: string
                 type: object
               initProvider:

@@ -68,7 +68,7 @@ spec:
                 properties:
                   architectures:
                     description: 'Terraform: architectures. Allowed values: arm64,
-                      x86_64.'
+                      x86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     items:
                       enum:
                       - arm64
@@ -76,39 +76,42 @@ spec:
                       type: string
                     type: array
                   capacityProviderConfig:
-                    description: 'Terraform: capacity_provider_config.'
+                    description: 'Terraform: capacity_provider_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       lambdaManagedInstancesCapacityProviderConfig:
                         description: 'Terraform: lambda_managed_instances_capacity_provider_config.
-                          Required.'
+                          Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         properties:
                           capacityProviderArn:
-                            description: 'Terraform: capacity_provider_arn. Required.'
+                            description: 'Terraform: capacity_provider_arn. Required.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                             type: string
                           executionEnvironmentMemoryGibPerVcpu:
-                            description: 'Terraform: execution_environment_memory_gib_per_vcpu.'
+                            description: 'Terraform: execution_environment_memory_gib_per_vcpu.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                             type: number
                           perExecutionEnvironmentMaxConcurrency:
-                            description: 'Terraform: per_execution_environment_max_concurrency.'
+                            description: 'Terraform: per_execution_environment_max_concurrency.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                             type: number
                         type: object
                     type: object
                   codeSha256:
-                    description: 'Terraform: code_sha256.'
+                    description: 'Terraform: code_sha256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   codeSigningConfigArn:
-                    description: 'Terraform: code_signing_config_arn.'
+                    description: 'Terraform: code_signing_config_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   deadLetterConfig:
-                    description: 'Terraform: dead_letter_config.'
+                    description: 'Terraform: dead_letter_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       targetArn:
                         description: 'Terraform: target_arn. Required, and awaited
                           while it is missing. targetArnRef or targetArnSelector can
                           take it from the arn of Queue (sqs.aws.terrakind.io) or
-                          the arn of Topic (sns.aws.terrakind.io).'
+                          the arn of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                       targetArnRef:
                         description: 'Names what supplies targetArn: the arn of Queue
@@ -177,83 +180,85 @@ spec:
                         type: object
                     type: object
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   durableConfig:
-                    description: 'Terraform: durable_config.'
+                    description: 'Terraform: durable_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       executionTimeout:
-                        description: 'Terraform: execution_timeout. Required.'
+                        description: 'Terraform: execution_timeout. Required. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: number
                       retentionPeriod:
-                        description: 'Terraform: retention_period.'
+                        description: 'Terraform: retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: number
                     type: object
                   environment:
-                    description: 'Terraform: environment.'
+                    description: 'Terraform: environment. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       variables:
                         additionalProperties:
                           type: string
                         description: 'Terraform: variables. It may hold a secret,
-                          so the status and plans never show its value.'
+                          so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         nullable: true
                         type: object
                     type: object
                   ephemeralStorage:
-                    description: 'Terraform: ephemeral_storage.'
+                    description: 'Terraform: ephemeral_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       size:
-                        description: 'Terraform: size.'
+                        description: 'Terraform: size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: number
                     type: object
                   fileSystemConfig:
-                    description: 'Terraform: file_system_config.'
+                    description: 'Terraform: file_system_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       arn:
-                        description: 'Terraform: arn. Required.'
+                        description: 'Terraform: arn. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                       localMountPath:
-                        description: 'Terraform: local_mount_path. Required.'
+                        description: 'Terraform: local_mount_path. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                     type: object
                   functionName:
                     description: 'Terraform: function_name. Defaults to the external
-                      name, then to metadata.name.'
+                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   handler:
-                    description: 'Terraform: handler.'
+                    description: 'Terraform: handler. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   imageConfig:
-                    description: 'Terraform: image_config.'
+                    description: 'Terraform: image_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       command:
-                        description: 'Terraform: command.'
+                        description: 'Terraform: command. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         items:
                           type: string
                         type: array
                       entryPoint:
-                        description: 'Terraform: entry_point.'
+                        description: 'Terraform: entry_point. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         items:
                           type: string
                         type: array
                       workingDirectory:
-                        description: 'Terraform: working_directory.'
+                        description: 'Terraform: working_directory. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                     type: object
                   imageUri:
                     description: 'Terraform: image_uri. At least one of imageUri,
                       s3Bucket is required. Conflicts with s3Bucket, s3ObjectVersion,
-                      sourceKmsKeyArn.'
+                      sourceKmsKeyArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   kmsKeyArn:
                     description: 'Terraform: kms_key_arn. kmsKeyArnRef or kmsKeyArnSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   kmsKeyArnRef:
                     description: 'Names what supplies kmsKeyArn: the arn of Key (kms.aws.terrakind.io).'
@@ -308,7 +313,8 @@ spec:
                     type: object
                   layers:
                     description: 'Terraform: layers. layersRefs or layersSelector
-                      can take it from the arn of LayerVersion (lambda.aws.terrakind.io).'
+                      can take it from the arn of LayerVersion (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     items:
                       type: string
                     type: array
@@ -367,12 +373,12 @@ spec:
                         type: object
                     type: object
                   loggingConfig:
-                    description: 'Terraform: logging_config.'
+                    description: 'Terraform: logging_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       applicationLogLevel:
                         description: 'Terraform: application_log_level. Allowed values:
-                          DEBUG, ERROR, FATAL, INFO, TRACE, WARN.'
+                          DEBUG, ERROR, FATAL, INFO, TRACE, WARN. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         enum:
                         - DEBUG
                         - ERROR
@@ -383,14 +389,15 @@ spec:
                         type: string
                       logFormat:
                         description: 'Terraform: log_format. Required. Allowed values:
-                          JSON, Text.'
+                          JSON, Text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         enum:
                         - JSON
                         - Text
                         type: string
                       logGroup:
                         description: 'Terraform: log_group. logGroupRef or logGroupSelector
-                          can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).'
+                          can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                       logGroupRef:
                         description: 'Names what supplies logGroup: the name of Group
@@ -446,7 +453,7 @@ spec:
                         type: object
                       systemLogLevel:
                         description: 'Terraform: system_log_level. Allowed values:
-                          DEBUG, INFO, WARN.'
+                          DEBUG, INFO, WARN. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         enum:
                         - DEBUG
                         - INFO
@@ -454,37 +461,40 @@ spec:
                         type: string
                     type: object
                   memorySize:
-                    description: 'Terraform: memory_size.'
+                    description: 'Terraform: memory_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: number
                   packageType:
                     description: 'Terraform: package_type. Allowed values: Image,
-                      Zip.'
+                      Zip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     enum:
                     - Image
                     - Zip
                     type: string
                   publish:
-                    description: 'Terraform: publish.'
+                    description: 'Terraform: publish. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: boolean
                   publishTo:
-                    description: 'Terraform: publish_to. Allowed values: LATEST_PUBLISHED.'
+                    description: 'Terraform: publish_to. Allowed values: LATEST_PUBLISHED.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     enum:
                     - LATEST_PUBLISHED
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   replaceSecurityGroupsOnDestroy:
                     description: 'Terraform: replace_security_groups_on_destroy. Only
-                      steers a delete, which goes by what the spec says at that time.'
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: boolean
                   replacementSecurityGroupIds:
                     description: 'Terraform: replacement_security_group_ids. Only
                       steers a delete, which goes by what the spec says at that time.
                       replacementSecurityGroupIdsRefs or replacementSecurityGroupIdsSelector
-                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     items:
                       type: string
                     type: array
@@ -543,12 +553,12 @@ spec:
                         type: object
                     type: object
                   reservedConcurrentExecutions:
-                    description: 'Terraform: reserved_concurrent_executions.'
+                    description: 'Terraform: reserved_concurrent_executions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: number
                   role:
                     description: 'Terraform: role. Required, and awaited while it
                       is missing. roleRef or roleSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   roleRef:
                     description: 'Names what supplies role: the arn of Role (iam.aws.terrakind.io).'
@@ -610,7 +620,7 @@ spec:
                       nodejs6.10, nodejs8.10, provided, provided.al2, provided.al2023,
                       python2.7, python3.10, python3.11, python3.12, python3.13, python3.14,
                       python3.6, python3.7, python3.8, python3.9, ruby2.5, ruby2.7,
-                      ruby3.2, ruby3.3, ruby3.4, ruby4.0.'
+                      ruby3.2, ruby3.3, ruby3.4, ruby4.0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     enum:
                     - dotnet10
                     - dotnet6
@@ -663,7 +673,7 @@ spec:
                     description: 'Terraform: s3_bucket. s3BucketRef or s3BucketSelector
                       can take it from the bucket of Bucket (s3.aws.terrakind.io).
                       At least one of imageUri, s3Bucket is required. Conflicts with
-                      imageUri.'
+                      imageUri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   s3BucketRef:
                     description: 'Names what supplies s3Bucket: the bucket of Bucket
@@ -719,7 +729,7 @@ spec:
                     type: object
                   s3Key:
                     description: 'Terraform: s3_key. s3KeyRef or s3KeySelector can
-                      take it from the key of Object (s3.aws.terrakind.io).'
+                      take it from the key of Object (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   s3KeyRef:
                     description: 'Names what supplies s3Key: the key of Object (s3.aws.terrakind.io).'
@@ -773,31 +783,32 @@ spec:
                         type: object
                     type: object
                   s3ObjectVersion:
-                    description: 'Terraform: s3_object_version. Conflicts with imageUri.'
+                    description: 'Terraform: s3_object_version. Conflicts with imageUri.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: boolean
                   snapStart:
-                    description: 'Terraform: snap_start.'
+                    description: 'Terraform: snap_start. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       applyOn:
                         description: 'Terraform: apply_on. Required. Allowed values:
-                          None, PublishedVersions.'
+                          None, PublishedVersions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         enum:
                         - None
                         - PublishedVersions
                         type: string
                     type: object
                   sourceCodeHash:
-                    description: 'Terraform: source_code_hash.'
+                    description: 'Terraform: source_code_hash. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   sourceKmsKeyArn:
                     description: 'Terraform: source_kms_key_arn. sourceKmsKeyArnRef
                       or sourceKmsKeyArnSelector can take it from the arn of Key (kms.aws.terrakind.io).
-                      Conflicts with imageUri.'
+                      Conflicts with imageUri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   sourceKmsKeyArnRef:
                     description: 'Names what supplies sourceKmsKeyArn: the arn of
@@ -854,55 +865,56 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     type: object
                   tenancyConfig:
-                    description: 'Terraform: tenancy_config.'
+                    description: 'Terraform: tenancy_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       tenantIsolationMode:
                         description: 'Terraform: tenant_isolation_mode. Required.
-                          Allowed values: PER_TENANT.'
+                          Allowed values: PER_TENANT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         enum:
                         - PER_TENANT
                         type: string
                     type: object
                   timeout:
-                    description: 'Terraform: timeout.'
+                    description: 'Terraform: timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: number
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
                     type: object
                   tracingConfig:
-                    description: 'Terraform: tracing_config.'
+                    description: 'Terraform: tracing_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       mode:
                         description: 'Terraform: mode. Required. Allowed values: Active,
-                          PassThrough.'
+                          PassThrough. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         enum:
                         - Active
                         - PassThrough
                         type: string
                     type: object
                   vpcConfig:
-                    description: 'Terraform: vpc_config.'
+                    description: 'Terraform: vpc_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
                     properties:
                       ipv6AllowedForDualStack:
-                        description: 'Terraform: ipv6_allowed_for_dual_stack.'
+                        description: 'Terraform: ipv6_allowed_for_dual_stack. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: boolean
                       securityGroupIdRefs:
                         description: 'Names what supplies securityGroupIds: the id
@@ -961,7 +973,8 @@ spec:
                       securityGroupIds:
                         description: 'Terraform: security_group_ids. Required, and
                           awaited while it is missing. securityGroupIdRefs or securityGroupIdSelector
-                          can take it from the id of SecurityGroup (ec2.aws.terrakind.io).'
+                          can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         items:
                           type: string
                         type: array
@@ -1022,7 +1035,8 @@ spec:
                       subnetIds:
                         description: 'Terraform: subnet_ids. Required, and awaited
                           while it is missing. subnetIdRefs or subnetIdSelector can
-                          take it from the id of Subnet (ec2.aws.terrakind.io).'
+                          take it from the id of Subnet (ec2.aws.terrakind.io). See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         items:
                           type: string
                         type: array

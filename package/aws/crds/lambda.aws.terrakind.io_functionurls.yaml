@@ -68,46 +68,47 @@ spec:
                 properties:
                   authorizationType:
                     description: 'Terraform: authorization_type. Required. Allowed
-                      values: AWS_IAM, NONE.'
+                      values: AWS_IAM, NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     enum:
                     - AWS_IAM
                     - NONE
                     type: string
                   cors:
-                    description: 'Terraform: cors.'
+                    description: 'Terraform: cors. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     nullable: true
                     properties:
                       allowCredentials:
-                        description: 'Terraform: allow_credentials.'
+                        description: 'Terraform: allow_credentials. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                         type: boolean
                       allowHeaders:
-                        description: 'Terraform: allow_headers.'
+                        description: 'Terraform: allow_headers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                         items:
                           type: string
                         type: array
                       allowMethods:
-                        description: 'Terraform: allow_methods.'
+                        description: 'Terraform: allow_methods. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                         items:
                           type: string
                         type: array
                       allowOrigins:
-                        description: 'Terraform: allow_origins.'
+                        description: 'Terraform: allow_origins. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                         items:
                           type: string
                         type: array
                       exposeHeaders:
-                        description: 'Terraform: expose_headers.'
+                        description: 'Terraform: expose_headers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                         items:
                           type: string
                         type: array
                       maxAge:
-                        description: 'Terraform: max_age.'
+                        description: 'Terraform: max_age. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                         type: number
                     type: object
                   functionName:
                     description: 'Terraform: function_name. Required, and awaited
                       while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).'
+                      can take it from the functionName of Function (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -163,14 +164,15 @@ spec:
                     type: object
                   invokeMode:
                     description: 'Terraform: invoke_mode. Allowed values: BUFFERED,
-                      RESPONSE_STREAM.'
+                      RESPONSE_STREAM. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     enum:
                     - BUFFERED
                     - RESPONSE_STREAM
                     type: string
                   qualifier:
                     description: 'Terraform: qualifier. qualifierRef or qualifierSelector
-                      can take it from the name of Alias (lambda.aws.terrakind.io).'
+                      can take it from the name of Alias (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     type: string
                   qualifierRef:
                     description: 'Names what supplies qualifier: the name of Alias
@@ -227,14 +229,14 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                         type: string
                     type: object
                 type: object

@@ -68,7 +68,7 @@ spec:
                 properties:
                   compatibleArchitectures:
                     description: 'Terraform: compatible_architectures. Allowed values:
-                      arm64, x86_64.'
+                      arm64, x86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     items:
                       enum:
                       - arm64
@@ -84,7 +84,7 @@ spec:
                       nodejs6.10, nodejs8.10, provided, provided.al2, provided.al2023,
                       python2.7, python3.10, python3.11, python3.12, python3.13, python3.14,
                       python3.6, python3.7, python3.8, python3.9, ruby2.5, ruby2.7,
-                      ruby3.2, ruby3.3, ruby3.4, ruby4.0.'
+                      ruby3.2, ruby3.3, ruby3.4, ruby4.0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     items:
                       enum:
                       - dotnet10
@@ -136,23 +136,24 @@ spec:
                       type: string
                     type: array
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   layerName:
                     description: 'Terraform: layer_name. Defaults to the external
-                      name, then to metadata.name.'
+                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   licenseInfo:
-                    description: 'Terraform: license_info.'
+                    description: 'Terraform: license_info. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   s3Bucket:
                     description: 'Terraform: s3_bucket. s3BucketRef or s3BucketSelector
-                      can take it from the bucket of Bucket (s3.aws.terrakind.io).'
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   s3BucketRef:
                     description: 'Names what supplies s3Bucket: the bucket of Bucket
@@ -208,7 +209,7 @@ spec:
                     type: object
                   s3Key:
                     description: 'Terraform: s3_key. s3KeyRef or s3KeySelector can
-                      take it from the key of Object (s3.aws.terrakind.io).'
+                      take it from the key of Object (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   s3KeyRef:
                     description: 'Names what supplies s3Key: the key of Object (s3.aws.terrakind.io).'
@@ -262,14 +263,14 @@ spec:
                         type: object
                     type: object
                   s3ObjectVersion:
-                    description: 'Terraform: s3_object_version.'
+                    description: 'Terraform: s3_object_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: boolean
                   sourceCodeHash:
-                    description: 'Terraform: source_code_hash.'
+                    description: 'Terraform: source_code_hash. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                 type: object
               initProvider:

@@ -67,21 +67,22 @@ spec:
                 nullable: true
                 properties:
                   applyImmediately:
-                    description: 'Terraform: apply_immediately.'
+                    description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   autoMinorVersionUpgrade:
-                    description: 'Terraform: auto_minor_version_upgrade.'
+                    description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone.'
+                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   caCertIdentifier:
-                    description: 'Terraform: ca_cert_identifier.'
+                    description: 'Terraform: ca_cert_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   clusterIdentifier:
                     description: 'Terraform: cluster_identifier. Required, and awaited
                       while it is missing. clusterIdentifierRef or clusterIdentifierSelector
-                      can take it from the clusterIdentifier of Cluster (rds.aws.terrakind.io).'
+                      can take it from the clusterIdentifier of Cluster (rds.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   clusterIdentifierRef:
                     description: 'Names what supplies clusterIdentifier: the clusterIdentifier
@@ -136,12 +137,12 @@ spec:
                         type: object
                     type: object
                   copyTagsToSnapshot:
-                    description: 'Terraform: copy_tags_to_snapshot.'
+                    description: 'Terraform: copy_tags_to_snapshot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   customIamInstanceProfile:
                     description: 'Terraform: custom_iam_instance_profile. customIamInstanceProfileRef
                       or customIamInstanceProfileSelector can take it from the name
-                      of InstanceProfile (iam.aws.terrakind.io).'
+                      of InstanceProfile (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   customIamInstanceProfileRef:
                     description: 'Names what supplies customIamInstanceProfile: the
@@ -198,7 +199,7 @@ spec:
                   dbParameterGroupName:
                     description: 'Terraform: db_parameter_group_name. dbParameterGroupNameRef
                       or dbParameterGroupNameSelector can take it from the name of
-                      ParameterGroup (rds.aws.terrakind.io).'
+                      ParameterGroup (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   dbParameterGroupNameRef:
                     description: 'Names what supplies dbParameterGroupName: the name
@@ -255,7 +256,7 @@ spec:
                   dbSubnetGroupName:
                     description: 'Terraform: db_subnet_group_name. dbSubnetGroupNameRef
                       or dbSubnetGroupNameSelector can take it from the name of SubnetGroup
-                      (rds.aws.terrakind.io).'
+                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   dbSubnetGroupNameRef:
                     description: 'Names what supplies dbSubnetGroupName: the name
@@ -310,32 +311,34 @@ spec:
                         type: object
                     type: object
                   engine:
-                    description: 'Terraform: engine. Required.'
+                    description: 'Terraform: engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   engineVersion:
-                    description: 'Terraform: engine_version.'
+                    description: 'Terraform: engine_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   forceDestroy:
                     description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   identifier:
                     description: 'Terraform: identifier. Defaults to the external
-                      name, then to metadata.name. Conflicts with identifierPrefix.'
+                      name, then to metadata.name. Conflicts with identifierPrefix.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   identifierPrefix:
-                    description: 'Terraform: identifier_prefix. Conflicts with identifier.'
+                    description: 'Terraform: identifier_prefix. Conflicts with identifier.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   instanceClass:
-                    description: 'Terraform: instance_class. Required.'
+                    description: 'Terraform: instance_class. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   monitoringInterval:
-                    description: 'Terraform: monitoring_interval.'
+                    description: 'Terraform: monitoring_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: number
                   monitoringRoleArn:
                     description: 'Terraform: monitoring_role_arn. monitoringRoleArnRef
                       or monitoringRoleArnSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   monitoringRoleArnRef:
                     description: 'Names what supplies monitoringRoleArn: the arn of
@@ -390,12 +393,12 @@ spec:
                         type: object
                     type: object
                   performanceInsightsEnabled:
-                    description: 'Terraform: performance_insights_enabled.'
+                    description: 'Terraform: performance_insights_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   performanceInsightsKmsKeyId:
                     description: 'Terraform: performance_insights_kms_key_id. performanceInsightsKmsKeyIdRef
                       or performanceInsightsKmsKeyIdSelector can take it from the
-                      arn of Key (kms.aws.terrakind.io).'
+                      arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   performanceInsightsKmsKeyIdRef:
                     description: 'Names what supplies performanceInsightsKmsKeyId:
@@ -450,44 +453,45 @@ spec:
                         type: object
                     type: object
                   performanceInsightsRetentionPeriod:
-                    description: 'Terraform: performance_insights_retention_period.'
+                    description: 'Terraform: performance_insights_retention_period.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: number
                   preferredBackupWindow:
-                    description: 'Terraform: preferred_backup_window.'
+                    description: 'Terraform: preferred_backup_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   preferredMaintenanceWindow:
-                    description: 'Terraform: preferred_maintenance_window.'
+                    description: 'Terraform: preferred_maintenance_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   promotionTier:
-                    description: 'Terraform: promotion_tier.'
+                    description: 'Terraform: promotion_tier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: number
                   publiclyAccessible:
                     description: 'Terraform: publicly_accessible. A protection: while
-                      the cloud has false, leaving it out keeps that.'
+                      the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                         type: string
                     type: object
                 type: object

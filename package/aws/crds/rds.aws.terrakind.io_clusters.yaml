@@ -70,72 +70,73 @@ spec:
                 nullable: true
                 properties:
                   allocatedStorage:
-                    description: 'Terraform: allocated_storage.'
+                    description: 'Terraform: allocated_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   allowMajorVersionUpgrade:
-                    description: 'Terraform: allow_major_version_upgrade.'
+                    description: 'Terraform: allow_major_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   applyImmediately:
-                    description: 'Terraform: apply_immediately.'
+                    description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   autoGeneratePassword:
                     description: AutoGeneratePassword generates a password into the
                       Secret that masterPasswordSecretRef names, if that has none.
                     type: boolean
                   availabilityZones:
-                    description: 'Terraform: availability_zones.'
+                    description: 'Terraform: availability_zones. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     items:
                       type: string
                     type: array
                   backtrackWindow:
-                    description: 'Terraform: backtrack_window.'
+                    description: 'Terraform: backtrack_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   backupRetentionPeriod:
-                    description: 'Terraform: backup_retention_period.'
+                    description: 'Terraform: backup_retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   caCertificateIdentifier:
-                    description: 'Terraform: ca_certificate_identifier.'
+                    description: 'Terraform: ca_certificate_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   clusterIdentifier:
                     description: 'Terraform: cluster_identifier. Defaults to the external
-                      name, then to metadata.name. Conflicts with clusterIdentifierPrefix.'
+                      name, then to metadata.name. Conflicts with clusterIdentifierPrefix.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   clusterIdentifierPrefix:
                     description: 'Terraform: cluster_identifier_prefix. Conflicts
-                      with clusterIdentifier.'
+                      with clusterIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   clusterMembers:
-                    description: 'Terraform: cluster_members.'
+                    description: 'Terraform: cluster_members. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     items:
                       type: string
                     type: array
                   clusterScalabilityType:
                     description: 'Terraform: cluster_scalability_type. Allowed values:
-                      limitless, standard.'
+                      limitless, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     enum:
                     - limitless
                     - standard
                     type: string
                   copyTagsToSnapshot:
-                    description: 'Terraform: copy_tags_to_snapshot.'
+                    description: 'Terraform: copy_tags_to_snapshot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   databaseInsightsMode:
                     description: 'Terraform: database_insights_mode. Allowed values:
-                      advanced, standard.'
+                      advanced, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     enum:
                     - advanced
                     - standard
                     type: string
                   databaseName:
-                    description: 'Terraform: database_name.'
+                    description: 'Terraform: database_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   dbClusterInstanceClass:
-                    description: 'Terraform: db_cluster_instance_class.'
+                    description: 'Terraform: db_cluster_instance_class. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   dbClusterParameterGroupName:
                     description: 'Terraform: db_cluster_parameter_group_name. dbClusterParameterGroupNameRef
                       or dbClusterParameterGroupNameSelector can take it from the
-                      name of ClusterParameterGroup (rds.aws.terrakind.io).'
+                      name of ClusterParameterGroup (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   dbClusterParameterGroupNameRef:
                     description: 'Names what supplies dbClusterParameterGroupName:
@@ -192,7 +193,7 @@ spec:
                   dbInstanceParameterGroupName:
                     description: 'Terraform: db_instance_parameter_group_name. dbInstanceParameterGroupNameRef
                       or dbInstanceParameterGroupNameSelector can take it from the
-                      name of ParameterGroup (rds.aws.terrakind.io).'
+                      name of ParameterGroup (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   dbInstanceParameterGroupNameRef:
                     description: 'Names what supplies dbInstanceParameterGroupName:
@@ -249,7 +250,7 @@ spec:
                   dbSubnetGroupName:
                     description: 'Terraform: db_subnet_group_name. dbSubnetGroupNameRef
                       or dbSubnetGroupNameSelector can take it from the name of SubnetGroup
-                      (rds.aws.terrakind.io).'
+                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   dbSubnetGroupNameRef:
                     description: 'Names what supplies dbSubnetGroupName: the name
@@ -304,23 +305,24 @@ spec:
                         type: object
                     type: object
                   dbSystemId:
-                    description: 'Terraform: db_system_id.'
+                    description: 'Terraform: db_system_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   deleteAutomatedBackups:
                     description: 'Terraform: delete_automated_backups. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   deletionProtection:
                     description: 'Terraform: deletion_protection. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   domain:
-                    description: 'Terraform: domain.'
+                    description: 'Terraform: domain. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   domainIamRoleName:
                     description: 'Terraform: domain_iam_role_name. domainIamRoleNameRef
                       or domainIamRoleNameSelector can take it from the name of Role
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   domainIamRoleNameRef:
                     description: 'Names what supplies domainIamRoleName: the name
@@ -375,18 +377,18 @@ spec:
                         type: object
                     type: object
                   enableGlobalWriteForwarding:
-                    description: 'Terraform: enable_global_write_forwarding.'
+                    description: 'Terraform: enable_global_write_forwarding. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   enableHttpEndpoint:
-                    description: 'Terraform: enable_http_endpoint.'
+                    description: 'Terraform: enable_http_endpoint. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   enableLocalWriteForwarding:
-                    description: 'Terraform: enable_local_write_forwarding.'
+                    description: 'Terraform: enable_local_write_forwarding. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   enabledCloudwatchLogsExports:
                     description: 'Terraform: enabled_cloudwatch_logs_exports. Allowed
                       values: audit, error, general, iam-db-auth-error, instance,
-                      postgresql, slowquery, upgrade.'
+                      postgresql, slowquery, upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     items:
                       enum:
                       - audit
@@ -400,18 +402,19 @@ spec:
                       type: string
                     type: array
                   engine:
-                    description: 'Terraform: engine. Required.'
+                    description: 'Terraform: engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   engineLifecycleSupport:
                     description: 'Terraform: engine_lifecycle_support. Allowed values:
-                      open-source-rds-extended-support, open-source-rds-extended-support-disabled.'
+                      open-source-rds-extended-support, open-source-rds-extended-support-disabled.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     enum:
                     - open-source-rds-extended-support
                     - open-source-rds-extended-support-disabled
                     type: string
                   engineMode:
                     description: 'Terraform: engine_mode. Allowed values: global,
-                      multimaster, parallelquery, provisioned, serverless.'
+                      multimaster, parallelquery, provisioned, serverless. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     enum:
                     - ""
                     - global
@@ -421,18 +424,20 @@ spec:
                     - serverless
                     type: string
                   engineVersion:
-                    description: 'Terraform: engine_version.'
+                    description: 'Terraform: engine_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   finalSnapshotIdentifier:
                     description: 'Terraform: final_snapshot_identifier. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   globalClusterIdentifier:
                     description: 'Terraform: global_cluster_identifier. Conflicts
-                      with snapshotIdentifier.'
+                      with snapshotIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   iamDatabaseAuthenticationEnabled:
-                    description: 'Terraform: iam_database_authentication_enabled.'
+                    description: 'Terraform: iam_database_authentication_enabled.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   iamRoleRefs:
                     description: 'Names what supplies iamRoles: the arn of Role (iam.aws.terrakind.io).'
@@ -489,16 +494,18 @@ spec:
                     type: object
                   iamRoles:
                     description: 'Terraform: iam_roles. iamRoleRefs or iamRoleSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     items:
                       type: string
                     type: array
                   iops:
-                    description: 'Terraform: iops.'
+                    description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -553,12 +560,13 @@ spec:
                     type: object
                   manageMasterUserPassword:
                     description: 'Terraform: manage_master_user_password. Conflicts
-                      with masterPasswordSecretRef, masterPasswordWoSecretRef.'
+                      with masterPasswordSecretRef, masterPasswordWoSecretRef. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   masterPasswordSecretRef:
                     description: 'Terraform: master_password. Conflicts with manageMasterUserPassword,
                       masterPasswordWoSecretRef. Names the key of a Secret that holds
-                      the value.'
+                      the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -577,7 +585,7 @@ spec:
                   masterPasswordWoSecretRef:
                     description: 'Terraform: master_password_wo. Conflicts with manageMasterUserPassword,
                       masterPasswordSecretRef. Names the key of a Secret that holds
-                      the value.'
+                      the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -594,12 +602,12 @@ spec:
                     - name
                     type: object
                   masterPasswordWoVersion:
-                    description: 'Terraform: master_password_wo_version.'
+                    description: 'Terraform: master_password_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   masterUserSecretKmsKeyId:
                     description: 'Terraform: master_user_secret_kms_key_id. masterUserSecretKmsKeyIdRef
                       or masterUserSecretKmsKeyIdSelector can take it from the arn
-                      of Key (kms.aws.terrakind.io).'
+                      of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   masterUserSecretKmsKeyIdRef:
                     description: 'Names what supplies masterUserSecretKmsKeyId: the
@@ -654,15 +662,15 @@ spec:
                         type: object
                     type: object
                   masterUsername:
-                    description: 'Terraform: master_username.'
+                    description: 'Terraform: master_username. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   monitoringInterval:
-                    description: 'Terraform: monitoring_interval.'
+                    description: 'Terraform: monitoring_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   monitoringRoleArn:
                     description: 'Terraform: monitoring_role_arn. monitoringRoleArnRef
                       or monitoringRoleArnSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   monitoringRoleArnRef:
                     description: 'Names what supplies monitoringRoleArn: the arn of
@@ -717,18 +725,19 @@ spec:
                         type: object
                     type: object
                   networkType:
-                    description: 'Terraform: network_type. Allowed values: DUAL, IPV4.'
+                    description: 'Terraform: network_type. Allowed values: DUAL, IPV4.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     enum:
                     - DUAL
                     - IPV4
                     type: string
                   performanceInsightsEnabled:
-                    description: 'Terraform: performance_insights_enabled.'
+                    description: 'Terraform: performance_insights_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   performanceInsightsKmsKeyId:
                     description: 'Terraform: performance_insights_kms_key_id. performanceInsightsKmsKeyIdRef
                       or performanceInsightsKmsKeyIdSelector can take it from the
-                      arn of Key (kms.aws.terrakind.io).'
+                      arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   performanceInsightsKmsKeyIdRef:
                     description: 'Names what supplies performanceInsightsKmsKeyId:
@@ -783,27 +792,28 @@ spec:
                         type: object
                     type: object
                   performanceInsightsRetentionPeriod:
-                    description: 'Terraform: performance_insights_retention_period.'
+                    description: 'Terraform: performance_insights_retention_period.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   port:
-                    description: 'Terraform: port.'
+                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: number
                   preferredBackupWindow:
-                    description: 'Terraform: preferred_backup_window.'
+                    description: 'Terraform: preferred_backup_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   preferredMaintenanceWindow:
-                    description: 'Terraform: preferred_maintenance_window.'
+                    description: 'Terraform: preferred_maintenance_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   replicationSourceIdentifier:
                     description: 'Terraform: replication_source_identifier. replicationSourceIdentifierRef
                       or replicationSourceIdentifierSelector can take it from the
                       arn of Cluster (rds.aws.terrakind.io) or the arn of RDSInstance
-                      (rds.aws.terrakind.io).'
+                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   replicationSourceIdentifierRef:
                     description: 'Names what supplies replicationSourceIdentifier:
@@ -873,17 +883,17 @@ spec:
                     type: object
                   restoreToPointInTime:
                     description: 'Terraform: restore_to_point_in_time. Conflicts with
-                      s3Import, snapshotIdentifier.'
+                      s3Import, snapshotIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     nullable: true
                     properties:
                       restoreToTime:
                         description: 'Terraform: restore_to_time. At least one of
                           restoreToTime, useLatestRestorableTime is required. Conflicts
-                          with useLatestRestorableTime.'
+                          with useLatestRestorableTime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       restoreType:
                         description: 'Terraform: restore_type. Allowed values: copy-on-write,
-                          full-copy.'
+                          full-copy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         enum:
                         - copy-on-write
                         - full-copy
@@ -893,7 +903,8 @@ spec:
                           or sourceClusterIdentifierSelector can take it from the
                           clusterIdentifier of Cluster (rds.aws.terrakind.io). At
                           least one of sourceClusterIdentifier, sourceClusterResourceId
-                          is required. Conflicts with sourceClusterResourceId.'
+                          is required. Conflicts with sourceClusterResourceId. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       sourceClusterIdentifierRef:
                         description: 'Names what supplies sourceClusterIdentifier:
@@ -952,7 +963,8 @@ spec:
                           or sourceClusterResourceIdSelector can take it from the
                           clusterResourceId of Cluster (rds.aws.terrakind.io). At
                           least one of sourceClusterIdentifier, sourceClusterResourceId
-                          is required. Conflicts with sourceClusterIdentifier.'
+                          is required. Conflicts with sourceClusterIdentifier. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       sourceClusterResourceIdRef:
                         description: 'Names what supplies sourceClusterResourceId:
@@ -1009,18 +1021,19 @@ spec:
                       useLatestRestorableTime:
                         description: 'Terraform: use_latest_restorable_time. At least
                           one of restoreToTime, useLatestRestorableTime is required.
-                          Conflicts with restoreToTime.'
+                          Conflicts with restoreToTime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: boolean
                     type: object
                   s3Import:
                     description: 'Terraform: s3_import. Conflicts with restoreToPointInTime,
-                      snapshotIdentifier.'
+                      snapshotIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     nullable: true
                     properties:
                       bucketName:
                         description: 'Terraform: bucket_name. Required, and awaited
                           while it is missing. bucketNameRef or bucketNameSelector
-                          can take it from the bucket of Bucket (s3.aws.terrakind.io).'
+                          can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       bucketNameRef:
                         description: 'Names what supplies bucketName: the bucket of
@@ -1075,12 +1088,13 @@ spec:
                             type: object
                         type: object
                       bucketPrefix:
-                        description: 'Terraform: bucket_prefix.'
+                        description: 'Terraform: bucket_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       ingestionRole:
                         description: 'Terraform: ingestion_role. Required, and awaited
                           while it is missing. ingestionRoleRef or ingestionRoleSelector
-                          can take it from the arn of Role (iam.aws.terrakind.io).'
+                          can take it from the arn of Role (iam.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       ingestionRoleRef:
                         description: 'Names what supplies ingestionRole: the arn of
@@ -1135,89 +1149,91 @@ spec:
                             type: object
                         type: object
                       sourceEngine:
-                        description: 'Terraform: source_engine. Required.'
+                        description: 'Terraform: source_engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       sourceEngineVersion:
-                        description: 'Terraform: source_engine_version. Required.'
+                        description: 'Terraform: source_engine_version. Required.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                     type: object
                   scalingConfiguration:
-                    description: 'Terraform: scaling_configuration.'
+                    description: 'Terraform: scaling_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     nullable: true
                     properties:
                       autoPause:
-                        description: 'Terraform: auto_pause.'
+                        description: 'Terraform: auto_pause. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: boolean
                       maxCapacity:
-                        description: 'Terraform: max_capacity.'
+                        description: 'Terraform: max_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       minCapacity:
-                        description: 'Terraform: min_capacity.'
+                        description: 'Terraform: min_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       secondsBeforeTimeout:
-                        description: 'Terraform: seconds_before_timeout.'
+                        description: 'Terraform: seconds_before_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       secondsUntilAutoPause:
-                        description: 'Terraform: seconds_until_auto_pause.'
+                        description: 'Terraform: seconds_until_auto_pause. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       timeoutAction:
                         description: 'Terraform: timeout_action. Allowed values: ForceApplyCapacityChange,
-                          RollbackCapacityChange.'
+                          RollbackCapacityChange. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         enum:
                         - ForceApplyCapacityChange
                         - RollbackCapacityChange
                         type: string
                     type: object
                   serverlessv2ScalingConfiguration:
-                    description: 'Terraform: serverlessv2_scaling_configuration.'
+                    description: 'Terraform: serverlessv2_scaling_configuration. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     nullable: true
                     properties:
                       maxCapacity:
-                        description: 'Terraform: max_capacity. Required.'
+                        description: 'Terraform: max_capacity. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       minCapacity:
-                        description: 'Terraform: min_capacity. Required.'
+                        description: 'Terraform: min_capacity. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       secondsUntilAutoPause:
-                        description: 'Terraform: seconds_until_auto_pause.'
+                        description: 'Terraform: seconds_until_auto_pause. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                     type: object
                   skipFinalSnapshot:
                     description: 'Terraform: skip_final_snapshot. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   snapshotIdentifier:
                     description: 'Terraform: snapshot_identifier. Conflicts with globalClusterIdentifier,
-                      restoreToPointInTime, s3Import.'
+                      restoreToPointInTime, s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   sourceRegion:
-                    description: 'Terraform: source_region.'
+                    description: 'Terraform: source_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   storageEncrypted:
                     description: 'Terraform: storage_encrypted. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   storageType:
-                    description: 'Terraform: storage_type.'
+                    description: 'Terraform: storage_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                     type: object
                   vpcSecurityGroupIdRefs:
@@ -1277,7 +1293,7 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     items:
                       type: string
                     type: array

@@ -67,29 +67,30 @@ spec:
                 nullable: true
                 properties:
                   enabled:
-                    description: 'Terraform: enabled.'
+                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: boolean
                   eventCategories:
-                    description: 'Terraform: event_categories.'
+                    description: 'Terraform: event_categories. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     items:
                       type: string
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: string
                   snsTopic:
                     description: 'Terraform: sns_topic. Required, and awaited while
                       it is missing. snsTopicRef or snsTopicSelector can take it from
-                      the arn of Topic (sns.aws.terrakind.io).'
+                      the arn of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: string
                   snsTopicRef:
                     description: 'Names what supplies snsTopic: the arn of Topic (sns.aws.terrakind.io).'
@@ -145,7 +146,7 @@ spec:
                   sourceIds:
                     description: 'Terraform: source_ids. sourceIdsRefs or sourceIdsSelector
                       can take it from the identifier of RDSInstance (rds.aws.terrakind.io)
-                      or the id of Cluster (rds.aws.terrakind.io).'
+                      or the id of Cluster (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     items:
                       type: string
                     type: array
@@ -220,7 +221,7 @@ spec:
                     description: 'Terraform: source_type. Allowed values: blue-green-deployment,
                       custom-engine-version, db-cluster, db-cluster-snapshot, db-instance,
                       db-parameter-group, db-proxy, db-security-group, db-shard-group,
-                      db-snapshot, zero-etl.'
+                      db-snapshot, zero-etl. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     enum:
                     - blue-green-deployment
                     - custom-engine-version
@@ -237,21 +238,21 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                         type: string
                     type: object
                 type: object

@@ -98,54 +98,57 @@ spec:
                 nullable: true
                 properties:
                   engineName:
-                    description: 'Terraform: engine_name. Required.'
+                    description: 'Terraform: engine_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   majorEngineVersion:
-                    description: 'Terraform: major_engine_version. Required.'
+                    description: 'Terraform: major_engine_version. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   option:
-                    description: 'Terraform: option.'
+                    description: 'Terraform: option. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     items:
                       properties:
                         dbSecurityGroupMemberships:
-                          description: 'Terraform: db_security_group_memberships.'
+                          description: 'Terraform: db_security_group_memberships.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           items:
                             type: string
                           type: array
                         optionName:
-                          description: 'Terraform: option_name. Required.'
+                          description: 'Terraform: option_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           type: string
                         optionSettings:
-                          description: 'Terraform: option_settings.'
+                          description: 'Terraform: option_settings. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           items:
                             properties:
                               name:
-                                description: 'Terraform: name. Required.'
+                                description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                                 type: string
                               value:
                                 description: 'Terraform: value. Required. It may hold
                                   a secret, so the status and plans never show its
-                                  value.'
+                                  value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                                 type: string
                             type: object
                           type: array
                         port:
-                          description: 'Terraform: port.'
+                          description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           type: number
                         version:
-                          description: 'Terraform: version.'
+                          description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           type: string
                         vpcSecurityGroupMemberships:
                           description: 'Terraform: vpc_security_group_memberships.
                             vpcSecurityGroupMembershipsRefs or vpcSecurityGroupMembershipsSelector
-                            can take it from the id of SecurityGroup (ec2.aws.terrakind.io).'
+                            can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           items:
                             type: string
                           type: array
@@ -206,29 +209,29 @@ spec:
                       type: object
                     type: array
                   optionGroupDescription:
-                    description: 'Terraform: option_group_description.'
+                    description: 'Terraform: option_group_description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     nullable: true
                     properties:
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                         type: string
                     type: object
                 type: object

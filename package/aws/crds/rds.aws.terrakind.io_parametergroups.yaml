@@ -93,48 +93,49 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     type: string
                   family:
-                    description: 'Terraform: family. Required.'
+                    description: 'Terraform: family. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     type: string
                   parameter:
-                    description: 'Terraform: parameter.'
+                    description: 'Terraform: parameter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     items:
                       properties:
                         applyMethod:
                           description: 'Terraform: apply_method. Allowed values: immediate,
-                            pending-reboot. Case does not matter.'
+                            pending-reboot. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                           pattern: ^(?i)(immediate|pending-reboot)$
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                           type: string
                         value:
-                          description: 'Terraform: value. Required.'
+                          description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                           type: string
                       type: object
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     type: string
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group'
                     nullable: true
                     type: object
                 type: object

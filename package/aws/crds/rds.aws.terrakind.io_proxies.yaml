@@ -67,18 +67,20 @@ spec:
                 nullable: true
                 properties:
                   auth:
-                    description: 'Terraform: auth.'
+                    description: 'Terraform: auth. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     items:
                       properties:
                         authScheme:
-                          description: 'Terraform: auth_scheme. Allowed values: SECRETS.'
+                          description: 'Terraform: auth_scheme. Allowed values: SECRETS.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                           enum:
                           - SECRETS
                           type: string
                         clientPasswordAuthType:
                           description: 'Terraform: client_password_auth_type. Allowed
                             values: MYSQL_CACHING_SHA2_PASSWORD, MYSQL_NATIVE_PASSWORD,
-                            POSTGRES_MD5, POSTGRES_SCRAM_SHA_256, SQL_SERVER_AUTHENTICATION.'
+                            POSTGRES_MD5, POSTGRES_SCRAM_SHA_256, SQL_SERVER_AUTHENTICATION.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                           enum:
                           - MYSQL_CACHING_SHA2_PASSWORD
                           - MYSQL_NATIVE_PASSWORD
@@ -87,11 +89,11 @@ spec:
                           - SQL_SERVER_AUTHENTICATION
                           type: string
                         description:
-                          description: 'Terraform: description.'
+                          description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                           type: string
                         iamAuth:
                           description: 'Terraform: iam_auth. Allowed values: DISABLED,
-                            ENABLED, REQUIRED.'
+                            ENABLED, REQUIRED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                           enum:
                           - DISABLED
                           - ENABLED
@@ -99,7 +101,8 @@ spec:
                           type: string
                         secretArn:
                           description: 'Terraform: secret_arn. secretArnRef or secretArnSelector
-                            can take it from the arn of Secret (secretsmanager.aws.terrakind.io).'
+                            can take it from the arn of Secret (secretsmanager.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                           type: string
                         secretArnRef:
                           description: 'Names what supplies secretArn: the arn of
@@ -154,23 +157,23 @@ spec:
                               type: object
                           type: object
                         username:
-                          description: 'Terraform: username.'
+                          description: 'Terraform: username. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                           type: string
                       type: object
                     type: array
                   debugLogging:
-                    description: 'Terraform: debug_logging.'
+                    description: 'Terraform: debug_logging. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     type: boolean
                   defaultAuthScheme:
                     description: 'Terraform: default_auth_scheme. Allowed values:
-                      IAM_AUTH, NONE.'
+                      IAM_AUTH, NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     enum:
                     - IAM_AUTH
                     - NONE
                     type: string
                   endpointNetworkType:
                     description: 'Terraform: endpoint_network_type. Allowed values:
-                      DUAL, IPV4, IPV6.'
+                      DUAL, IPV4, IPV6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     enum:
                     - DUAL
                     - IPV4
@@ -178,32 +181,32 @@ spec:
                     type: string
                   engineFamily:
                     description: 'Terraform: engine_family. Required. Allowed values:
-                      MYSQL, POSTGRESQL, SQLSERVER.'
+                      MYSQL, POSTGRESQL, SQLSERVER. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     enum:
                     - MYSQL
                     - POSTGRESQL
                     - SQLSERVER
                     type: string
                   idleClientTimeout:
-                    description: 'Terraform: idle_client_timeout.'
+                    description: 'Terraform: idle_client_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     type: string
                   requireTls:
                     description: 'Terraform: require_tls. A protection: while the
-                      cloud has true, leaving it out keeps that.'
+                      cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     type: boolean
                   roleArn:
                     description: 'Terraform: role_arn. Required, and awaited while
                       it is missing. roleArnRef or roleArnSelector can take it from
-                      the arn of Role (iam.aws.terrakind.io).'
+                      the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     type: string
                   roleArnRef:
                     description: 'Names what supplies roleArn: the arn of Role (iam.aws.terrakind.io).'
@@ -259,28 +262,28 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     nullable: true
                     type: object
                   targetConnectionNetworkType:
                     description: 'Terraform: target_connection_network_type. Allowed
-                      values: IPV4, IPV6.'
+                      values: IPV4, IPV6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     enum:
                     - IPV4
                     - IPV6
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                         type: string
                     type: object
                   vpcSecurityGroupIdRefs:
@@ -340,14 +343,15 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     items:
                       type: string
                     type: array
                   vpcSubnetIds:
                     description: 'Terraform: vpc_subnet_ids. Required, and awaited
                       while it is missing. vpcSubnetIdsRefs or vpcSubnetIdsSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io).'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     items:
                       type: string
                     type: array

@@ -73,59 +73,59 @@ spec:
                 nullable: true
                 properties:
                   allocatedStorage:
-                    description: 'Terraform: allocated_storage.'
+                    description: 'Terraform: allocated_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   allowMajorVersionUpgrade:
-                    description: 'Terraform: allow_major_version_upgrade.'
+                    description: 'Terraform: allow_major_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   applyImmediately:
-                    description: 'Terraform: apply_immediately.'
+                    description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   autoGeneratePassword:
                     description: AutoGeneratePassword generates a password into the
                       Secret that passwordSecretRef names, if that has none.
                     type: boolean
                   autoMinorVersionUpgrade:
-                    description: 'Terraform: auto_minor_version_upgrade.'
+                    description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone.'
+                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   backupRetentionPeriod:
-                    description: 'Terraform: backup_retention_period.'
+                    description: 'Terraform: backup_retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   backupTarget:
                     description: 'Terraform: backup_target. Allowed values: outposts,
-                      region. Conflicts with s3Import.'
+                      region. Conflicts with s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     enum:
                     - outposts
                     - region
                     type: string
                   backupWindow:
-                    description: 'Terraform: backup_window.'
+                    description: 'Terraform: backup_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   blueGreenUpdate:
-                    description: 'Terraform: blue_green_update.'
+                    description: 'Terraform: blue_green_update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: boolean
                     type: object
                   caCertIdentifier:
-                    description: 'Terraform: ca_cert_identifier.'
+                    description: 'Terraform: ca_cert_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   characterSetName:
                     description: 'Terraform: character_set_name. Conflicts with replicateSourceDb,
-                      restoreToPointInTime, s3Import, snapshotIdentifier.'
+                      restoreToPointInTime, s3Import, snapshotIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   copyTagsToSnapshot:
-                    description: 'Terraform: copy_tags_to_snapshot.'
+                    description: 'Terraform: copy_tags_to_snapshot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   customIamInstanceProfile:
                     description: 'Terraform: custom_iam_instance_profile. customIamInstanceProfileRef
                       or customIamInstanceProfileSelector can take it from the name
-                      of InstanceProfile (iam.aws.terrakind.io).'
+                      of InstanceProfile (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   customIamInstanceProfileRef:
                     description: 'Names what supplies customIamInstanceProfile: the
@@ -180,22 +180,23 @@ spec:
                         type: object
                     type: object
                   customerOwnedIpEnabled:
-                    description: 'Terraform: customer_owned_ip_enabled.'
+                    description: 'Terraform: customer_owned_ip_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   databaseInsightsMode:
                     description: 'Terraform: database_insights_mode. Allowed values:
-                      advanced, standard.'
+                      advanced, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     enum:
                     - advanced
                     - standard
                     type: string
                   dbName:
-                    description: 'Terraform: db_name. Conflicts with replicateSourceDb.'
+                    description: 'Terraform: db_name. Conflicts with replicateSourceDb.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   dbSubnetGroupName:
                     description: 'Terraform: db_subnet_group_name. dbSubnetGroupNameRef
                       or dbSubnetGroupNameSelector can take it from the name of SubnetGroup
-                      (rds.aws.terrakind.io).'
+                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   dbSubnetGroupNameRef:
                     description: 'Names what supplies dbSubnetGroupName: the name
@@ -250,24 +251,26 @@ spec:
                         type: object
                     type: object
                   dedicatedLogVolume:
-                    description: 'Terraform: dedicated_log_volume.'
+                    description: 'Terraform: dedicated_log_volume. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   deleteAutomatedBackups:
                     description: 'Terraform: delete_automated_backups. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   deletionProtection:
                     description: 'Terraform: deletion_protection. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   domain:
                     description: 'Terraform: domain. Conflicts with domainAuthSecretArn,
-                      domainDnsIps, domainFqdn, domainOu.'
+                      domainDnsIps, domainFqdn, domainOu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   domainAuthSecretArn:
                     description: 'Terraform: domain_auth_secret_arn. domainAuthSecretArnRef
                       or domainAuthSecretArnSelector can take it from the arn of Secret
-                      (secretsmanager.aws.terrakind.io). Conflicts with domain, domainIamRoleName.'
+                      (secretsmanager.aws.terrakind.io). Conflicts with domain, domainIamRoleName.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   domainAuthSecretArnRef:
                     description: 'Names what supplies domainAuthSecretArn: the arn
@@ -323,18 +326,19 @@ spec:
                     type: object
                   domainDnsIps:
                     description: 'Terraform: domain_dns_ips. Conflicts with domain,
-                      domainIamRoleName.'
+                      domainIamRoleName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     items:
                       type: string
                     type: array
                   domainFqdn:
-                    description: 'Terraform: domain_fqdn. Conflicts with domain, domainIamRoleName.'
+                    description: 'Terraform: domain_fqdn. Conflicts with domain, domainIamRoleName.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   domainIamRoleName:
                     description: 'Terraform: domain_iam_role_name. domainIamRoleNameRef
                       or domainIamRoleNameSelector can take it from the name of Role
                       (iam.aws.terrakind.io). Conflicts with domainAuthSecretArn,
-                      domainDnsIps, domainFqdn, domainOu.'
+                      domainDnsIps, domainFqdn, domainOu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   domainIamRoleNameRef:
                     description: 'Names what supplies domainIamRoleName: the name
@@ -389,13 +393,14 @@ spec:
                         type: object
                     type: object
                   domainOu:
-                    description: 'Terraform: domain_ou. Conflicts with domain, domainIamRoleName.'
+                    description: 'Terraform: domain_ou. Conflicts with domain, domainIamRoleName.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   enabledCloudwatchLogsExports:
                     description: 'Terraform: enabled_cloudwatch_logs_exports. Allowed
                       values: agent, alert, audit, diag.log, error, general, iam-db-auth-error,
                       listener, notify.log, oemagent, postgresql, slowquery, trace,
-                      upgrade.'
+                      upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     items:
                       enum:
                       - agent
@@ -415,41 +420,47 @@ spec:
                       type: string
                     type: array
                   engine:
-                    description: 'Terraform: engine.'
+                    description: 'Terraform: engine. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   engineLifecycleSupport:
                     description: 'Terraform: engine_lifecycle_support. Allowed values:
-                      open-source-rds-extended-support, open-source-rds-extended-support-disabled.'
+                      open-source-rds-extended-support, open-source-rds-extended-support-disabled.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     enum:
                     - open-source-rds-extended-support
                     - open-source-rds-extended-support-disabled
                     type: string
                   engineVersion:
-                    description: 'Terraform: engine_version.'
+                    description: 'Terraform: engine_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   finalSnapshotIdentifier:
                     description: 'Terraform: final_snapshot_identifier. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   iamDatabaseAuthenticationEnabled:
-                    description: 'Terraform: iam_database_authentication_enabled.'
+                    description: 'Terraform: iam_database_authentication_enabled.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   identifier:
                     description: 'Terraform: identifier. Defaults to the external
-                      name, then to metadata.name. Conflicts with identifierPrefix.'
+                      name, then to metadata.name. Conflicts with identifierPrefix.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   identifierPrefix:
-                    description: 'Terraform: identifier_prefix. Conflicts with identifier.'
+                    description: 'Terraform: identifier_prefix. Conflicts with identifier.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   instanceClass:
-                    description: 'Terraform: instance_class. Required.'
+                    description: 'Terraform: instance_class. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   iops:
-                    description: 'Terraform: iops.'
+                    description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -503,19 +514,19 @@ spec:
                         type: object
                     type: object
                   licenseModel:
-                    description: 'Terraform: license_model.'
+                    description: 'Terraform: license_model. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   maintenanceWindow:
-                    description: 'Terraform: maintenance_window.'
+                    description: 'Terraform: maintenance_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   manageMasterUserPassword:
                     description: 'Terraform: manage_master_user_password. Conflicts
-                      with passwordSecretRef, passwordWoSecretRef.'
+                      with passwordSecretRef, passwordWoSecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   masterUserSecretKmsKeyId:
                     description: 'Terraform: master_user_secret_kms_key_id. masterUserSecretKmsKeyIdRef
                       or masterUserSecretKmsKeyIdSelector can take it from the arn
-                      of Key (kms.aws.terrakind.io).'
+                      of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   masterUserSecretKmsKeyIdRef:
                     description: 'Names what supplies masterUserSecretKmsKeyId: the
@@ -570,15 +581,15 @@ spec:
                         type: object
                     type: object
                   maxAllocatedStorage:
-                    description: 'Terraform: max_allocated_storage.'
+                    description: 'Terraform: max_allocated_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   monitoringInterval:
-                    description: 'Terraform: monitoring_interval.'
+                    description: 'Terraform: monitoring_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   monitoringRoleArn:
                     description: 'Terraform: monitoring_role_arn. monitoringRoleArnRef
                       or monitoringRoleArnSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   monitoringRoleArnRef:
                     description: 'Names what supplies monitoringRoleArn: the arn of
@@ -633,13 +644,14 @@ spec:
                         type: object
                     type: object
                   multiAz:
-                    description: 'Terraform: multi_az.'
+                    description: 'Terraform: multi_az. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   ncharCharacterSetName:
-                    description: 'Terraform: nchar_character_set_name.'
+                    description: 'Terraform: nchar_character_set_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   networkType:
-                    description: 'Terraform: network_type. Allowed values: DUAL, IPV4.'
+                    description: 'Terraform: network_type. Allowed values: DUAL, IPV4.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     enum:
                     - DUAL
                     - IPV4
@@ -647,7 +659,7 @@ spec:
                   optionGroupName:
                     description: 'Terraform: option_group_name. optionGroupNameRef
                       or optionGroupNameSelector can take it from the name of OptionGroup
-                      (rds.aws.terrakind.io).'
+                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   optionGroupNameRef:
                     description: 'Names what supplies optionGroupName: the name of
@@ -704,7 +716,7 @@ spec:
                   parameterGroupName:
                     description: 'Terraform: parameter_group_name. parameterGroupNameRef
                       or parameterGroupNameSelector can take it from the name of ParameterGroup
-                      (rds.aws.terrakind.io).'
+                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   parameterGroupNameRef:
                     description: 'Names what supplies parameterGroupName: the name
@@ -761,7 +773,7 @@ spec:
                   passwordSecretRef:
                     description: 'Terraform: password. Conflicts with manageMasterUserPassword,
                       passwordWoSecretRef. Names the key of a Secret that holds the
-                      value.'
+                      value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -780,7 +792,7 @@ spec:
                   passwordWoSecretRef:
                     description: 'Terraform: password_wo. Conflicts with manageMasterUserPassword,
                       passwordSecretRef. Names the key of a Secret that holds the
-                      value.'
+                      value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -797,15 +809,15 @@ spec:
                     - name
                     type: object
                   passwordWoVersion:
-                    description: 'Terraform: password_wo_version.'
+                    description: 'Terraform: password_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   performanceInsightsEnabled:
-                    description: 'Terraform: performance_insights_enabled.'
+                    description: 'Terraform: performance_insights_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   performanceInsightsKmsKeyId:
                     description: 'Terraform: performance_insights_kms_key_id. performanceInsightsKmsKeyIdRef
                       or performanceInsightsKmsKeyIdSelector can take it from the
-                      arn of Key (kms.aws.terrakind.io).'
+                      arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   performanceInsightsKmsKeyIdRef:
                     description: 'Names what supplies performanceInsightsKmsKeyId:
@@ -860,23 +872,24 @@ spec:
                         type: object
                     type: object
                   performanceInsightsRetentionPeriod:
-                    description: 'Terraform: performance_insights_retention_period.'
+                    description: 'Terraform: performance_insights_retention_period.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   port:
-                    description: 'Terraform: port.'
+                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   publiclyAccessible:
                     description: 'Terraform: publicly_accessible. A protection: while
-                      the cloud has false, leaving it out keeps that.'
+                      the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   replicaMode:
                     description: 'Terraform: replica_mode. Allowed values: mounted,
-                      open-read-only.'
+                      open-read-only. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     enum:
                     - mounted
                     - open-read-only
@@ -885,7 +898,7 @@ spec:
                     description: 'Terraform: replicate_source_db. replicateSourceDbRef
                       or replicateSourceDbSelector can take it from the identifier
                       of RDSInstance (rds.aws.terrakind.io). Conflicts with characterSetName,
-                      dbName, restoreToPointInTime, s3Import, username.'
+                      dbName, restoreToPointInTime, s3Import, username. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   replicateSourceDbRef:
                     description: 'Names what supplies replicateSourceDb: the identifier
@@ -941,19 +954,22 @@ spec:
                     type: object
                   restoreToPointInTime:
                     description: 'Terraform: restore_to_point_in_time. Conflicts with
-                      characterSetName, replicateSourceDb, s3Import, snapshotIdentifier.'
+                      characterSetName, replicateSourceDb, s3Import, snapshotIdentifier.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     nullable: true
                     properties:
                       restoreTime:
-                        description: 'Terraform: restore_time. Conflicts with useLatestRestorableTime.'
+                        description: 'Terraform: restore_time. Conflicts with useLatestRestorableTime.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       sourceDbInstanceAutomatedBackupsArn:
-                        description: 'Terraform: source_db_instance_automated_backups_arn.'
+                        description: 'Terraform: source_db_instance_automated_backups_arn.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       sourceDbInstanceIdentifier:
                         description: 'Terraform: source_db_instance_identifier. sourceDbInstanceIdentifierRef
                           or sourceDbInstanceIdentifierSelector can take it from the
-                          identifier of RDSInstance (rds.aws.terrakind.io).'
+                          identifier of RDSInstance (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       sourceDbInstanceIdentifierRef:
                         description: 'Names what supplies sourceDbInstanceIdentifier:
@@ -1010,7 +1026,7 @@ spec:
                       sourceDbiResourceId:
                         description: 'Terraform: source_dbi_resource_id. sourceDbiResourceIdRef
                           or sourceDbiResourceIdSelector can take it from the resourceId
-                          of RDSInstance (rds.aws.terrakind.io).'
+                          of RDSInstance (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       sourceDbiResourceIdRef:
                         description: 'Names what supplies sourceDbiResourceId: the
@@ -1066,19 +1082,20 @@ spec:
                         type: object
                       useLatestRestorableTime:
                         description: 'Terraform: use_latest_restorable_time. Conflicts
-                          with restoreTime.'
+                          with restoreTime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: boolean
                     type: object
                   s3Import:
                     description: 'Terraform: s3_import. Conflicts with backupTarget,
                       characterSetName, replicateSourceDb, restoreToPointInTime, snapshotIdentifier,
-                      timezone.'
+                      timezone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     nullable: true
                     properties:
                       bucketName:
                         description: 'Terraform: bucket_name. Required, and awaited
                           while it is missing. bucketNameRef or bucketNameSelector
-                          can take it from the bucket of Bucket (s3.aws.terrakind.io).'
+                          can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       bucketNameRef:
                         description: 'Names what supplies bucketName: the bucket of
@@ -1133,12 +1150,13 @@ spec:
                             type: object
                         type: object
                       bucketPrefix:
-                        description: 'Terraform: bucket_prefix.'
+                        description: 'Terraform: bucket_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       ingestionRole:
                         description: 'Terraform: ingestion_role. Required, and awaited
                           while it is missing. ingestionRoleRef or ingestionRoleSelector
-                          can take it from the arn of Role (iam.aws.terrakind.io).'
+                          can take it from the arn of Role (iam.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       ingestionRoleRef:
                         description: 'Names what supplies ingestionRole: the arn of
@@ -1193,21 +1211,22 @@ spec:
                             type: object
                         type: object
                       sourceEngine:
-                        description: 'Terraform: source_engine. Required.'
+                        description: 'Terraform: source_engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       sourceEngineVersion:
-                        description: 'Terraform: source_engine_version. Required.'
+                        description: 'Terraform: source_engine_version. Required.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                     type: object
                   skipFinalSnapshot:
                     description: 'Terraform: skip_final_snapshot. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   snapshotIdentifier:
                     description: 'Terraform: snapshot_identifier. snapshotIdentifierRef
                       or snapshotIdentifierSelector can take it from the dbSnapshotIdentifier
                       of Snapshot (rds.aws.terrakind.io). Conflicts with characterSetName,
-                      restoreToPointInTime, s3Import.'
+                      restoreToPointInTime, s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   snapshotIdentifierRef:
                     description: 'Names what supplies snapshotIdentifier: the dbSnapshotIdentifier
@@ -1263,42 +1282,44 @@ spec:
                     type: object
                   storageEncrypted:
                     description: 'Terraform: storage_encrypted. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   storageThroughput:
-                    description: 'Terraform: storage_throughput.'
+                    description: 'Terraform: storage_throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: number
                   storageType:
-                    description: 'Terraform: storage_type.'
+                    description: 'Terraform: storage_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                     type: object
                   timezone:
-                    description: 'Terraform: timezone. Conflicts with s3Import.'
+                    description: 'Terraform: timezone. Conflicts with s3Import. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   upgradeStorageConfig:
-                    description: 'Terraform: upgrade_storage_config.'
+                    description: 'Terraform: upgrade_storage_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   username:
-                    description: 'Terraform: username. Conflicts with replicateSourceDb.'
+                    description: 'Terraform: username. Conflicts with replicateSourceDb.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
@@ -1357,7 +1378,7 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     items:
                       type: string
                     type: array

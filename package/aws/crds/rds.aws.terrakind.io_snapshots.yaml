@@ -69,7 +69,8 @@ spec:
                   dbInstanceIdentifier:
                     description: 'Terraform: db_instance_identifier. Required, and
                       awaited while it is missing. dbInstanceIdentifierRef or dbInstanceIdentifierSelector
-                      can take it from the identifier of RDSInstance (rds.aws.terrakind.io).'
+                      can take it from the identifier of RDSInstance (rds.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     type: string
                   dbInstanceIdentifierRef:
                     description: 'Names what supplies dbInstanceIdentifier: the identifier
@@ -125,30 +126,30 @@ spec:
                     type: object
                   dbSnapshotIdentifier:
                     description: 'Terraform: db_snapshot_identifier. Defaults to the
-                      external name, then to metadata.name.'
+                      external name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     type: string
                   sharedAccounts:
-                    description: 'Terraform: shared_accounts.'
+                    description: 'Terraform: shared_accounts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     items:
                       type: string
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                         type: string
                     type: object
                 type: object

@@ -67,7 +67,7 @@ spec:
                 nullable: true
                 properties:
                   referenceName:
-                    description: 'Terraform: reference_name.'
+                    description: 'Terraform: reference_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_delegation_set'
                     type: string
                 type: object
               initProvider:

@@ -67,12 +67,12 @@ spec:
                 nullable: true
                 properties:
                   childHealthThreshold:
-                    description: 'Terraform: child_health_threshold.'
+                    description: 'Terraform: child_health_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: number
                   childHealthchecks:
                     description: 'Terraform: child_healthchecks. childHealthchecksRefs
                       or childHealthchecksSelector can take it from the id of HealthCheck
-                      (route53.aws.terrakind.io).'
+                      (route53.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     items:
                       type: string
                     type: array
@@ -133,7 +133,7 @@ spec:
                   cloudwatchAlarmName:
                     description: 'Terraform: cloudwatch_alarm_name. cloudwatchAlarmNameRef
                       or cloudwatchAlarmNameSelector can take it from the alarmName
-                      of MetricAlarm (cloudwatch.aws.terrakind.io).'
+                      of MetricAlarm (cloudwatch.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   cloudwatchAlarmNameRef:
                     description: 'Names what supplies cloudwatchAlarmName: the alarmName
@@ -198,7 +198,7 @@ spec:
                       il-central-1, me-central-1, me-south-1, mx-central-1, sa-east-1,
                       us-east-1, us-east-2, us-gov-east-1, us-gov-west-1, us-iso-east-1,
                       us-iso-west-1, us-isob-east-1, us-isob-west-1, us-isof-east-1,
-                      us-isof-south-1, us-west-1, us-west-2.'
+                      us-isof-south-1, us-west-1, us-west-2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     enum:
                     - af-south-1
                     - ap-east-1
@@ -248,73 +248,73 @@ spec:
                     - us-west-2
                     type: string
                   disabled:
-                    description: 'Terraform: disabled.'
+                    description: 'Terraform: disabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: boolean
                   enableSni:
-                    description: 'Terraform: enable_sni.'
+                    description: 'Terraform: enable_sni. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: boolean
                   failureThreshold:
-                    description: 'Terraform: failure_threshold.'
+                    description: 'Terraform: failure_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: number
                   fqdn:
-                    description: 'Terraform: fqdn.'
+                    description: 'Terraform: fqdn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   insufficientDataHealthStatus:
                     description: 'Terraform: insufficient_data_health_status. Allowed
-                      values: Healthy, LastKnownStatus, Unhealthy.'
+                      values: Healthy, LastKnownStatus, Unhealthy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     enum:
                     - Healthy
                     - LastKnownStatus
                     - Unhealthy
                     type: string
                   invertHealthcheck:
-                    description: 'Terraform: invert_healthcheck.'
+                    description: 'Terraform: invert_healthcheck. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: boolean
                   ipAddress:
-                    description: 'Terraform: ip_address.'
+                    description: 'Terraform: ip_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   measureLatency:
-                    description: 'Terraform: measure_latency.'
+                    description: 'Terraform: measure_latency. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: boolean
                   port:
-                    description: 'Terraform: port.'
+                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: number
                   referenceName:
-                    description: 'Terraform: reference_name.'
+                    description: 'Terraform: reference_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   regions:
-                    description: 'Terraform: regions.'
+                    description: 'Terraform: regions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     items:
                       type: string
                     type: array
                   requestInterval:
-                    description: 'Terraform: request_interval.'
+                    description: 'Terraform: request_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: number
                   resourcePath:
-                    description: 'Terraform: resource_path.'
+                    description: 'Terraform: resource_path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   routingControlArn:
-                    description: 'Terraform: routing_control_arn.'
+                    description: 'Terraform: routing_control_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   searchString:
-                    description: 'Terraform: search_string.'
+                    description: 'Terraform: search_string. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     nullable: true
                     type: object
                   triggers:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: triggers.'
+                    description: 'Terraform: triggers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     nullable: true
                     type: object
                   type:
                     description: 'Terraform: type. Required. Allowed values: CALCULATED,
                       CLOUDWATCH_METRIC, HTTP, HTTPS, HTTPS_STR_MATCH, HTTP_STR_MATCH,
-                      RECOVERY_CONTROL, TCP.'
+                      RECOVERY_CONTROL, TCP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     enum:
                     - CALCULATED
                     - CLOUDWATCH_METRIC

@@ -100,16 +100,17 @@ spec:
                 properties:
                   alias:
                     description: 'Terraform: alias. At least one of alias, records
-                      is required. Conflicts with records, ttl.'
+                      is required. Conflicts with records, ttl. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       evaluateTargetHealth:
-                        description: 'Terraform: evaluate_target_health. Required.'
+                        description: 'Terraform: evaluate_target_health. Required.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: boolean
                       name:
                         description: 'Terraform: name. Required, and awaited while
                           it is missing. nameRef or nameSelector can take it from
-                          the dnsName of LB (elbv2.aws.terrakind.io).'
+                          the dnsName of LB (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       nameRef:
                         description: 'Names what supplies name: the dnsName of LB
@@ -166,7 +167,7 @@ spec:
                       zoneId:
                         description: 'Terraform: zone_id. Required, and awaited while
                           it is missing. zoneIdRef or zoneIdSelector can take it from
-                          the zoneId of LB (elbv2.aws.terrakind.io).'
+                          the zoneId of LB (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       zoneIdRef:
                         description: 'Names what supplies zoneId: the zoneId of LB
@@ -222,79 +223,82 @@ spec:
                         type: object
                     type: object
                   allowOverwrite:
-                    description: 'Terraform: allow_overwrite.'
+                    description: 'Terraform: allow_overwrite. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: boolean
                   cidrRoutingPolicy:
                     description: 'Terraform: cidr_routing_policy. Conflicts with failoverRoutingPolicy,
                       geolocationRoutingPolicy, geoproximityRoutingPolicy, latencyRoutingPolicy,
-                      multivalueAnswerRoutingPolicy, weightedRoutingPolicy.'
+                      multivalueAnswerRoutingPolicy, weightedRoutingPolicy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       collectionId:
-                        description: 'Terraform: collection_id. Required.'
+                        description: 'Terraform: collection_id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       locationName:
-                        description: 'Terraform: location_name. Required.'
+                        description: 'Terraform: location_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                     type: object
                   failoverRoutingPolicy:
                     description: 'Terraform: failover_routing_policy. Conflicts with
                       cidrRoutingPolicy, geolocationRoutingPolicy, geoproximityRoutingPolicy,
-                      latencyRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.'
+                      latencyRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       type:
-                        description: 'Terraform: type. Required.'
+                        description: 'Terraform: type. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                     type: object
                   geolocationRoutingPolicy:
                     description: 'Terraform: geolocation_routing_policy. Conflicts
                       with cidrRoutingPolicy, failoverRoutingPolicy, geoproximityRoutingPolicy,
-                      latencyRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.'
+                      latencyRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       continent:
-                        description: 'Terraform: continent.'
+                        description: 'Terraform: continent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       country:
-                        description: 'Terraform: country.'
+                        description: 'Terraform: country. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       subdivision:
-                        description: 'Terraform: subdivision.'
+                        description: 'Terraform: subdivision. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                     type: object
                   geoproximityRoutingPolicy:
                     description: 'Terraform: geoproximity_routing_policy. Conflicts
                       with cidrRoutingPolicy, failoverRoutingPolicy, geolocationRoutingPolicy,
-                      latencyRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.'
+                      latencyRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       awsRegion:
-                        description: 'Terraform: aws_region.'
+                        description: 'Terraform: aws_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       bias:
-                        description: 'Terraform: bias.'
+                        description: 'Terraform: bias. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: number
                       coordinates:
-                        description: 'Terraform: coordinates.'
+                        description: 'Terraform: coordinates. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         items:
                           properties:
                             latitude:
-                              description: 'Terraform: latitude. Required.'
+                              description: 'Terraform: latitude. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                               type: string
                             longitude:
-                              description: 'Terraform: longitude. Required.'
+                              description: 'Terraform: longitude. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                               type: string
                           type: object
                         type: array
                       localZoneGroup:
-                        description: 'Terraform: local_zone_group.'
+                        description: 'Terraform: local_zone_group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                     type: object
                   healthCheckId:
                     description: 'Terraform: health_check_id. healthCheckIdRef or
                       healthCheckIdSelector can take it from the id of HealthCheck
-                      (route53.aws.terrakind.io).'
+                      (route53.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   healthCheckIdRef:
                     description: 'Names what supplies healthCheckId: the id of HealthCheck
@@ -351,51 +355,53 @@ spec:
                   latencyRoutingPolicy:
                     description: 'Terraform: latency_routing_policy. Conflicts with
                       cidrRoutingPolicy, failoverRoutingPolicy, geolocationRoutingPolicy,
-                      geoproximityRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.'
+                      geoproximityRoutingPolicy, multivalueAnswerRoutingPolicy, weightedRoutingPolicy.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       region:
-                        description: 'Terraform: region. Required.'
+                        description: 'Terraform: region. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                     type: object
                   multivalueAnswerRoutingPolicy:
                     description: 'Terraform: multivalue_answer_routing_policy. Conflicts
                       with cidrRoutingPolicy, failoverRoutingPolicy, geolocationRoutingPolicy,
-                      geoproximityRoutingPolicy, latencyRoutingPolicy, weightedRoutingPolicy.'
+                      geoproximityRoutingPolicy, latencyRoutingPolicy, weightedRoutingPolicy.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: boolean
                   name:
-                    description: 'Terraform: name. Required.'
+                    description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   records:
                     description: 'Terraform: records. At least one of alias, records
-                      is required. Conflicts with alias.'
+                      is required. Conflicts with alias. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     items:
                       type: string
                     type: array
                   setIdentifier:
-                    description: 'Terraform: set_identifier.'
+                    description: 'Terraform: set_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                     type: object
                   ttl:
-                    description: 'Terraform: ttl. Conflicts with alias.'
+                    description: 'Terraform: ttl. Conflicts with alias. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: number
                   type:
                     description: 'Terraform: type. Required. Allowed values: A, AAAA,
                       CAA, CNAME, DS, HTTPS, MX, NAPTR, NS, PTR, SOA, SPF, SRV, SSHFP,
-                      SVCB, TLSA, TXT.'
+                      SVCB, TLSA, TXT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     enum:
                     - A
                     - AAAA
@@ -418,17 +424,18 @@ spec:
                   weightedRoutingPolicy:
                     description: 'Terraform: weighted_routing_policy. Conflicts with
                       cidrRoutingPolicy, failoverRoutingPolicy, geolocationRoutingPolicy,
-                      geoproximityRoutingPolicy, latencyRoutingPolicy, multivalueAnswerRoutingPolicy.'
+                      geoproximityRoutingPolicy, latencyRoutingPolicy, multivalueAnswerRoutingPolicy.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     nullable: true
                     properties:
                       weight:
-                        description: 'Terraform: weight. Required.'
+                        description: 'Terraform: weight. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: number
                     type: object
                   zoneId:
                     description: 'Terraform: zone_id. Required, and awaited while
                       it is missing. zoneIdRef or zoneIdSelector can take it from
-                      the zoneId of Zone (route53.aws.terrakind.io).'
+                      the zoneId of Zone (route53.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   zoneIdRef:
                     description: 'Names what supplies zoneId: the zoneId of Zone (route53.aws.terrakind.io).'

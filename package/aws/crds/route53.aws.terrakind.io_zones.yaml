@@ -67,12 +67,12 @@ spec:
                 nullable: true
                 properties:
                   comment:
-                    description: 'Terraform: comment.'
+                    description: 'Terraform: comment. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: string
                   delegationSetId:
                     description: 'Terraform: delegation_set_id. delegationSetIdRef
                       or delegationSetIdSelector can take it from the id of DelegationSet
-                      (route53.aws.terrakind.io). Conflicts with vpc.'
+                      (route53.aws.terrakind.io). Conflicts with vpc. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: string
                   delegationSetIdRef:
                     description: 'Names what supplies delegationSetId: the id of DelegationSet
@@ -127,45 +127,46 @@ spec:
                         type: object
                     type: object
                   enableAcceleratedRecovery:
-                    description: 'Terraform: enable_accelerated_recovery.'
+                    description: 'Terraform: enable_accelerated_recovery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: boolean
                   forceDestroy:
                     description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                         type: string
                     type: object
                   vpc:
-                    description: 'Terraform: vpc. Conflicts with delegationSetId.'
+                    description: 'Terraform: vpc. Conflicts with delegationSetId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     items:
                       properties:
                         vpcId:
                           description: 'Terraform: vpc_id. Required, and awaited while
                             it is missing. vpcIdRef or vpcIdSelector can take it from
                             the id of VPC (ec2.aws.terrakind.io) or the id of VPCLookup
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                           type: string
                         vpcIdRef:
                           description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)
@@ -233,7 +234,7 @@ spec:
                               type: object
                           type: object
                         vpcRegion:
-                          description: 'Terraform: vpc_region.'
+                          description: 'Terraform: vpc_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                           type: string
                       type: object
                     type: array

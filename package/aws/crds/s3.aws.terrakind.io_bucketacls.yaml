@@ -103,39 +103,41 @@ spec:
                 properties:
                   accessControlPolicy:
                     description: 'Terraform: access_control_policy. At least one of
-                      accessControlPolicy, acl is required. Conflicts with acl.'
+                      accessControlPolicy, acl is required. Conflicts with acl. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     nullable: true
                     properties:
                       grant:
-                        description: 'Terraform: grant.'
+                        description: 'Terraform: grant. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                         items:
                           properties:
                             grantee:
-                              description: 'Terraform: grantee.'
+                              description: 'Terraform: grantee. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                               nullable: true
                               properties:
                                 emailAddress:
-                                  description: 'Terraform: email_address.'
+                                  description: 'Terraform: email_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                                   type: string
                                 id:
-                                  description: 'Terraform: id.'
+                                  description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                                   type: string
                                 type:
                                   description: 'Terraform: type. Required. Allowed
                                     values: AmazonCustomerByEmail, CanonicalUser,
-                                    Group.'
+                                    Group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                                   enum:
                                   - AmazonCustomerByEmail
                                   - CanonicalUser
                                   - Group
                                   type: string
                                 uri:
-                                  description: 'Terraform: uri.'
+                                  description: 'Terraform: uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                                   type: string
                               type: object
                             permission:
                               description: 'Terraform: permission. Required. Allowed
-                                values: FULL_CONTROL, READ, READ_ACP, WRITE, WRITE_ACP.'
+                                values: FULL_CONTROL, READ, READ_ACP, WRITE, WRITE_ACP.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                               enum:
                               - FULL_CONTROL
                               - READ
@@ -146,13 +148,14 @@ spec:
                           type: object
                         type: array
                       owner:
-                        description: 'Terraform: owner. Required.'
+                        description: 'Terraform: owner. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                         properties:
                           displayName:
-                            description: 'Terraform: display_name. Deprecated.'
+                            description: 'Terraform: display_name. Deprecated. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                             type: string
                           id:
-                            description: 'Terraform: id. Required.'
+                            description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                             type: string
                         type: object
                     type: object
@@ -160,7 +163,7 @@ spec:
                     description: 'Terraform: acl. Allowed values: authenticated-read,
                       aws-exec-read, log-delivery-write, private, public-read, public-read-write.
                       At least one of accessControlPolicy, acl is required. Conflicts
-                      with accessControlPolicy.'
+                      with accessControlPolicy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     enum:
                     - authenticated-read
                     - aws-exec-read
@@ -172,7 +175,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -227,12 +230,13 @@ spec:
                         type: object
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated.'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     type: string
                 type: object
               initProvider:

@@ -95,7 +95,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -150,45 +150,48 @@ spec:
                         type: object
                     type: object
                   corsRule:
-                    description: 'Terraform: cors_rule. Required.'
+                    description: 'Terraform: cors_rule. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                     items:
                       properties:
                         allowedHeaders:
-                          description: 'Terraform: allowed_headers.'
+                          description: 'Terraform: allowed_headers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                           items:
                             type: string
                           type: array
                         allowedMethods:
-                          description: 'Terraform: allowed_methods. Required.'
+                          description: 'Terraform: allowed_methods. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                           items:
                             type: string
                           type: array
                         allowedOrigins:
-                          description: 'Terraform: allowed_origins. Required.'
+                          description: 'Terraform: allowed_origins. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                           items:
                             type: string
                           type: array
                         exposeHeaders:
-                          description: 'Terraform: expose_headers.'
+                          description: 'Terraform: expose_headers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                           items:
                             type: string
                           type: array
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                           type: string
                         maxAgeSeconds:
-                          description: 'Terraform: max_age_seconds.'
+                          description: 'Terraform: max_age_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                           type: number
                       type: object
                     maxItems: 100
                     type: array
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated.'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration'
                     type: string
                 type: object
               initProvider:

@@ -114,7 +114,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -169,112 +169,127 @@ spec:
                         type: object
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated.'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     type: string
                   rule:
-                    description: 'Terraform: rule.'
+                    description: 'Terraform: rule. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     items:
                       properties:
                         abortIncompleteMultipartUpload:
-                          description: 'Terraform: abort_incomplete_multipart_upload.'
+                          description: 'Terraform: abort_incomplete_multipart_upload.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           nullable: true
                           properties:
                             daysAfterInitiation:
-                              description: 'Terraform: days_after_initiation.'
+                              description: 'Terraform: days_after_initiation. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: number
                           type: object
                         expiration:
-                          description: 'Terraform: expiration.'
+                          description: 'Terraform: expiration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           nullable: true
                           properties:
                             date:
-                              description: 'Terraform: date.'
+                              description: 'Terraform: date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: string
                             days:
-                              description: 'Terraform: days.'
+                              description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: number
                             expiredObjectDeleteMarker:
-                              description: 'Terraform: expired_object_delete_marker.'
+                              description: 'Terraform: expired_object_delete_marker.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: boolean
                           type: object
                         filter:
-                          description: 'Terraform: filter.'
+                          description: 'Terraform: filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           nullable: true
                           properties:
                             and:
-                              description: 'Terraform: and.'
+                              description: 'Terraform: and. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               nullable: true
                               properties:
                                 objectSizeGreaterThan:
-                                  description: 'Terraform: object_size_greater_than.'
+                                  description: 'Terraform: object_size_greater_than.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                   type: number
                                 objectSizeLessThan:
-                                  description: 'Terraform: object_size_less_than.'
+                                  description: 'Terraform: object_size_less_than.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                   type: number
                                 prefix:
-                                  description: 'Terraform: prefix.'
+                                  description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                   type: string
                                 tags:
                                   additionalProperties:
                                     type: string
-                                  description: 'Terraform: tags.'
+                                  description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                   nullable: true
                                   type: object
                               type: object
                             objectSizeGreaterThan:
-                              description: 'Terraform: object_size_greater_than.'
+                              description: 'Terraform: object_size_greater_than. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: number
                             objectSizeLessThan:
-                              description: 'Terraform: object_size_less_than.'
+                              description: 'Terraform: object_size_less_than. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: number
                             prefix:
-                              description: 'Terraform: prefix.'
+                              description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: string
                             tag:
-                              description: 'Terraform: tag.'
+                              description: 'Terraform: tag. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               nullable: true
                               properties:
                                 key:
-                                  description: 'Terraform: key. Required.'
+                                  description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                   type: string
                                 value:
-                                  description: 'Terraform: value. Required.'
+                                  description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                   type: string
                               type: object
                           type: object
                         id:
-                          description: 'Terraform: id. Required.'
+                          description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           type: string
                         noncurrentVersionExpiration:
-                          description: 'Terraform: noncurrent_version_expiration.'
+                          description: 'Terraform: noncurrent_version_expiration.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           nullable: true
                           properties:
                             newerNoncurrentVersions:
-                              description: 'Terraform: newer_noncurrent_versions.'
+                              description: 'Terraform: newer_noncurrent_versions.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: number
                             noncurrentDays:
-                              description: 'Terraform: noncurrent_days. Required.'
+                              description: 'Terraform: noncurrent_days. Required.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: number
                           type: object
                         noncurrentVersionTransition:
-                          description: 'Terraform: noncurrent_version_transition.'
+                          description: 'Terraform: noncurrent_version_transition.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           items:
                             properties:
                               newerNoncurrentVersions:
-                                description: 'Terraform: newer_noncurrent_versions.'
+                                description: 'Terraform: newer_noncurrent_versions.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                 type: number
                               noncurrentDays:
-                                description: 'Terraform: noncurrent_days. Required.'
+                                description: 'Terraform: noncurrent_days. Required.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                 type: number
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
-                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA.'
+                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                 enum:
                                 - DEEP_ARCHIVE
                                 - GLACIER
@@ -287,29 +302,30 @@ spec:
                             type: object
                           type: array
                         prefix:
-                          description: 'Terraform: prefix. Deprecated.'
+                          description: 'Terraform: prefix. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           type: string
                         status:
                           description: 'Terraform: status. Required. Allowed values:
-                            Disabled, Enabled.'
+                            Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           enum:
                           - Disabled
                           - Enabled
                           type: string
                         transition:
-                          description: 'Terraform: transition.'
+                          description: 'Terraform: transition. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                           items:
                             properties:
                               date:
-                                description: 'Terraform: date.'
+                                description: 'Terraform: date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                 type: string
                               days:
-                                description: 'Terraform: days.'
+                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                 type: number
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
-                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA.'
+                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                 enum:
                                 - DEEP_ARCHIVE
                                 - GLACIER
@@ -324,25 +340,26 @@ spec:
                       type: object
                     type: array
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     nullable: true
                     properties:
                       create:
                         description: 'A string that can be parsed as a duration consisting
                           of numbers and unit suffixes, such as "30s" or "2h45m".
                           Valid time units are "s" (seconds), "m" (minutes), "h" (hours).
-                          Terraform: create.'
+                          Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                         type: string
                       update:
                         description: 'A string that can be parsed as a duration consisting
                           of numbers and unit suffixes, such as "30s" or "2h45m".
                           Valid time units are "s" (seconds), "m" (minutes), "h" (hours).
-                          Terraform: update.'
+                          Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                         type: string
                     type: object
                   transitionDefaultMinimumObjectSize:
                     description: 'Terraform: transition_default_minimum_object_size.
-                      Allowed values: all_storage_classes_128K, varies_by_storage_class.'
+                      Allowed values: all_storage_classes_128K, varies_by_storage_class.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     enum:
                     - all_storage_classes_128K
                     - varies_by_storage_class

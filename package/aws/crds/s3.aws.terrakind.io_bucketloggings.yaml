@@ -99,7 +99,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -154,17 +154,19 @@ spec:
                         type: object
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated.'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                     type: string
                   targetBucket:
                     description: 'Terraform: target_bucket. Required, and awaited
                       while it is missing. targetBucketRef or targetBucketSelector
-                      can take it from the bucket of Bucket (s3.aws.terrakind.io).'
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                     type: string
                   targetBucketRef:
                     description: 'Names what supplies targetBucket: the bucket of
@@ -219,33 +221,33 @@ spec:
                         type: object
                     type: object
                   targetGrant:
-                    description: 'Terraform: target_grant.'
+                    description: 'Terraform: target_grant. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                     items:
                       properties:
                         grantee:
-                          description: 'Terraform: grantee. Required.'
+                          description: 'Terraform: grantee. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                           properties:
                             emailAddress:
-                              description: 'Terraform: email_address.'
+                              description: 'Terraform: email_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                               type: string
                             id:
-                              description: 'Terraform: id.'
+                              description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                               type: string
                             type:
                               description: 'Terraform: type. Required. Allowed values:
-                                AmazonCustomerByEmail, CanonicalUser, Group.'
+                                AmazonCustomerByEmail, CanonicalUser, Group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                               enum:
                               - AmazonCustomerByEmail
                               - CanonicalUser
                               - Group
                               type: string
                             uri:
-                              description: 'Terraform: uri.'
+                              description: 'Terraform: uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                               type: string
                           type: object
                         permission:
                           description: 'Terraform: permission. Required. Allowed values:
-                            FULL_CONTROL, READ, WRITE.'
+                            FULL_CONTROL, READ, WRITE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                           enum:
                           - FULL_CONTROL
                           - READ
@@ -254,18 +256,18 @@ spec:
                       type: object
                     type: array
                   targetObjectKeyFormat:
-                    description: 'Terraform: target_object_key_format.'
+                    description: 'Terraform: target_object_key_format. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                     nullable: true
                     properties:
                       partitionedPrefix:
                         description: 'Terraform: partitioned_prefix. At least one
                           of partitionedPrefix, simplePrefix is required. Conflicts
-                          with simplePrefix.'
+                          with simplePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                         nullable: true
                         properties:
                           partitionDateSource:
                             description: 'Terraform: partition_date_source. Required.
-                              Allowed values: DeliveryTime, EventTime.'
+                              Allowed values: DeliveryTime, EventTime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                             enum:
                             - DeliveryTime
                             - EventTime
@@ -273,12 +275,13 @@ spec:
                         type: object
                       simplePrefix:
                         description: 'Terraform: simple_prefix. At least one of partitionedPrefix,
-                          simplePrefix is required. Conflicts with partitionedPrefix.'
+                          simplePrefix is required. Conflicts with partitionedPrefix.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                         nullable: true
                         type: object
                     type: object
                   targetPrefix:
-                    description: 'Terraform: target_prefix. Required.'
+                    description: 'Terraform: target_prefix. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging'
                     type: string
                 type: object
               initProvider:

@@ -142,7 +142,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -197,30 +197,30 @@ spec:
                         type: object
                     type: object
                   eventbridge:
-                    description: 'Terraform: eventbridge.'
+                    description: 'Terraform: eventbridge. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     type: boolean
                   lambdaFunction:
-                    description: 'Terraform: lambda_function.'
+                    description: 'Terraform: lambda_function. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     items:
                       properties:
                         events:
-                          description: 'Terraform: events. Required.'
+                          description: 'Terraform: events. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           items:
                             type: string
                           type: array
                         filterPrefix:
-                          description: 'Terraform: filter_prefix.'
+                          description: 'Terraform: filter_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         filterSuffix:
-                          description: 'Terraform: filter_suffix.'
+                          description: 'Terraform: filter_suffix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         lambdaFunctionArn:
                           description: 'Terraform: lambda_function_arn. lambdaFunctionArnRef
                             or lambdaFunctionArnSelector can take it from the arn
-                            of Function (lambda.aws.terrakind.io).'
+                            of Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         lambdaFunctionArnRef:
                           description: 'Names what supplies lambdaFunctionArn: the
@@ -277,27 +277,28 @@ spec:
                       type: object
                     type: array
                   queue:
-                    description: 'Terraform: queue.'
+                    description: 'Terraform: queue. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     items:
                       properties:
                         events:
-                          description: 'Terraform: events. Required.'
+                          description: 'Terraform: events. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           items:
                             type: string
                           type: array
                         filterPrefix:
-                          description: 'Terraform: filter_prefix.'
+                          description: 'Terraform: filter_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         filterSuffix:
-                          description: 'Terraform: filter_suffix.'
+                          description: 'Terraform: filter_suffix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         queueArn:
                           description: 'Terraform: queue_arn. Required, and awaited
                             while it is missing. queueArnRef or queueArnSelector can
-                            take it from the arn of Queue (sqs.aws.terrakind.io).'
+                            take it from the arn of Queue (sqs.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         queueArnRef:
                           description: 'Names what supplies queueArn: the arn of Queue
@@ -356,30 +357,31 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     type: string
                   topic:
-                    description: 'Terraform: topic.'
+                    description: 'Terraform: topic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     items:
                       properties:
                         events:
-                          description: 'Terraform: events. Required.'
+                          description: 'Terraform: events. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           items:
                             type: string
                           type: array
                         filterPrefix:
-                          description: 'Terraform: filter_prefix.'
+                          description: 'Terraform: filter_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         filterSuffix:
-                          description: 'Terraform: filter_suffix.'
+                          description: 'Terraform: filter_suffix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         topicArn:
                           description: 'Terraform: topic_arn. Required, and awaited
                             while it is missing. topicArnRef or topicArnSelector can
-                            take it from the arn of Topic (sns.aws.terrakind.io).'
+                            take it from the arn of Topic (sns.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                           type: string
                         topicArnRef:
                           description: 'Names what supplies topicArn: the arn of Topic

@@ -69,7 +69,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_ownership_controls'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -126,14 +126,15 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_ownership_controls'
                     type: string
                   rule:
-                    description: 'Terraform: rule. Required.'
+                    description: 'Terraform: rule. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_ownership_controls'
                     properties:
                       objectOwnership:
                         description: 'Terraform: object_ownership. Required. Allowed
-                          values: BucketOwnerEnforced, BucketOwnerPreferred, ObjectWriter.'
+                          values: BucketOwnerEnforced, BucketOwnerPreferred, ObjectWriter.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_ownership_controls'
                         enum:
                         - BucketOwnerEnforced
                         - BucketOwnerPreferred

@@ -68,16 +68,16 @@ spec:
                 properties:
                   blockPublicAcls:
                     description: 'Terraform: block_public_acls. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   blockPublicPolicy:
                     description: 'Terraform: block_public_policy. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -133,20 +133,20 @@ spec:
                     type: object
                   ignorePublicAcls:
                     description: 'Terraform: ignore_public_acls. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: string
                   restrictPublicBuckets:
                     description: 'Terraform: restrict_public_buckets. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time.'
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                 type: object
               initProvider:

@@ -137,7 +137,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -194,12 +194,12 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                     type: string
                   role:
                     description: 'Terraform: role. Required, and awaited while it
                       is missing. roleRef or roleSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                     type: string
                   roleRef:
                     description: 'Names what supplies role: the arn of Role (iam.aws.terrakind.io).'
@@ -253,42 +253,45 @@ spec:
                         type: object
                     type: object
                   rule:
-                    description: 'Terraform: rule. Required.'
+                    description: 'Terraform: rule. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                     items:
                       properties:
                         deleteMarkerReplication:
-                          description: 'Terraform: delete_marker_replication.'
+                          description: 'Terraform: delete_marker_replication. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           nullable: true
                           properties:
                             status:
                               description: 'Terraform: status. Required. Allowed values:
-                                Disabled, Enabled.'
+                                Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               enum:
                               - Disabled
                               - Enabled
                               type: string
                           type: object
                         destination:
-                          description: 'Terraform: destination. Required.'
+                          description: 'Terraform: destination. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           properties:
                             accessControlTranslation:
-                              description: 'Terraform: access_control_translation.'
+                              description: 'Terraform: access_control_translation.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 owner:
                                   description: 'Terraform: owner. Required. Allowed
-                                    values: Destination.'
+                                    values: Destination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   enum:
                                   - Destination
                                   type: string
                               type: object
                             account:
-                              description: 'Terraform: account.'
+                              description: 'Terraform: account. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               type: string
                             bucket:
                               description: 'Terraform: bucket. Required, and awaited
                                 while it is missing. bucketRef or bucketSelector can
-                                take it from the arn of Bucket (s3.aws.terrakind.io).'
+                                take it from the arn of Bucket (s3.aws.terrakind.io).
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               type: string
                             bucketRef:
                               description: 'Names what supplies bucket: the arn of
@@ -343,14 +346,15 @@ spec:
                                   type: object
                               type: object
                             encryptionConfiguration:
-                              description: 'Terraform: encryption_configuration.'
+                              description: 'Terraform: encryption_configuration. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 replicaKmsKeyId:
                                   description: 'Terraform: replica_kms_key_id. Required,
                                     and awaited while it is missing. replicaKmsKeyIdRef
                                     or replicaKmsKeyIdSelector can take it from the
-                                    arn of Key (kms.aws.terrakind.io).'
+                                    arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   type: string
                                 replicaKmsKeyIdRef:
                                   description: 'Names what supplies replicaKmsKeyId:
@@ -406,41 +410,43 @@ spec:
                                   type: object
                               type: object
                             metrics:
-                              description: 'Terraform: metrics.'
+                              description: 'Terraform: metrics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 eventThreshold:
-                                  description: 'Terraform: event_threshold.'
+                                  description: 'Terraform: event_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   nullable: true
                                   properties:
                                     minutes:
-                                      description: 'Terraform: minutes. Required.'
+                                      description: 'Terraform: minutes. Required.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                       type: number
                                   type: object
                                 status:
                                   description: 'Terraform: status. Required. Allowed
-                                    values: Disabled, Enabled.'
+                                    values: Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   enum:
                                   - Disabled
                                   - Enabled
                                   type: string
                               type: object
                             replicationTime:
-                              description: 'Terraform: replication_time.'
+                              description: 'Terraform: replication_time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 status:
                                   description: 'Terraform: status. Required. Allowed
-                                    values: Disabled, Enabled.'
+                                    values: Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   enum:
                                   - Disabled
                                   - Enabled
                                   type: string
                                 time:
-                                  description: 'Terraform: time. Required.'
+                                  description: 'Terraform: time. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   properties:
                                     minutes:
-                                      description: 'Terraform: minutes. Required.'
+                                      description: 'Terraform: minutes. Required.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                       type: number
                                   type: object
                               type: object
@@ -448,7 +454,8 @@ spec:
                               description: 'Terraform: storage_class. Allowed values:
                                 DEEP_ARCHIVE, EXPRESS_ONEZONE, FSX_ONTAP, FSX_OPENZFS,
                                 GLACIER, GLACIER_IR, INTELLIGENT_TIERING, ONEZONE_IA,
-                                OUTPOSTS, REDUCED_REDUNDANCY, SNOW, STANDARD, STANDARD_IA.'
+                                OUTPOSTS, REDUCED_REDUNDANCY, SNOW, STANDARD, STANDARD_IA.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               enum:
                               - DEEP_ARCHIVE
                               - EXPRESS_ONEZONE
@@ -466,82 +473,86 @@ spec:
                               type: string
                           type: object
                         existingObjectReplication:
-                          description: 'Terraform: existing_object_replication.'
+                          description: 'Terraform: existing_object_replication. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           nullable: true
                           properties:
                             status:
                               description: 'Terraform: status. Required. Allowed values:
-                                Disabled, Enabled.'
+                                Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               enum:
                               - Disabled
                               - Enabled
                               type: string
                           type: object
                         filter:
-                          description: 'Terraform: filter.'
+                          description: 'Terraform: filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           nullable: true
                           properties:
                             and:
-                              description: 'Terraform: and.'
+                              description: 'Terraform: and. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 prefix:
-                                  description: 'Terraform: prefix.'
+                                  description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   type: string
                                 tags:
                                   additionalProperties:
                                     type: string
-                                  description: 'Terraform: tags.'
+                                  description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   nullable: true
                                   type: object
                               type: object
                             prefix:
-                              description: 'Terraform: prefix.'
+                              description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               type: string
                             tag:
-                              description: 'Terraform: tag.'
+                              description: 'Terraform: tag. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 key:
-                                  description: 'Terraform: key. Required.'
+                                  description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   type: string
                                 value:
-                                  description: 'Terraform: value. Required.'
+                                  description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   type: string
                               type: object
                           type: object
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           type: string
                         prefix:
-                          description: 'Terraform: prefix. Deprecated.'
+                          description: 'Terraform: prefix. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           type: string
                         priority:
-                          description: 'Terraform: priority.'
+                          description: 'Terraform: priority. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           type: number
                         sourceSelectionCriteria:
-                          description: 'Terraform: source_selection_criteria.'
+                          description: 'Terraform: source_selection_criteria. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           nullable: true
                           properties:
                             replicaModifications:
-                              description: 'Terraform: replica_modifications.'
+                              description: 'Terraform: replica_modifications. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 status:
                                   description: 'Terraform: status. Required. Allowed
-                                    values: Disabled, Enabled.'
+                                    values: Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   enum:
                                   - Disabled
                                   - Enabled
                                   type: string
                               type: object
                             sseKmsEncryptedObjects:
-                              description: 'Terraform: sse_kms_encrypted_objects.'
+                              description: 'Terraform: sse_kms_encrypted_objects.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                               nullable: true
                               properties:
                                 status:
                                   description: 'Terraform: status. Required. Allowed
-                                    values: Disabled, Enabled.'
+                                    values: Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                                   enum:
                                   - Disabled
                                   - Enabled
@@ -550,7 +561,7 @@ spec:
                           type: object
                         status:
                           description: 'Terraform: status. Required. Allowed values:
-                            Disabled, Enabled.'
+                            Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                           enum:
                           - Disabled
                           - Enabled
@@ -560,7 +571,7 @@ spec:
                     type: array
                   tokenSecretRef:
                     description: 'Terraform: token. Names the key of a Secret that
-                      holds the value.'
+                      holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                     properties:
                       generate:
                         description: Generate a random password into that key if it

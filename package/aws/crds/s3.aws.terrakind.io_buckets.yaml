@@ -194,7 +194,7 @@ spec:
                 properties:
                   accelerationStatus:
                     description: 'Terraform: acceleration_status. Deprecated. Allowed
-                      values: Enabled, Suspended.'
+                      values: Enabled, Suspended. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     enum:
                     - Enabled
                     - Suspended
@@ -202,7 +202,7 @@ spec:
                   acl:
                     description: 'Terraform: acl. Deprecated. Allowed values: authenticated-read,
                       aws-exec-read, log-delivery-write, private, public-read, public-read-write.
-                      Conflicts with grant.'
+                      Conflicts with grant. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     enum:
                     - authenticated-read
                     - aws-exec-read
@@ -213,61 +213,66 @@ spec:
                     type: string
                   bucket:
                     description: 'Terraform: bucket. Defaults to the external name,
-                      then to metadata.name. Conflicts with bucketPrefix.'
+                      then to metadata.name. Conflicts with bucketPrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: string
                   bucketNamespace:
                     description: 'Terraform: bucket_namespace. Allowed values: account-regional,
-                      global.'
+                      global. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     enum:
                     - account-regional
                     - global
                     type: string
                   bucketPrefix:
-                    description: 'Terraform: bucket_prefix. Conflicts with bucket.'
+                    description: 'Terraform: bucket_prefix. Conflicts with bucket.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: string
                   corsRule:
-                    description: 'Terraform: cors_rule. Deprecated.'
+                    description: 'Terraform: cors_rule. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     items:
                       properties:
                         allowedHeaders:
-                          description: 'Terraform: allowed_headers.'
+                          description: 'Terraform: allowed_headers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           items:
                             type: string
                           type: array
                         allowedMethods:
-                          description: 'Terraform: allowed_methods. Required.'
+                          description: 'Terraform: allowed_methods. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           items:
                             type: string
                           type: array
                         allowedOrigins:
-                          description: 'Terraform: allowed_origins. Required.'
+                          description: 'Terraform: allowed_origins. Required. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           items:
                             type: string
                           type: array
                         exposeHeaders:
-                          description: 'Terraform: expose_headers.'
+                          description: 'Terraform: expose_headers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           items:
                             type: string
                           type: array
                         maxAgeSeconds:
-                          description: 'Terraform: max_age_seconds.'
+                          description: 'Terraform: max_age_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: number
                       type: object
                     type: array
                   forceDestroy:
                     description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: boolean
                   grant:
-                    description: 'Terraform: grant. Deprecated. Conflicts with acl.'
+                    description: 'Terraform: grant. Deprecated. Conflicts with acl.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     items:
                       properties:
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: string
                         permissions:
                           description: 'Terraform: permissions. Required. Allowed
-                            values: FULL_CONTROL, READ, READ_ACP, WRITE, WRITE_ACP.'
+                            values: FULL_CONTROL, READ, READ_ACP, WRITE, WRITE_ACP.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           items:
                             enum:
                             - FULL_CONTROL
@@ -279,62 +284,67 @@ spec:
                           type: array
                         type:
                           description: 'Terraform: type. Required. Allowed values:
-                            CanonicalUser, Group.'
+                            CanonicalUser, Group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           enum:
                           - CanonicalUser
                           - Group
                           type: string
                         uri:
-                          description: 'Terraform: uri.'
+                          description: 'Terraform: uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: string
                       type: object
                     type: array
                   lifecycleRule:
-                    description: 'Terraform: lifecycle_rule. Deprecated.'
+                    description: 'Terraform: lifecycle_rule. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     items:
                       properties:
                         abortIncompleteMultipartUploadDays:
-                          description: 'Terraform: abort_incomplete_multipart_upload_days.'
+                          description: 'Terraform: abort_incomplete_multipart_upload_days.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: number
                         enabled:
-                          description: 'Terraform: enabled. Required.'
+                          description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: boolean
                         expiration:
-                          description: 'Terraform: expiration.'
+                          description: 'Terraform: expiration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           nullable: true
                           properties:
                             date:
-                              description: 'Terraform: date.'
+                              description: 'Terraform: date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: string
                             days:
-                              description: 'Terraform: days.'
+                              description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: number
                             expiredObjectDeleteMarker:
-                              description: 'Terraform: expired_object_delete_marker.'
+                              description: 'Terraform: expired_object_delete_marker.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: boolean
                           type: object
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: string
                         noncurrentVersionExpiration:
-                          description: 'Terraform: noncurrent_version_expiration.'
+                          description: 'Terraform: noncurrent_version_expiration.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           nullable: true
                           properties:
                             days:
-                              description: 'Terraform: days.'
+                              description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: number
                           type: object
                         noncurrentVersionTransition:
-                          description: 'Terraform: noncurrent_version_transition.'
+                          description: 'Terraform: noncurrent_version_transition.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           items:
                             properties:
                               days:
-                                description: 'Terraform: days.'
+                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 type: number
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
-                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA.'
+                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 enum:
                                 - DEEP_ARCHIVE
                                 - GLACIER
@@ -346,28 +356,29 @@ spec:
                             type: object
                           type: array
                         prefix:
-                          description: 'Terraform: prefix.'
+                          description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: string
                         tags:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: tags.'
+                          description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           nullable: true
                           type: object
                         transition:
-                          description: 'Terraform: transition.'
+                          description: 'Terraform: transition. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           items:
                             properties:
                               date:
-                                description: 'Terraform: date.'
+                                description: 'Terraform: date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 type: string
                               days:
-                                description: 'Terraform: days.'
+                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 type: number
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
-                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA.'
+                                  INTELLIGENT_TIERING, ONEZONE_IA, STANDARD_IA. See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 enum:
                                 - DEEP_ARCHIVE
                                 - GLACIER
@@ -381,13 +392,14 @@ spec:
                       type: object
                     type: array
                   logging:
-                    description: 'Terraform: logging. Deprecated.'
+                    description: 'Terraform: logging. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     properties:
                       targetBucket:
                         description: 'Terraform: target_bucket. Required, and awaited
                           while it is missing. targetBucketRef or targetBucketSelector
-                          can take it from the bucket of Bucket (s3.aws.terrakind.io).'
+                          can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       targetBucketRef:
                         description: 'Names what supplies targetBucket: the bucket
@@ -442,62 +454,65 @@ spec:
                             type: object
                         type: object
                       targetPrefix:
-                        description: 'Terraform: target_prefix.'
+                        description: 'Terraform: target_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                     type: object
                   objectLockConfiguration:
                     description: 'Terraform: object_lock_configuration. Deprecated.
-                      Conflicts with objectLockEnabled.'
+                      Conflicts with objectLockEnabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     properties:
                       objectLockEnabled:
                         description: 'Terraform: object_lock_enabled. Deprecated.
-                          Allowed values: Enabled.'
+                          Allowed values: Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         enum:
                         - Enabled
                         type: string
                       rule:
-                        description: 'Terraform: rule. Deprecated.'
+                        description: 'Terraform: rule. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         nullable: true
                         properties:
                           defaultRetention:
-                            description: 'Terraform: default_retention. Required.'
+                            description: 'Terraform: default_retention. Required.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                             properties:
                               days:
-                                description: 'Terraform: days.'
+                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 type: number
                               mode:
                                 description: 'Terraform: mode. Required. Allowed values:
-                                  COMPLIANCE, GOVERNANCE.'
+                                  COMPLIANCE, GOVERNANCE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 enum:
                                 - COMPLIANCE
                                 - GOVERNANCE
                                 type: string
                               years:
-                                description: 'Terraform: years.'
+                                description: 'Terraform: years. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 type: number
                             type: object
                         type: object
                     type: object
                   objectLockEnabled:
-                    description: 'Terraform: object_lock_enabled. Conflicts with objectLockConfiguration.'
+                    description: 'Terraform: object_lock_enabled. Conflicts with objectLockConfiguration.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: boolean
                   policy:
-                    description: 'Terraform: policy. Deprecated.'
+                    description: 'Terraform: policy. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: string
                   replicationConfiguration:
-                    description: 'Terraform: replication_configuration. Deprecated.'
+                    description: 'Terraform: replication_configuration. Deprecated.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     properties:
                       role:
                         description: 'Terraform: role. Required, and awaited while
                           it is missing. roleRef or roleSelector can take it from
-                          the arn of Role (iam.aws.terrakind.io).'
+                          the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       roleRef:
                         description: 'Names what supplies role: the arn of Role (iam.aws.terrakind.io).'
@@ -551,36 +566,39 @@ spec:
                             type: object
                         type: object
                       rules:
-                        description: 'Terraform: rules. Required.'
+                        description: 'Terraform: rules. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         items:
                           properties:
                             deleteMarkerReplicationStatus:
                               description: 'Terraform: delete_marker_replication_status.
-                                Allowed values: Enabled.'
+                                Allowed values: Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               enum:
                               - Enabled
                               type: string
                             destination:
-                              description: 'Terraform: destination. Required.'
+                              description: 'Terraform: destination. Required. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               properties:
                                 accessControlTranslation:
-                                  description: 'Terraform: access_control_translation.'
+                                  description: 'Terraform: access_control_translation.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   nullable: true
                                   properties:
                                     owner:
                                       description: 'Terraform: owner. Required. Allowed
-                                        values: Destination.'
+                                        values: Destination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       enum:
                                       - Destination
                                       type: string
                                   type: object
                                 accountId:
-                                  description: 'Terraform: account_id.'
+                                  description: 'Terraform: account_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   type: string
                                 bucket:
                                   description: 'Terraform: bucket. Required, and awaited
                                     while it is missing. bucketRef or bucketSelector
-                                    can take it from the arn of Bucket (s3.aws.terrakind.io).'
+                                    can take it from the arn of Bucket (s3.aws.terrakind.io).
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   type: string
                                 bucketRef:
                                   description: 'Names what supplies bucket: the arn
@@ -635,15 +653,15 @@ spec:
                                       type: object
                                   type: object
                                 metrics:
-                                  description: 'Terraform: metrics.'
+                                  description: 'Terraform: metrics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   nullable: true
                                   properties:
                                     minutes:
-                                      description: 'Terraform: minutes.'
+                                      description: 'Terraform: minutes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       type: number
                                     status:
                                       description: 'Terraform: status. Allowed values:
-                                        Disabled, Enabled.'
+                                        Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       enum:
                                       - Disabled
                                       - Enabled
@@ -652,7 +670,7 @@ spec:
                                 replicaKmsKeyId:
                                   description: 'Terraform: replica_kms_key_id. replicaKmsKeyIdRef
                                     or replicaKmsKeyIdSelector can take it from the
-                                    arn of Key (kms.aws.terrakind.io).'
+                                    arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   type: string
                                 replicaKmsKeyIdRef:
                                   description: 'Names what supplies replicaKmsKeyId:
@@ -707,15 +725,15 @@ spec:
                                       type: object
                                   type: object
                                 replicationTime:
-                                  description: 'Terraform: replication_time.'
+                                  description: 'Terraform: replication_time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   nullable: true
                                   properties:
                                     minutes:
-                                      description: 'Terraform: minutes.'
+                                      description: 'Terraform: minutes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       type: number
                                     status:
                                       description: 'Terraform: status. Allowed values:
-                                        Disabled, Enabled.'
+                                        Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       enum:
                                       - Disabled
                                       - Enabled
@@ -726,7 +744,7 @@ spec:
                                     values: DEEP_ARCHIVE, EXPRESS_ONEZONE, FSX_ONTAP,
                                     FSX_OPENZFS, GLACIER, GLACIER_IR, INTELLIGENT_TIERING,
                                     ONEZONE_IA, OUTPOSTS, REDUCED_REDUNDANCY, SNOW,
-                                    STANDARD, STANDARD_IA.'
+                                    STANDARD, STANDARD_IA. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   enum:
                                   - DEEP_ARCHIVE
                                   - EXPRESS_ONEZONE
@@ -744,44 +762,47 @@ spec:
                                   type: string
                               type: object
                             filter:
-                              description: 'Terraform: filter.'
+                              description: 'Terraform: filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               nullable: true
                               properties:
                                 prefix:
-                                  description: 'Terraform: prefix.'
+                                  description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   type: string
                                 tags:
                                   additionalProperties:
                                     type: string
-                                  description: 'Terraform: tags.'
+                                  description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   nullable: true
                                   type: object
                               type: object
                             id:
-                              description: 'Terraform: id.'
+                              description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: string
                             prefix:
-                              description: 'Terraform: prefix.'
+                              description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: string
                             priority:
-                              description: 'Terraform: priority.'
+                              description: 'Terraform: priority. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: number
                             sourceSelectionCriteria:
-                              description: 'Terraform: source_selection_criteria.'
+                              description: 'Terraform: source_selection_criteria.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               nullable: true
                               properties:
                                 sseKmsEncryptedObjects:
-                                  description: 'Terraform: sse_kms_encrypted_objects.'
+                                  description: 'Terraform: sse_kms_encrypted_objects.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                   nullable: true
                                   properties:
                                     enabled:
-                                      description: 'Terraform: enabled. Required.'
+                                      description: 'Terraform: enabled. Required.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       type: boolean
                                   type: object
                               type: object
                             status:
                               description: 'Terraform: status. Required. Allowed values:
-                                Disabled, Enabled.'
+                                Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               enum:
                               - Disabled
                               - Enabled
@@ -791,27 +812,27 @@ spec:
                     type: object
                   requestPayer:
                     description: 'Terraform: request_payer. Deprecated. Allowed values:
-                      BucketOwner, Requester.'
+                      BucketOwner, Requester. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     enum:
                     - BucketOwner
                     - Requester
                     type: string
                   serverSideEncryptionConfiguration:
                     description: 'Terraform: server_side_encryption_configuration.
-                      Deprecated.'
+                      Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     properties:
                       rule:
-                        description: 'Terraform: rule. Required.'
+                        description: 'Terraform: rule. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         properties:
                           applyServerSideEncryptionByDefault:
                             description: 'Terraform: apply_server_side_encryption_by_default.
-                              Required.'
+                              Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                             properties:
                               kmsMasterKeyId:
                                 description: 'Terraform: kms_master_key_id. kmsMasterKeyIdRef
                                   or kmsMasterKeyIdSelector can take it from the arn
-                                  of Key (kms.aws.terrakind.io).'
+                                  of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 type: string
                               kmsMasterKeyIdRef:
                                 description: 'Names what supplies kmsMasterKeyId:
@@ -867,7 +888,8 @@ spec:
                                 type: object
                               sseAlgorithm:
                                 description: 'Terraform: sse_algorithm. Required.
-                                  Allowed values: AES256, aws:fsx, aws:kms, aws:kms:dsse.'
+                                  Allowed values: AES256, aws:fsx, aws:kms, aws:kms:dsse.
+                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 enum:
                                 - AES256
                                 - aws:fsx
@@ -876,64 +898,68 @@ spec:
                                 type: string
                             type: object
                           bucketKeyEnabled:
-                            description: 'Terraform: bucket_key_enabled.'
+                            description: 'Terraform: bucket_key_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                             type: boolean
                         type: object
                     type: object
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                     type: object
                   versioning:
-                    description: 'Terraform: versioning. Deprecated.'
+                    description: 'Terraform: versioning. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     properties:
                       enabled:
                         description: 'Terraform: enabled. A protection: while the
-                          cloud has true, leaving it out keeps that.'
+                          cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: boolean
                       mfaDelete:
                         description: 'Terraform: mfa_delete. A protection: while the
-                          cloud has true, leaving it out keeps that.'
+                          cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: boolean
                     type: object
                   website:
-                    description: 'Terraform: website. Deprecated.'
+                    description: 'Terraform: website. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     nullable: true
                     properties:
                       errorDocument:
-                        description: 'Terraform: error_document. Conflicts with redirectAllRequestsTo.'
+                        description: 'Terraform: error_document. Conflicts with redirectAllRequestsTo.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       indexDocument:
                         description: 'Terraform: index_document. At least one of indexDocument,
-                          redirectAllRequestsTo is required. Conflicts with redirectAllRequestsTo.'
+                          redirectAllRequestsTo is required. Conflicts with redirectAllRequestsTo.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       redirectAllRequestsTo:
                         description: 'Terraform: redirect_all_requests_to. At least
                           one of indexDocument, redirectAllRequestsTo is required.
-                          Conflicts with errorDocument, indexDocument, routingRules.'
+                          Conflicts with errorDocument, indexDocument, routingRules.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                       routingRules:
-                        description: 'Terraform: routing_rules. Conflicts with redirectAllRequestsTo.'
+                        description: 'Terraform: routing_rules. Conflicts with redirectAllRequestsTo.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: string
                     type: object
                 type: object

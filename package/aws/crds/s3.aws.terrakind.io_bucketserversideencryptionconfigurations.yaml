@@ -98,7 +98,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -153,25 +153,27 @@ spec:
                         type: object
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated.'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                     type: string
                   rule:
-                    description: 'Terraform: rule. Required.'
+                    description: 'Terraform: rule. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                     items:
                       properties:
                         applyServerSideEncryptionByDefault:
-                          description: 'Terraform: apply_server_side_encryption_by_default.'
+                          description: 'Terraform: apply_server_side_encryption_by_default.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                           nullable: true
                           properties:
                             kmsMasterKeyId:
                               description: 'Terraform: kms_master_key_id. kmsMasterKeyIdRef
                                 or kmsMasterKeyIdSelector can take it from the arn
-                                of Key (kms.aws.terrakind.io).'
+                                of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                               type: string
                             kmsMasterKeyIdRef:
                               description: 'Names what supplies kmsMasterKeyId: the
@@ -227,7 +229,8 @@ spec:
                               type: object
                             sseAlgorithm:
                               description: 'Terraform: sse_algorithm. Required. Allowed
-                                values: AES256, aws:fsx, aws:kms, aws:kms:dsse.'
+                                values: AES256, aws:fsx, aws:kms, aws:kms:dsse. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                               enum:
                               - AES256
                               - aws:fsx
@@ -237,7 +240,7 @@ spec:
                           type: object
                         blockedEncryptionTypes:
                           description: 'Terraform: blocked_encryption_types. Allowed
-                            values: NONE, SSE-C.'
+                            values: NONE, SSE-C. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                           items:
                             enum:
                             - NONE
@@ -245,7 +248,7 @@ spec:
                             type: string
                           type: array
                         bucketKeyEnabled:
-                          description: 'Terraform: bucket_key_enabled.'
+                          description: 'Terraform: bucket_key_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_server_side_encryption_configuration'
                           type: boolean
                       type: object
                     type: array

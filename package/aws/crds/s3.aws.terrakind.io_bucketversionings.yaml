@@ -69,7 +69,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -124,30 +124,32 @@ spec:
                         type: object
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated.'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning'
                     type: string
                   mfa:
-                    description: 'Terraform: mfa.'
+                    description: 'Terraform: mfa. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning'
                     type: string
                   versioningConfiguration:
-                    description: 'Terraform: versioning_configuration. Required.'
+                    description: 'Terraform: versioning_configuration. Required. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning'
                     properties:
                       mfaDelete:
                         description: 'Terraform: mfa_delete. A protection: while the
                           cloud has Enabled, leaving it out keeps that. Allowed values:
-                          Disabled, Enabled.'
+                          Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning'
                         enum:
                         - Disabled
                         - Enabled
                         type: string
                       status:
                         description: 'Terraform: status. Required. Allowed values:
-                          Disabled, Enabled, Suspended.'
+                          Disabled, Enabled, Suspended. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning'
                         enum:
                         - Disabled
                         - Enabled

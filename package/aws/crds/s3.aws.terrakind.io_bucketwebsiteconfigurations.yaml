@@ -94,7 +94,7 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -149,34 +149,39 @@ spec:
                         type: object
                     type: object
                   errorDocument:
-                    description: 'Terraform: error_document. Conflicts with redirectAllRequestsTo.'
+                    description: 'Terraform: error_document. Conflicts with redirectAllRequestsTo.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     nullable: true
                     properties:
                       key:
-                        description: 'Terraform: key. Required.'
+                        description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                         type: string
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated.'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     type: string
                   indexDocument:
-                    description: 'Terraform: index_document. Conflicts with redirectAllRequestsTo.'
+                    description: 'Terraform: index_document. Conflicts with redirectAllRequestsTo.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     nullable: true
                     properties:
                       suffix:
-                        description: 'Terraform: suffix. Required.'
+                        description: 'Terraform: suffix. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                         type: string
                     type: object
                   redirectAllRequestsTo:
                     description: 'Terraform: redirect_all_requests_to. Conflicts with
-                      errorDocument, indexDocument, routingRule, routingRules.'
+                      errorDocument, indexDocument, routingRule, routingRules. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     nullable: true
                     properties:
                       hostName:
-                        description: 'Terraform: host_name. Required.'
+                        description: 'Terraform: host_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                         type: string
                       protocol:
-                        description: 'Terraform: protocol. Allowed values: http, https.'
+                        description: 'Terraform: protocol. Allowed values: http, https.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                         enum:
                         - http
                         - https
@@ -185,52 +190,54 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     type: string
                   routingRule:
                     description: 'Terraform: routing_rule. Conflicts with redirectAllRequestsTo,
-                      routingRules.'
+                      routingRules. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     items:
                       properties:
                         condition:
-                          description: 'Terraform: condition.'
+                          description: 'Terraform: condition. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                           nullable: true
                           properties:
                             httpErrorCodeReturnedEquals:
-                              description: 'Terraform: http_error_code_returned_equals.'
+                              description: 'Terraform: http_error_code_returned_equals.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                               type: string
                             keyPrefixEquals:
-                              description: 'Terraform: key_prefix_equals.'
+                              description: 'Terraform: key_prefix_equals. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                               type: string
                           type: object
                         redirect:
-                          description: 'Terraform: redirect. Required.'
+                          description: 'Terraform: redirect. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                           properties:
                             hostName:
-                              description: 'Terraform: host_name.'
+                              description: 'Terraform: host_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                               type: string
                             httpRedirectCode:
-                              description: 'Terraform: http_redirect_code.'
+                              description: 'Terraform: http_redirect_code. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                               type: string
                             protocol:
                               description: 'Terraform: protocol. Allowed values: http,
-                                https.'
+                                https. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                               enum:
                               - http
                               - https
                               type: string
                             replaceKeyPrefixWith:
-                              description: 'Terraform: replace_key_prefix_with.'
+                              description: 'Terraform: replace_key_prefix_with. See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                               type: string
                             replaceKeyWith:
-                              description: 'Terraform: replace_key_with.'
+                              description: 'Terraform: replace_key_with. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                               type: string
                           type: object
                       type: object
                     type: array
                   routingRules:
                     description: 'Terraform: routing_rules. Conflicts with redirectAllRequestsTo,
-                      routingRule.'
+                      routingRule. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     type: string
                 type: object
               initProvider:

@@ -69,7 +69,7 @@ spec:
                   acl:
                     description: 'Terraform: acl. Allowed values: authenticated-read,
                       aws-exec-read, bucket-owner-full-control, bucket-owner-read,
-                      private, public-read, public-read-write.'
+                      private, public-read, public-read-write. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     enum:
                     - authenticated-read
                     - aws-exec-read
@@ -82,10 +82,10 @@ spec:
                   bucket:
                     description: 'Terraform: bucket. Required, and awaited while it
                       is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io).'
+                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   bucketKeyEnabled:
-                    description: 'Terraform: bucket_key_enabled.'
+                    description: 'Terraform: bucket_key_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: boolean
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -140,12 +140,12 @@ spec:
                         type: object
                     type: object
                   cacheControl:
-                    description: 'Terraform: cache_control.'
+                    description: 'Terraform: cache_control. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   checksumAlgorithm:
                     description: 'Terraform: checksum_algorithm. Allowed values: CRC32,
                       CRC32C, CRC64NVME, MD5, SHA1, SHA256, SHA512, XXHASH128, XXHASH3,
-                      XXHASH64.'
+                      XXHASH64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     enum:
                     - CRC32
                     - CRC32C
@@ -160,39 +160,40 @@ spec:
                     type: string
                   content:
                     description: 'Terraform: content. It may hold a secret, so the
-                      status and plans never show its value. Conflicts with contentBase64.'
+                      status and plans never show its value. Conflicts with contentBase64.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   contentBase64:
                     description: 'Terraform: content_base64. It may hold a secret,
                       so the status and plans never show its value. Conflicts with
-                      content.'
+                      content. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   contentDisposition:
-                    description: 'Terraform: content_disposition.'
+                    description: 'Terraform: content_disposition. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   contentEncoding:
-                    description: 'Terraform: content_encoding.'
+                    description: 'Terraform: content_encoding. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   contentLanguage:
-                    description: 'Terraform: content_language.'
+                    description: 'Terraform: content_language. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   contentType:
-                    description: 'Terraform: content_type.'
+                    description: 'Terraform: content_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   etag:
-                    description: 'Terraform: etag. Conflicts with kmsKeyId.'
+                    description: 'Terraform: etag. Conflicts with kmsKeyId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   forceDestroy:
                     description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time.'
+                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: boolean
                   key:
-                    description: 'Terraform: key. Required.'
+                    description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
                       can take it from the arn of Key (kms.aws.terrakind.io). Conflicts
-                      with etag.'
+                      with etag. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -248,39 +249,39 @@ spec:
                   metadata:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: metadata.'
+                    description: 'Terraform: metadata. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     nullable: true
                     type: object
                   objectLockLegalHoldStatus:
                     description: 'Terraform: object_lock_legal_hold_status. A protection:
                       while the cloud has ON, leaving it out keeps that. Allowed values:
-                      OFF, ON.'
+                      OFF, ON. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     enum:
                     - "OFF"
                     - "ON"
                     type: string
                   objectLockMode:
                     description: 'Terraform: object_lock_mode. Allowed values: COMPLIANCE,
-                      GOVERNANCE.'
+                      GOVERNANCE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     enum:
                     - COMPLIANCE
                     - GOVERNANCE
                     type: string
                   objectLockRetainUntilDate:
-                    description: 'Terraform: object_lock_retain_until_date.'
+                    description: 'Terraform: object_lock_retain_until_date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   overrideProvider:
-                    description: 'Terraform: override_provider.'
+                    description: 'Terraform: override_provider. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     nullable: true
                     properties:
                       defaultTags:
-                        description: 'Terraform: default_tags.'
+                        description: 'Terraform: default_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                         nullable: true
                         properties:
                           tags:
                             additionalProperties:
                               type: string
-                            description: 'Terraform: tags.'
+                            description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                             nullable: true
                             type: object
                         type: object
@@ -288,11 +289,11 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   serverSideEncryption:
                     description: 'Terraform: server_side_encryption. Allowed values:
-                      AES256, aws:fsx, aws:kms, aws:kms:dsse.'
+                      AES256, aws:fsx, aws:kms, aws:kms:dsse. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     enum:
                     - AES256
                     - aws:fsx
@@ -300,13 +301,13 @@ spec:
                     - aws:kms:dsse
                     type: string
                   sourceHash:
-                    description: 'Terraform: source_hash.'
+                    description: 'Terraform: source_hash. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   storageClass:
                     description: 'Terraform: storage_class. Allowed values: DEEP_ARCHIVE,
                       EXPRESS_ONEZONE, FSX_ONTAP, FSX_OPENZFS, GLACIER, GLACIER_IR,
                       INTELLIGENT_TIERING, ONEZONE_IA, OUTPOSTS, REDUCED_REDUNDANCY,
-                      SNOW, STANDARD, STANDARD_IA.'
+                      SNOW, STANDARD, STANDARD_IA. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     enum:
                     - DEEP_ARCHIVE
                     - EXPRESS_ONEZONE
@@ -325,11 +326,11 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     nullable: true
                     type: object
                   websiteRedirect:
-                    description: 'Terraform: website_redirect.'
+                    description: 'Terraform: website_redirect. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                 type: object
               initProvider:

@@ -69,20 +69,21 @@ spec:
                 properties:
                   blockPublicPolicy:
                     description: 'Terraform: block_public_policy. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
                     type: boolean
                   policy:
-                    description: 'Terraform: policy. Required.'
+                    description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
                     type: string
                   secretArn:
                     description: 'Terraform: secret_arn. Required, and awaited while
                       it is missing. secretArnRef or secretArnSelector can take it
-                      from the arn of Secret (secretsmanager.aws.terrakind.io).'
+                      from the arn of Secret (secretsmanager.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
                     type: string
                   secretArnRef:
                     description: 'Names what supplies secretArn: the arn of Secret

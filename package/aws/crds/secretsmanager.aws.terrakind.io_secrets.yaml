@@ -92,14 +92,15 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   forceOverwriteReplicaSecret:
-                    description: 'Terraform: force_overwrite_replica_secret.'
+                    description: 'Terraform: force_overwrite_replica_secret. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: boolean
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io).'
+                      can take it from the arn of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -154,30 +155,33 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   policy:
-                    description: 'Terraform: policy.'
+                    description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   recoveryWindowInDays:
                     description: 'Terraform: recovery_window_in_days. Only steers
-                      a delete, which goes by what the spec says at that time.'
+                      a delete, which goes by what the spec says at that time. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: number
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   replica:
-                    description: 'Terraform: replica.'
+                    description: 'Terraform: replica. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     items:
                       properties:
                         kmsKeyId:
                           description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                            can take it from the arn of Key (kms.aws.terrakind.io).'
+                            can take it from the arn of Key (kms.aws.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                           type: string
                         kmsKeyIdRef:
                           description: 'Names what supplies kmsKeyId: the arn of Key
@@ -232,14 +236,14 @@ spec:
                               type: object
                           type: object
                         region:
-                          description: 'Terraform: region. Required.'
+                          description: 'Terraform: region. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                           type: string
                       type: object
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     nullable: true
                     type: object
                 type: object

@@ -69,12 +69,12 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     type: string
                   secretBinarySecretRef:
                     description: 'Terraform: secret_binary. Conflicts with secretStringSecretRef,
                       secretStringWoSecretRef. Names the key of a Secret that holds
-                      the value.'
+                      the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -93,7 +93,7 @@ spec:
                   secretId:
                     description: 'Terraform: secret_id. Required, and awaited while
                       it is missing. secretIdRef or secretIdSelector can take it from
-                      the id of Secret (secretsmanager.aws.terrakind.io).'
+                      the id of Secret (secretsmanager.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     type: string
                   secretIdRef:
                     description: 'Names what supplies secretId: the id of Secret (secretsmanager.aws.terrakind.io).'
@@ -149,7 +149,7 @@ spec:
                   secretStringSecretRef:
                     description: 'Terraform: secret_string. Conflicts with secretBinarySecretRef,
                       secretStringWoSecretRef. Names the key of a Secret that holds
-                      the value.'
+                      the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -168,7 +168,7 @@ spec:
                   secretStringWoSecretRef:
                     description: 'Terraform: secret_string_wo. Conflicts with secretBinarySecretRef,
                       secretStringSecretRef. Names the key of a Secret that holds
-                      the value.'
+                      the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -185,10 +185,10 @@ spec:
                     - name
                     type: object
                   secretStringWoVersion:
-                    description: 'Terraform: secret_string_wo_version.'
+                    description: 'Terraform: secret_string_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     type: number
                   versionStages:
-                    description: 'Terraform: version_stages.'
+                    description: 'Terraform: version_stages. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     items:
                       type: string
                     type: array

@@ -70,7 +70,7 @@ spec:
                   arn:
                     description: 'Terraform: arn. Required, and awaited while it is
                       missing. arnRef or arnSelector can take it from the arn of Topic
-                      (sns.aws.terrakind.io).'
+                      (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy'
                     type: string
                   arnRef:
                     description: 'Names what supplies arn: the arn of Topic (sns.aws.terrakind.io).'
@@ -124,12 +124,12 @@ spec:
                         type: object
                     type: object
                   policy:
-                    description: 'Terraform: policy. Required.'
+                    description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy'
                     type: string
                 type: object
               initProvider:

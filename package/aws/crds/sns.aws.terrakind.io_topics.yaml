@@ -69,7 +69,8 @@ spec:
                   applicationFailureFeedbackRoleArn:
                     description: 'Terraform: application_failure_feedback_role_arn.
                       applicationFailureFeedbackRoleArnRef or applicationFailureFeedbackRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   applicationFailureFeedbackRoleArnRef:
                     description: 'Names what supplies applicationFailureFeedbackRoleArn:
@@ -126,7 +127,8 @@ spec:
                   applicationSuccessFeedbackRoleArn:
                     description: 'Terraform: application_success_feedback_role_arn.
                       applicationSuccessFeedbackRoleArnRef or applicationSuccessFeedbackRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io).'
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   applicationSuccessFeedbackRoleArnRef:
                     description: 'Names what supplies applicationSuccessFeedbackRoleArn:
@@ -181,34 +183,35 @@ spec:
                         type: object
                     type: object
                   applicationSuccessFeedbackSampleRate:
-                    description: 'Terraform: application_success_feedback_sample_rate.'
+                    description: 'Terraform: application_success_feedback_sample_rate.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: number
                   archivePolicy:
-                    description: 'Terraform: archive_policy.'
+                    description: 'Terraform: archive_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   contentBasedDeduplication:
-                    description: 'Terraform: content_based_deduplication.'
+                    description: 'Terraform: content_based_deduplication. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: boolean
                   deliveryPolicy:
-                    description: 'Terraform: delivery_policy.'
+                    description: 'Terraform: delivery_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   displayName:
-                    description: 'Terraform: display_name.'
+                    description: 'Terraform: display_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   fifoThroughputScope:
                     description: 'Terraform: fifo_throughput_scope. Allowed values:
-                      MessageGroup, Topic.'
+                      MessageGroup, Topic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     enum:
                     - MessageGroup
                     - Topic
                     type: string
                   fifoTopic:
-                    description: 'Terraform: fifo_topic.'
+                    description: 'Terraform: fifo_topic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: boolean
                   firehoseFailureFeedbackRoleArn:
                     description: 'Terraform: firehose_failure_feedback_role_arn. firehoseFailureFeedbackRoleArnRef
                       or firehoseFailureFeedbackRoleArnSelector can take it from the
-                      arn of Role (iam.aws.terrakind.io).'
+                      arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   firehoseFailureFeedbackRoleArnRef:
                     description: 'Names what supplies firehoseFailureFeedbackRoleArn:
@@ -265,7 +268,7 @@ spec:
                   firehoseSuccessFeedbackRoleArn:
                     description: 'Terraform: firehose_success_feedback_role_arn. firehoseSuccessFeedbackRoleArnRef
                       or firehoseSuccessFeedbackRoleArnSelector can take it from the
-                      arn of Role (iam.aws.terrakind.io).'
+                      arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   firehoseSuccessFeedbackRoleArnRef:
                     description: 'Names what supplies firehoseSuccessFeedbackRoleArn:
@@ -320,12 +323,13 @@ spec:
                         type: object
                     type: object
                   firehoseSuccessFeedbackSampleRate:
-                    description: 'Terraform: firehose_success_feedback_sample_rate.'
+                    description: 'Terraform: firehose_success_feedback_sample_rate.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: number
                   httpFailureFeedbackRoleArn:
                     description: 'Terraform: http_failure_feedback_role_arn. httpFailureFeedbackRoleArnRef
                       or httpFailureFeedbackRoleArnSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   httpFailureFeedbackRoleArnRef:
                     description: 'Names what supplies httpFailureFeedbackRoleArn:
@@ -382,7 +386,7 @@ spec:
                   httpSuccessFeedbackRoleArn:
                     description: 'Terraform: http_success_feedback_role_arn. httpSuccessFeedbackRoleArnRef
                       or httpSuccessFeedbackRoleArnSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   httpSuccessFeedbackRoleArnRef:
                     description: 'Names what supplies httpSuccessFeedbackRoleArn:
@@ -437,11 +441,13 @@ spec:
                         type: object
                     type: object
                   httpSuccessFeedbackSampleRate:
-                    description: 'Terraform: http_success_feedback_sample_rate.'
+                    description: 'Terraform: http_success_feedback_sample_rate. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: number
                   kmsMasterKeyId:
                     description: 'Terraform: kms_master_key_id. kmsMasterKeyIdRef
-                      or kmsMasterKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).'
+                      or kmsMasterKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   kmsMasterKeyIdRef:
                     description: 'Names what supplies kmsMasterKeyId: the arn of Key
@@ -498,7 +504,7 @@ spec:
                   lambdaFailureFeedbackRoleArn:
                     description: 'Terraform: lambda_failure_feedback_role_arn. lambdaFailureFeedbackRoleArnRef
                       or lambdaFailureFeedbackRoleArnSelector can take it from the
-                      arn of Role (iam.aws.terrakind.io).'
+                      arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   lambdaFailureFeedbackRoleArnRef:
                     description: 'Names what supplies lambdaFailureFeedbackRoleArn:
@@ -555,7 +561,7 @@ spec:
                   lambdaSuccessFeedbackRoleArn:
                     description: 'Terraform: lambda_success_feedback_role_arn. lambdaSuccessFeedbackRoleArnRef
                       or lambdaSuccessFeedbackRoleArnSelector can take it from the
-                      arn of Role (iam.aws.terrakind.io).'
+                      arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   lambdaSuccessFeedbackRoleArnRef:
                     description: 'Names what supplies lambdaSuccessFeedbackRoleArn:
@@ -610,30 +616,32 @@ spec:
                         type: object
                     type: object
                   lambdaSuccessFeedbackSampleRate:
-                    description: 'Terraform: lambda_success_feedback_sample_rate.'
+                    description: 'Terraform: lambda_success_feedback_sample_rate.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   policy:
-                    description: 'Terraform: policy.'
+                    description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   signatureVersion:
-                    description: 'Terraform: signature_version.'
+                    description: 'Terraform: signature_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: number
                   sqsFailureFeedbackRoleArn:
                     description: 'Terraform: sqs_failure_feedback_role_arn. sqsFailureFeedbackRoleArnRef
                       or sqsFailureFeedbackRoleArnSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   sqsFailureFeedbackRoleArnRef:
                     description: 'Names what supplies sqsFailureFeedbackRoleArn: the
@@ -690,7 +698,7 @@ spec:
                   sqsSuccessFeedbackRoleArn:
                     description: 'Terraform: sqs_success_feedback_role_arn. sqsSuccessFeedbackRoleArnRef
                       or sqsSuccessFeedbackRoleArnSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io).'
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   sqsSuccessFeedbackRoleArnRef:
                     description: 'Names what supplies sqsSuccessFeedbackRoleArn: the
@@ -745,17 +753,18 @@ spec:
                         type: object
                     type: object
                   sqsSuccessFeedbackSampleRate:
-                    description: 'Terraform: sqs_success_feedback_sample_rate.'
+                    description: 'Terraform: sqs_success_feedback_sample_rate. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: number
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     nullable: true
                     type: object
                   tracingConfig:
                     description: 'Terraform: tracing_config. Allowed values: Active,
-                      PassThrough.'
+                      PassThrough. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     enum:
                     - Active
                     - PassThrough

@@ -67,20 +67,21 @@ spec:
                 nullable: true
                 properties:
                   confirmationTimeoutInMinutes:
-                    description: 'Terraform: confirmation_timeout_in_minutes.'
+                    description: 'Terraform: confirmation_timeout_in_minutes. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: number
                   deliveryPolicy:
-                    description: 'Terraform: delivery_policy.'
+                    description: 'Terraform: delivery_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   endpoint:
                     description: 'Terraform: endpoint. It may hold a secret, so the
                       status and plans never show its value. Required, and awaited
                       while it is missing. endpointRef or endpointSelector can take
                       it from the arn of Queue (sqs.aws.terrakind.io) or the arn of
-                      Function (lambda.aws.terrakind.io).'
+                      Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   endpointAutoConfirms:
-                    description: 'Terraform: endpoint_auto_confirms.'
+                    description: 'Terraform: endpoint_auto_confirms. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: boolean
                   endpointRef:
                     description: 'Names what supplies endpoint: the arn of Queue (sqs.aws.terrakind.io)
@@ -147,18 +148,19 @@ spec:
                         type: object
                     type: object
                   filterPolicy:
-                    description: 'Terraform: filter_policy.'
+                    description: 'Terraform: filter_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   filterPolicyScope:
                     description: 'Terraform: filter_policy_scope. Allowed values:
-                      MessageAttributes, MessageBody.'
+                      MessageAttributes, MessageBody. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     enum:
                     - MessageAttributes
                     - MessageBody
                     type: string
                   protocol:
                     description: 'Terraform: protocol. Required. Allowed values: application,
-                      email, email-json, firehose, http, https, lambda, sms, sqs.'
+                      email, email-json, firehose, http, https, lambda, sms, sqs.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     enum:
                     - application
                     - email
@@ -171,23 +173,23 @@ spec:
                     - sqs
                     type: string
                   rawMessageDelivery:
-                    description: 'Terraform: raw_message_delivery.'
+                    description: 'Terraform: raw_message_delivery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: boolean
                   redrivePolicy:
-                    description: 'Terraform: redrive_policy.'
+                    description: 'Terraform: redrive_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   replayPolicy:
-                    description: 'Terraform: replay_policy.'
+                    description: 'Terraform: replay_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   subscriptionRoleArn:
                     description: 'Terraform: subscription_role_arn. subscriptionRoleArnRef
                       or subscriptionRoleArnSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io).'
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   subscriptionRoleArnRef:
                     description: 'Names what supplies subscriptionRoleArn: the arn
@@ -244,7 +246,7 @@ spec:
                   topicArn:
                     description: 'Terraform: topic_arn. Required, and awaited while
                       it is missing. topicArnRef or topicArnSelector can take it from
-                      the arn of Topic (sns.aws.terrakind.io).'
+                      the arn of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   topicArnRef:
                     description: 'Names what supplies topicArn: the arn of Topic (sns.aws.terrakind.io).'

@@ -67,35 +67,36 @@ spec:
                 nullable: true
                 properties:
                   contentBasedDeduplication:
-                    description: 'Terraform: content_based_deduplication.'
+                    description: 'Terraform: content_based_deduplication. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: boolean
                   deduplicationScope:
                     description: 'Terraform: deduplication_scope. Allowed values:
-                      messageGroup, queue.'
+                      messageGroup, queue. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     enum:
                     - messageGroup
                     - queue
                     type: string
                   delaySeconds:
-                    description: 'Terraform: delay_seconds.'
+                    description: 'Terraform: delay_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: number
                   fifoQueue:
-                    description: 'Terraform: fifo_queue.'
+                    description: 'Terraform: fifo_queue. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: boolean
                   fifoThroughputLimit:
                     description: 'Terraform: fifo_throughput_limit. Allowed values:
-                      perMessageGroupId, perQueue.'
+                      perMessageGroupId, perQueue. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     enum:
                     - perMessageGroupId
                     - perQueue
                     type: string
                   kmsDataKeyReusePeriodSeconds:
-                    description: 'Terraform: kms_data_key_reuse_period_seconds.'
+                    description: 'Terraform: kms_data_key_reuse_period_seconds. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: number
                   kmsMasterKeyId:
                     description: 'Terraform: kms_master_key_id. kmsMasterKeyIdRef
                       or kmsMasterKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).
-                      Conflicts with sqsManagedSseEnabled.'
+                      Conflicts with sqsManagedSseEnabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   kmsMasterKeyIdRef:
                     description: 'Names what supplies kmsMasterKeyId: the arn of Key
@@ -150,61 +151,62 @@ spec:
                         type: object
                     type: object
                   maxMessageSize:
-                    description: 'Terraform: max_message_size.'
+                    description: 'Terraform: max_message_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: number
                   messageRetentionSeconds:
-                    description: 'Terraform: message_retention_seconds.'
+                    description: 'Terraform: message_retention_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix.'
+                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name.'
+                    description: 'Terraform: name_prefix. Conflicts with name. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   policy:
-                    description: 'Terraform: policy.'
+                    description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   receiveWaitTimeSeconds:
-                    description: 'Terraform: receive_wait_time_seconds.'
+                    description: 'Terraform: receive_wait_time_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: number
                   redriveAllowPolicy:
-                    description: 'Terraform: redrive_allow_policy.'
+                    description: 'Terraform: redrive_allow_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   redrivePolicy:
-                    description: 'Terraform: redrive_policy.'
+                    description: 'Terraform: redrive_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   sqsManagedSseEnabled:
                     description: 'Terraform: sqs_managed_sse_enabled. Conflicts with
-                      kmsMasterKeyId.'
+                      kmsMasterKeyId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: boolean
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                         type: string
                     type: object
                   visibilityTimeoutSeconds:
-                    description: 'Terraform: visibility_timeout_seconds.'
+                    description: 'Terraform: visibility_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: number
                 type: object
               initProvider:

@@ -93,22 +93,22 @@ spec:
                 nullable: true
                 properties:
                   attachmentsSource:
-                    description: 'Terraform: attachments_source.'
+                    description: 'Terraform: attachments_source. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     items:
                       properties:
                         key:
                           description: 'Terraform: key. Required. Allowed values:
-                            AttachmentReference, S3FileUrl, SourceUrl.'
+                            AttachmentReference, S3FileUrl, SourceUrl. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                           enum:
                           - AttachmentReference
                           - S3FileUrl
                           - SourceUrl
                           type: string
                         name:
-                          description: 'Terraform: name.'
+                          description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                           type: string
                         values:
-                          description: 'Terraform: values. Required.'
+                          description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                           items:
                             type: string
                           type: array
@@ -117,11 +117,11 @@ spec:
                     type: array
                   content:
                     description: 'Terraform: content. Required. It may hold a secret,
-                      so the status and plans never show its value.'
+                      so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                   documentFormat:
                     description: 'Terraform: document_format. Allowed values: JSON,
-                      TEXT, YAML.'
+                      TEXT, YAML. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     enum:
                     - JSON
                     - TEXT
@@ -133,7 +133,7 @@ spec:
                       Automation, Automation.ChangeTemplate, ChangeCalendar, CloudFormation,
                       Command, ConformancePackTemplate, DeploymentStrategy, ManualApprovalPolicy,
                       Package, Policy, ProblemAnalysis, ProblemAnalysisTemplate, QuickSetup,
-                      Session.'
+                      Session. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     enum:
                     - ApplicationConfiguration
                     - ApplicationConfigurationSchema
@@ -155,30 +155,30 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                   permissions:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: permissions.'
+                    description: 'Terraform: permissions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     nullable: true
                     type: object
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     nullable: true
                     type: object
                   targetType:
-                    description: 'Terraform: target_type.'
+                    description: 'Terraform: target_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                   versionName:
-                    description: 'Terraform: version_name.'
+                    description: 'Terraform: version_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                 type: object
               initProvider:

@@ -67,48 +67,48 @@ spec:
                 nullable: true
                 properties:
                   allowUnassociatedTargets:
-                    description: 'Terraform: allow_unassociated_targets.'
+                    description: 'Terraform: allow_unassociated_targets. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: boolean
                   cutoff:
-                    description: 'Terraform: cutoff. Required.'
+                    description: 'Terraform: cutoff. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: number
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   duration:
-                    description: 'Terraform: duration. Required.'
+                    description: 'Terraform: duration. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: number
                   enabled:
-                    description: 'Terraform: enabled.'
+                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: boolean
                   endDate:
-                    description: 'Terraform: end_date.'
+                    description: 'Terraform: end_date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   schedule:
-                    description: 'Terraform: schedule. Required.'
+                    description: 'Terraform: schedule. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   scheduleOffset:
-                    description: 'Terraform: schedule_offset.'
+                    description: 'Terraform: schedule_offset. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: number
                   scheduleTimezone:
-                    description: 'Terraform: schedule_timezone.'
+                    description: 'Terraform: schedule_timezone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   startDate:
-                    description: 'Terraform: start_date.'
+                    description: 'Terraform: start_date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     nullable: true
                     type: object
                 type: object

@@ -92,37 +92,37 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   name:
-                    description: 'Terraform: name.'
+                    description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   ownerInformation:
-                    description: 'Terraform: owner_information.'
+                    description: 'Terraform: owner_information. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   resourceType:
                     description: 'Terraform: resource_type. Required. Allowed values:
-                      INSTANCE, RESOURCE_GROUP.'
+                      INSTANCE, RESOURCE_GROUP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     enum:
                     - INSTANCE
                     - RESOURCE_GROUP
                     type: string
                   targets:
-                    description: 'Terraform: targets. Required.'
+                    description: 'Terraform: targets. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     items:
                       properties:
                         key:
-                          description: 'Terraform: key. Required.'
+                          description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                           type: string
                         values:
                           description: 'Terraform: values. Required, and awaited while
                             it is missing. valuesRefs or valuesSelector can take it
-                            from the id of Instance (ec2.aws.terrakind.io).'
+                            from the id of Instance (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                           items:
                             type: string
                           type: array
@@ -186,7 +186,7 @@ spec:
                   windowId:
                     description: 'Terraform: window_id. Required, and awaited while
                       it is missing. windowIdRef or windowIdSelector can take it from
-                      the id of MaintenanceWindow (ssm.aws.terrakind.io).'
+                      the id of MaintenanceWindow (ssm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   windowIdRef:
                     description: 'Names what supplies windowId: the id of MaintenanceWindow

@@ -67,30 +67,30 @@ spec:
                 nullable: true
                 properties:
                   allowedPattern:
-                    description: 'Terraform: allowed_pattern.'
+                    description: 'Terraform: allowed_pattern. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   arn:
-                    description: 'Terraform: arn.'
+                    description: 'Terraform: arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   dataType:
                     description: 'Terraform: data_type. Allowed values: aws:ec2:image,
-                      aws:ssm:integration, text.'
+                      aws:ssm:integration, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     enum:
                     - aws:ec2:image
                     - aws:ssm:integration
                     - text
                     type: string
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   insecureValue:
                     description: 'Terraform: insecure_value. At least one of insecureValue,
                       valueSecretRef, valueWoSecretRef is required. Conflicts with
-                      valueSecretRef, valueWoSecretRef.'
+                      valueSecretRef, valueWoSecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   keyId:
                     description: 'Terraform: key_id. keyIdRef or keyIdSelector can
-                      take it from the arn of Key (kms.aws.terrakind.io).'
+                      take it from the arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   keyIdRef:
                     description: 'Names what supplies keyId: the arn of Key (kms.aws.terrakind.io).'
@@ -145,25 +145,25 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   overwrite:
-                    description: 'Terraform: overwrite.'
+                    description: 'Terraform: overwrite. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     nullable: true
                     type: object
                   tier:
                     description: 'Terraform: tier. Allowed values: Advanced, Intelligent-Tiering,
-                      Standard.'
+                      Standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     enum:
                     - Advanced
                     - Intelligent-Tiering
@@ -171,7 +171,7 @@ spec:
                     type: string
                   type:
                     description: 'Terraform: type. Required. Allowed values: SecureString,
-                      String, StringList.'
+                      String, StringList. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     enum:
                     - SecureString
                     - String
@@ -181,7 +181,7 @@ spec:
                     description: 'Terraform: value. At least one of insecureValue,
                       valueSecretRef, valueWoSecretRef is required. Conflicts with
                       insecureValue, valueWoSecretRef. Names the key of a Secret that
-                      holds the value.'
+                      holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -201,7 +201,7 @@ spec:
                     description: 'Terraform: value_wo. At least one of insecureValue,
                       valueSecretRef, valueWoSecretRef is required. Conflicts with
                       insecureValue, valueSecretRef. Names the key of a Secret that
-                      holds the value.'
+                      holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -218,7 +218,7 @@ spec:
                     - name
                     type: object
                   valueWoVersion:
-                    description: 'Terraform: value_wo_version.'
+                    description: 'Terraform: value_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: number
                 type: object
               initProvider:

@@ -149,18 +149,19 @@ spec:
                 nullable: true
                 properties:
                   approvalRule:
-                    description: 'Terraform: approval_rule.'
+                    description: 'Terraform: approval_rule. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     items:
                       properties:
                         approveAfterDays:
-                          description: 'Terraform: approve_after_days.'
+                          description: 'Terraform: approve_after_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           type: number
                         approveUntilDate:
-                          description: 'Terraform: approve_until_date.'
+                          description: 'Terraform: approve_until_date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           type: string
                         complianceLevel:
                           description: 'Terraform: compliance_level. Allowed values:
-                            CRITICAL, HIGH, INFORMATIONAL, LOW, MEDIUM, UNSPECIFIED.'
+                            CRITICAL, HIGH, INFORMATIONAL, LOW, MEDIUM, UNSPECIFIED.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           enum:
                           - CRITICAL
                           - HIGH
@@ -170,10 +171,10 @@ spec:
                           - UNSPECIFIED
                           type: string
                         enableNonSecurity:
-                          description: 'Terraform: enable_non_security.'
+                          description: 'Terraform: enable_non_security. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           type: boolean
                         patchFilter:
-                          description: 'Terraform: patch_filter. Required.'
+                          description: 'Terraform: patch_filter. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           items:
                             properties:
                               key:
@@ -181,7 +182,7 @@ spec:
                                   ADVISORY_ID, ARCH, BUGZILLA_ID, CLASSIFICATION,
                                   CVE_ID, EPOCH, MSRC_SEVERITY, NAME, PATCH_ID, PATCH_SET,
                                   PRIORITY, PRODUCT, PRODUCT_FAMILY, RELEASE, REPOSITORY,
-                                  SECTION, SECURITY, SEVERITY, VERSION.'
+                                  SECTION, SECURITY, SEVERITY, VERSION. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                                 enum:
                                 - ADVISORY_ID
                                 - ARCH
@@ -204,7 +205,7 @@ spec:
                                 - VERSION
                                 type: string
                               values:
-                                description: 'Terraform: values. Required.'
+                                description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                                 items:
                                   type: string
                                 type: array
@@ -214,13 +215,14 @@ spec:
                       type: object
                     type: array
                   approvedPatches:
-                    description: 'Terraform: approved_patches.'
+                    description: 'Terraform: approved_patches. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     items:
                       type: string
                     type: array
                   approvedPatchesComplianceLevel:
                     description: 'Terraform: approved_patches_compliance_level. Allowed
-                      values: CRITICAL, HIGH, INFORMATIONAL, LOW, MEDIUM, UNSPECIFIED.'
+                      values: CRITICAL, HIGH, INFORMATIONAL, LOW, MEDIUM, UNSPECIFIED.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     enum:
                     - CRITICAL
                     - HIGH
@@ -230,20 +232,21 @@ spec:
                     - UNSPECIFIED
                     type: string
                   approvedPatchesEnableNonSecurity:
-                    description: 'Terraform: approved_patches_enable_non_security.'
+                    description: 'Terraform: approved_patches_enable_non_security.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     type: boolean
                   availableSecurityUpdatesComplianceStatus:
                     description: 'Terraform: available_security_updates_compliance_status.
-                      Allowed values: COMPLIANT, NON_COMPLIANT.'
+                      Allowed values: COMPLIANT, NON_COMPLIANT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     enum:
                     - COMPLIANT
                     - NON_COMPLIANT
                     type: string
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     type: string
                   globalFilter:
-                    description: 'Terraform: global_filter.'
+                    description: 'Terraform: global_filter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     items:
                       properties:
                         key:
@@ -251,7 +254,7 @@ spec:
                             ADVISORY_ID, ARCH, BUGZILLA_ID, CLASSIFICATION, CVE_ID,
                             EPOCH, MSRC_SEVERITY, NAME, PATCH_ID, PATCH_SET, PRIORITY,
                             PRODUCT, PRODUCT_FAMILY, RELEASE, REPOSITORY, SECTION,
-                            SECURITY, SEVERITY, VERSION.'
+                            SECURITY, SEVERITY, VERSION. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           enum:
                           - ADVISORY_ID
                           - ARCH
@@ -274,7 +277,7 @@ spec:
                           - VERSION
                           type: string
                         values:
-                          description: 'Terraform: values. Required.'
+                          description: 'Terraform: values. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           items:
                             type: string
                           type: array
@@ -283,13 +286,13 @@ spec:
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     type: string
                   operatingSystem:
                     description: 'Terraform: operating_system. Allowed values: ALMA_LINUX,
                       AMAZON_LINUX, AMAZON_LINUX_2, AMAZON_LINUX_2022, AMAZON_LINUX_2023,
                       CENTOS, DEBIAN, MACOS, ORACLE_LINUX, RASPBIAN, REDHAT_ENTERPRISE_LINUX,
-                      ROCKY_LINUX, SUSE, UBUNTU, WINDOWS.'
+                      ROCKY_LINUX, SUSE, UBUNTU, WINDOWS. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     enum:
                     - ALMA_LINUX
                     - AMAZON_LINUX
@@ -310,32 +313,32 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s.'
+                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     type: string
                   rejectedPatches:
-                    description: 'Terraform: rejected_patches.'
+                    description: 'Terraform: rejected_patches. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     items:
                       type: string
                     type: array
                   rejectedPatchesAction:
                     description: 'Terraform: rejected_patches_action. Allowed values:
-                      ALLOW_AS_DEPENDENCY, BLOCK.'
+                      ALLOW_AS_DEPENDENCY, BLOCK. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     enum:
                     - ALLOW_AS_DEPENDENCY
                     - BLOCK
                     type: string
                   source:
-                    description: 'Terraform: source.'
+                    description: 'Terraform: source. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     items:
                       properties:
                         configuration:
-                          description: 'Terraform: configuration. Required.'
+                          description: 'Terraform: configuration. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           type: string
                         products:
-                          description: 'Terraform: products. Required.'
+                          description: 'Terraform: products. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           items:
                             type: string
                           type: array
@@ -345,7 +348,7 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     nullable: true
                     type: object
                 type: object

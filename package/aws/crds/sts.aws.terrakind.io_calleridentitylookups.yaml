@@ -63,7 +63,7 @@ spec:
                 nullable: true
                 properties:
                   id:
-                    description: 'Terraform: id.'
+                    description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/caller_identity'
                     type: string
                 type: object
               managementPolicies:

@@ -67,38 +67,39 @@ spec:
                 nullable: true
                 properties:
                   lockLevel:
-                    description: 'Terraform: lock_level. Required. Allowed values:
-                      CanNotDelete, ReadOnly.'
+                    description: 'Terraform: lock_level. Required. A change replaces
+                      the resource. Allowed values: CanNotDelete, ReadOnly. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                     enum:
                     - CanNotDelete
                     - ReadOnly
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                     type: string
                   notes:
-                    description: 'Terraform: notes.'
+                    description: 'Terraform: notes. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                     type: string
                   scope:
-                    description: 'Terraform: scope. Required, and awaited while it
-                      is missing. scopeRef or scopeSelector can take it from the id
-                      of ResourceGroup (azure.terrakind.io) or the id of Workspace
-                      (operationalinsights.azure.terrakind.io) or the id of Subnet
-                      (network.azure.terrakind.io) or the id of DNSZone (network.azure.terrakind.io)
-                      or the id of PrivateDNSZone (network.azure.terrakind.io) or
-                      the id of Container (storage.azure.terrakind.io) or the id of
-                      UserAssignedIdentity (managedidentity.azure.terrakind.io) or
-                      the id of RouteTable (network.azure.terrakind.io) or the id
-                      of Account (storage.azure.terrakind.io) or the id of Vault (keyvault.azure.terrakind.io)
-                      or the id of LinuxVirtualMachine (compute.azure.terrakind.io)
-                      or the id of WindowsVirtualMachine (compute.azure.terrakind.io)
-                      or the id of LinuxVirtualMachineScaleSet (compute.azure.terrakind.io)
-                      or the id of AKSCluster (containerservice.azure.terrakind.io)
+                    description: 'Terraform: scope. A change replaces the resource.
+                      Required, and awaited while it is missing. scopeRef or scopeSelector
+                      can take it from the id of ResourceGroup (azure.terrakind.io)
+                      or the id of Workspace (operationalinsights.azure.terrakind.io)
+                      or the id of Subnet (network.azure.terrakind.io) or the id of
+                      DNSZone (network.azure.terrakind.io) or the id of PrivateDNSZone
+                      (network.azure.terrakind.io) or the id of Container (storage.azure.terrakind.io)
+                      or the id of UserAssignedIdentity (managedidentity.azure.terrakind.io)
+                      or the id of RouteTable (network.azure.terrakind.io) or the
+                      id of Account (storage.azure.terrakind.io) or the id of Vault
+                      (keyvault.azure.terrakind.io) or the id of LinuxVirtualMachine
+                      (compute.azure.terrakind.io) or the id of WindowsVirtualMachine
+                      (compute.azure.terrakind.io) or the id of LinuxVirtualMachineScaleSet
+                      (compute.azure.terrakind.io) or the id of AKSCluster (containerservice.azure.terrakind.io)
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                     type: string
                   scopeRef:
                     description: 'Names what supplies scope: the id of ResourceGroup
@@ -226,17 +227,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                         type: string
                     type: object
                 type: object

@@ -68,19 +68,22 @@ spec:
                 nullable: true
                 properties:
                   condition:
-                    description: 'Terraform: condition.'
+                    description: 'Terraform: condition. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   conditionVersion:
-                    description: 'Terraform: condition_version. Allowed values: 1.0,
-                      2.0.'
+                    description: 'Terraform: condition_version. A change replaces
+                      the resource. Allowed values: 1.0, 2.0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     enum:
                     - "1.0"
                     - "2.0"
                     type: string
                   delegatedManagedIdentityResourceId:
                     description: 'Terraform: delegated_managed_identity_resource_id.
-                      delegatedManagedIdentityResourceIdRef or delegatedManagedIdentityResourceIdSelector
-                      can take it from the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).'
+                      A change replaces the resource. delegatedManagedIdentityResourceIdRef
+                      or delegatedManagedIdentityResourceIdSelector can take it from
+                      the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   delegatedManagedIdentityResourceIdRef:
                     description: 'Names what supplies delegatedManagedIdentityResourceId:
@@ -135,17 +138,20 @@ spec:
                         type: object
                     type: object
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   name:
-                    description: 'Terraform: name.'
+                    description: 'Terraform: name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   principalId:
-                    description: 'Terraform: principal_id. Required, and awaited while
-                      it is missing. principalIdRef or principalIdSelector can take
-                      it from the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io)
-                      or the identity.principalId of AKSCluster (containerservice.azure.terrakind.io)
-                      or the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).'
+                    description: 'Terraform: principal_id. A change replaces the resource.
+                      Required, and awaited while it is missing. principalIdRef or
+                      principalIdSelector can take it from the principalId of UserAssignedIdentity
+                      (managedidentity.azure.terrakind.io) or the identity.principalId
+                      of AKSCluster (containerservice.azure.terrakind.io) or the identity.principalId
+                      of LinuxVirtualMachine (compute.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   principalIdRef:
                     description: 'Names what supplies principalId: the principalId
@@ -218,19 +224,21 @@ spec:
                         type: object
                     type: object
                   principalType:
-                    description: 'Terraform: principal_type. Allowed values: Group,
-                      ServicePrincipal, User.'
+                    description: 'Terraform: principal_type. A change replaces the
+                      resource. Allowed values: Group, ServicePrincipal, User. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     enum:
                     - Group
                     - ServicePrincipal
                     - User
                     type: string
                   roleDefinitionId:
-                    description: 'Terraform: role_definition_id. roleDefinitionIdRef
-                      or roleDefinitionIdSelector can take it from the roleDefinitionResourceId
-                      of RoleDefinition (authorization.azure.terrakind.io). At least
-                      one of roleDefinitionId, roleDefinitionName is required. Conflicts
-                      with roleDefinitionName.'
+                    description: 'Terraform: role_definition_id. A change replaces
+                      the resource. roleDefinitionIdRef or roleDefinitionIdSelector
+                      can take it from the roleDefinitionResourceId of RoleDefinition
+                      (authorization.azure.terrakind.io). At least one of roleDefinitionId,
+                      roleDefinitionName is required. Conflicts with roleDefinitionName.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   roleDefinitionIdRef:
                     description: 'Names what supplies roleDefinitionId: the roleDefinitionResourceId
@@ -285,29 +293,29 @@ spec:
                         type: object
                     type: object
                   roleDefinitionName:
-                    description: 'Terraform: role_definition_name. At least one of
-                      roleDefinitionId, roleDefinitionName is required. Conflicts
-                      with roleDefinitionId.'
+                    description: 'Terraform: role_definition_name. A change replaces
+                      the resource. At least one of roleDefinitionId, roleDefinitionName
+                      is required. Conflicts with roleDefinitionId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   scope:
-                    description: 'Terraform: scope. Required, and awaited while it
-                      is missing. scopeRef or scopeSelector can take it from the id
-                      of ResourceGroup (azure.terrakind.io) or the id of Workspace
-                      (operationalinsights.azure.terrakind.io) or the id of Subnet
-                      (network.azure.terrakind.io) or the id of DNSZone (network.azure.terrakind.io)
-                      or the id of PrivateDNSZone (network.azure.terrakind.io) or
-                      the id of Container (storage.azure.terrakind.io) or the id of
-                      UserAssignedIdentity (managedidentity.azure.terrakind.io) or
-                      the id of RouteTable (network.azure.terrakind.io) or the id
-                      of Account (storage.azure.terrakind.io) or the id of Vault (keyvault.azure.terrakind.io)
-                      or the id of LinuxVirtualMachine (compute.azure.terrakind.io)
-                      or the id of WindowsVirtualMachine (compute.azure.terrakind.io)
-                      or the id of LinuxVirtualMachineScaleSet (compute.azure.terrakind.io)
-                      or the id of AKSCluster (containerservice.azure.terrakind.io)
+                    description: 'Terraform: scope. A change replaces the resource.
+                      Required, and awaited while it is missing. scopeRef or scopeSelector
+                      can take it from the id of ResourceGroup (azure.terrakind.io)
+                      or the id of Workspace (operationalinsights.azure.terrakind.io)
+                      or the id of Subnet (network.azure.terrakind.io) or the id of
+                      DNSZone (network.azure.terrakind.io) or the id of PrivateDNSZone
+                      (network.azure.terrakind.io) or the id of Container (storage.azure.terrakind.io)
+                      or the id of UserAssignedIdentity (managedidentity.azure.terrakind.io)
+                      or the id of RouteTable (network.azure.terrakind.io) or the
+                      id of Account (storage.azure.terrakind.io) or the id of Vault
+                      (keyvault.azure.terrakind.io) or the id of LinuxVirtualMachine
+                      (compute.azure.terrakind.io) or the id of WindowsVirtualMachine
+                      (compute.azure.terrakind.io) or the id of LinuxVirtualMachineScaleSet
+                      (compute.azure.terrakind.io) or the id of AKSCluster (containerservice.azure.terrakind.io)
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   scopeRef:
                     description: 'Names what supplies scope: the id of ResourceGroup
@@ -435,20 +443,21 @@ spec:
                         type: object
                     type: object
                   skipServicePrincipalAadCheck:
-                    description: 'Terraform: skip_service_principal_aad_check.'
+                    description: 'Terraform: skip_service_principal_aad_check. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: boolean
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                         type: string
                     type: object
                 type: object

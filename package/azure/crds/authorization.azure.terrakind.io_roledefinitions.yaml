@@ -83,7 +83,7 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     items:
                       type: string
                     type: array
@@ -215,60 +215,61 @@ spec:
                         type: object
                     type: object
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     type: string
                   permissions:
-                    description: 'Terraform: permissions.'
+                    description: 'Terraform: permissions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     items:
                       properties:
                         actions:
-                          description: 'Terraform: actions.'
+                          description: 'Terraform: actions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                           items:
                             type: string
                           type: array
                         dataActions:
-                          description: 'Terraform: data_actions.'
+                          description: 'Terraform: data_actions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                           items:
                             type: string
                           type: array
                         notActions:
-                          description: 'Terraform: not_actions.'
+                          description: 'Terraform: not_actions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                           items:
                             type: string
                           type: array
                         notDataActions:
-                          description: 'Terraform: not_data_actions.'
+                          description: 'Terraform: not_data_actions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                           items:
                             type: string
                           type: array
                       type: object
                     type: array
                   roleDefinitionId:
-                    description: 'Terraform: role_definition_id.'
+                    description: 'Terraform: role_definition_id. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     type: string
                   scope:
-                    description: 'Terraform: scope. Required, and awaited while it
-                      is missing. scopeRef or scopeSelector can take it from the id
-                      of ResourceGroup (azure.terrakind.io) or the id of Workspace
-                      (operationalinsights.azure.terrakind.io) or the id of Subnet
-                      (network.azure.terrakind.io) or the id of DNSZone (network.azure.terrakind.io)
-                      or the id of PrivateDNSZone (network.azure.terrakind.io) or
-                      the id of Container (storage.azure.terrakind.io) or the id of
-                      UserAssignedIdentity (managedidentity.azure.terrakind.io) or
-                      the id of RouteTable (network.azure.terrakind.io) or the id
-                      of Account (storage.azure.terrakind.io) or the id of Vault (keyvault.azure.terrakind.io)
-                      or the id of LinuxVirtualMachine (compute.azure.terrakind.io)
-                      or the id of WindowsVirtualMachine (compute.azure.terrakind.io)
-                      or the id of LinuxVirtualMachineScaleSet (compute.azure.terrakind.io)
-                      or the id of AKSCluster (containerservice.azure.terrakind.io)
+                    description: 'Terraform: scope. A change replaces the resource.
+                      Required, and awaited while it is missing. scopeRef or scopeSelector
+                      can take it from the id of ResourceGroup (azure.terrakind.io)
+                      or the id of Workspace (operationalinsights.azure.terrakind.io)
+                      or the id of Subnet (network.azure.terrakind.io) or the id of
+                      DNSZone (network.azure.terrakind.io) or the id of PrivateDNSZone
+                      (network.azure.terrakind.io) or the id of Container (storage.azure.terrakind.io)
+                      or the id of UserAssignedIdentity (managedidentity.azure.terrakind.io)
+                      or the id of RouteTable (network.azure.terrakind.io) or the
+                      id of Account (storage.azure.terrakind.io) or the id of Vault
+                      (keyvault.azure.terrakind.io) or the id of LinuxVirtualMachine
+                      (compute.azure.terrakind.io) or the id of WindowsVirtualMachine
+                      (compute.azure.terrakind.io) or the id of LinuxVirtualMachineScaleSet
+                      (compute.azure.terrakind.io) or the id of AKSCluster (containerservice.azure.terrakind.io)
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     type: string
                   scopeRef:
                     description: 'Names what supplies scope: the id of ResourceGroup
@@ -396,20 +397,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                         type: string
                     type: object
                 type: object

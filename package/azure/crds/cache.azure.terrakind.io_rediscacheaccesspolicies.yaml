@@ -68,15 +68,16 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                     type: string
                   permissions:
-                    description: 'Terraform: permissions. Required.'
+                    description: 'Terraform: permissions. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                     type: string
                   redisCacheId:
-                    description: 'Terraform: redis_cache_id. Required, and awaited
-                      while it is missing. redisCacheIdRef or redisCacheIdSelector
-                      can take it from the id of RedisCache (cache.azure.terrakind.io).'
+                    description: 'Terraform: redis_cache_id. A change replaces the
+                      resource. Required, and awaited while it is missing. redisCacheIdRef
+                      or redisCacheIdSelector can take it from the id of RedisCache
+                      (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                     type: string
                   redisCacheIdRef:
                     description: 'Names what supplies redisCacheId: the id of RedisCache
@@ -131,20 +132,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy'
                         type: string
                     type: object
                 type: object

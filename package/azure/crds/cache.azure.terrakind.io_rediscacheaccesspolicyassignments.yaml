@@ -69,9 +69,10 @@ spec:
                 nullable: true
                 properties:
                   accessPolicyName:
-                    description: 'Terraform: access_policy_name. Required, and awaited
-                      while it is missing. accessPolicyNameRef or accessPolicyNameSelector
-                      can take it from the name of RedisCacheAccessPolicy (cache.azure.terrakind.io).'
+                    description: 'Terraform: access_policy_name. A change replaces
+                      the resource. Required, and awaited while it is missing. accessPolicyNameRef
+                      or accessPolicyNameSelector can take it from the name of RedisCacheAccessPolicy
+                      (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                     type: string
                   accessPolicyNameRef:
                     description: 'Names what supplies accessPolicyName: the name of
@@ -127,17 +128,19 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                     type: string
                   objectId:
-                    description: 'Terraform: object_id. Required, and awaited while
-                      it is missing. objectIdRef or objectIdSelector can take it from
-                      the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io)
+                    description: 'Terraform: object_id. A change replaces the resource.
+                      Required, and awaited while it is missing. objectIdRef or objectIdSelector
+                      can take it from the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io)
                       or the identity.principalId of AKSCluster (containerservice.azure.terrakind.io)
-                      or the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).'
+                      or the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                     type: string
                   objectIdAlias:
-                    description: 'Terraform: object_id_alias. Required.'
+                    description: 'Terraform: object_id_alias. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                     type: string
                   objectIdRef:
                     description: 'Names what supplies objectId: the principalId of
@@ -210,9 +213,10 @@ spec:
                         type: object
                     type: object
                   redisCacheId:
-                    description: 'Terraform: redis_cache_id. Required, and awaited
-                      while it is missing. redisCacheIdRef or redisCacheIdSelector
-                      can take it from the id of RedisCache (cache.azure.terrakind.io).'
+                    description: 'Terraform: redis_cache_id. A change replaces the
+                      resource. Required, and awaited while it is missing. redisCacheIdRef
+                      or redisCacheIdSelector can take it from the id of RedisCache
+                      (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                     type: string
                   redisCacheIdRef:
                     description: 'Names what supplies redisCacheId: the id of RedisCache
@@ -267,17 +271,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache_access_policy_assignment'
                         type: string
                     type: object
                 type: object

@@ -92,28 +92,28 @@ spec:
                 nullable: true
                 properties:
                   accessKeysAuthenticationEnabled:
-                    description: 'Terraform: access_keys_authentication_enabled. A
-                      protection: while the cloud has false, leaving it out keeps
-                      that.'
+                    description: 'Terraform: access_keys_authentication_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: boolean
                   capacity:
-                    description: 'Terraform: capacity. Required.'
-                    type: number
+                    description: 'Terraform: capacity. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                    type: integer
                   family:
                     description: 'Terraform: family. Required. Allowed values: C,
-                      P.'
+                      P. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     enum:
                     - C
                     - P
                     type: string
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         items:
                           type: string
                         type: array
@@ -173,7 +173,7 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          SystemAssigned, UserAssigned, UserAssigned.'
+                          SystemAssigned, UserAssigned, UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         enum:
                         - SystemAssigned
                         - SystemAssigned, UserAssigned
@@ -181,12 +181,13 @@ spec:
                         type: string
                     type: object
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: string
                   minimumTlsVersion:
-                    description: 'Terraform: minimum_tls_version. A protection: while
-                      the cloud has 1.2, leaving it out keeps that. Allowed values:
-                      1.0, 1.1, 1.2.'
+                    description: 'Terraform: minimum_tls_version. Defaults to 1.2.
+                      A protection: while the cloud has 1.2, leaving it out keeps
+                      that. Allowed values: 1.0, 1.1, 1.2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     enum:
                     - "1.0"
                     - "1.1"
@@ -194,50 +195,56 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: string
                   nonSslPortEnabled:
-                    description: 'Terraform: non_ssl_port_enabled. A protection: while
-                      the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: non_ssl_port_enabled. Defaults to false.
+                      A protection: while the cloud has false, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: boolean
                   patchSchedule:
-                    description: 'Terraform: patch_schedule.'
+                    description: 'Terraform: patch_schedule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     items:
                       properties:
                         dayOfWeek:
                           description: 'Terraform: day_of_week. Required. Allowed
                             values: Friday, Monday, Saturday, Sunday, Thursday, Tuesday,
-                            Wednesday. Case does not matter.'
+                            Wednesday. Case does not matter. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                           pattern: ^(?i)(Friday|Monday|Saturday|Sunday|Thursday|Tuesday|Wednesday)$
                           type: string
                         maintenanceWindow:
-                          description: 'Terraform: maintenance_window.'
+                          description: 'Terraform: maintenance_window. Defaults to
+                            PT5H. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                           type: string
                         startHourUtc:
-                          description: 'Terraform: start_hour_utc.'
-                          type: number
+                          description: 'Terraform: start_hour_utc. At least 0. At
+                            most 23. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                          type: integer
                       type: object
                     type: array
                   privateStaticIpAddress:
-                    description: 'Terraform: private_static_ip_address.'
+                    description: 'Terraform: private_static_ip_address. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: string
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: public_network_access_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: boolean
                   redisConfiguration:
-                    description: 'Terraform: redis_configuration.'
+                    description: 'Terraform: redis_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     nullable: true
                     properties:
                       activeDirectoryAuthenticationEnabled:
-                        description: 'Terraform: active_directory_authentication_enabled.'
+                        description: 'Terraform: active_directory_authentication_enabled.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: boolean
                       aofBackupEnabled:
-                        description: 'Terraform: aof_backup_enabled.'
+                        description: 'Terraform: aof_backup_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: boolean
                       aofStorageConnectionString0SecretRef:
                         description: 'Terraform: aof_storage_connection_string_0.
-                          Names the key of a Secret that holds the value.'
+                          Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         properties:
                           generate:
                             description: Generate a random password into that key
@@ -255,7 +262,7 @@ spec:
                         type: object
                       aofStorageConnectionString1SecretRef:
                         description: 'Terraform: aof_storage_connection_string_1.
-                          Names the key of a Secret that holds the value.'
+                          Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         properties:
                           generate:
                             description: Generate a random password into that key
@@ -272,25 +279,28 @@ spec:
                         - name
                         type: object
                       authenticationEnabled:
-                        description: 'Terraform: authentication_enabled.'
+                        description: 'Terraform: authentication_enabled. Defaults
+                          to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: boolean
                       dataPersistenceAuthenticationMethod:
                         description: 'Terraform: data_persistence_authentication_method.
-                          Allowed values: ManagedIdentity, SAS.'
+                          Allowed values: ManagedIdentity, SAS. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         enum:
                         - ManagedIdentity
                         - SAS
                         type: string
                       maxfragmentationmemoryReserved:
-                        description: 'Terraform: maxfragmentationmemory_reserved.'
-                        type: number
+                        description: 'Terraform: maxfragmentationmemory_reserved.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                        type: integer
                       maxmemoryDelta:
-                        description: 'Terraform: maxmemory_delta.'
-                        type: number
+                        description: 'Terraform: maxmemory_delta. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                        type: integer
                       maxmemoryPolicy:
-                        description: 'Terraform: maxmemory_policy. Allowed values:
-                          allkeys-lfu, allkeys-lru, allkeys-random, noeviction, volatile-lfu,
-                          volatile-lru, volatile-random, volatile-ttl.'
+                        description: 'Terraform: maxmemory_policy. Defaults to volatile-lru.
+                          Allowed values: allkeys-lfu, allkeys-lru, allkeys-random,
+                          noeviction, volatile-lfu, volatile-lru, volatile-random,
+                          volatile-ttl. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         enum:
                         - allkeys-lfu
                         - allkeys-lru
@@ -302,23 +312,24 @@ spec:
                         - volatile-ttl
                         type: string
                       maxmemoryReserved:
-                        description: 'Terraform: maxmemory_reserved.'
-                        type: number
+                        description: 'Terraform: maxmemory_reserved. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                        type: integer
                       notifyKeyspaceEvents:
-                        description: 'Terraform: notify_keyspace_events.'
+                        description: 'Terraform: notify_keyspace_events. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: string
                       rdbBackupEnabled:
-                        description: 'Terraform: rdb_backup_enabled.'
+                        description: 'Terraform: rdb_backup_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: boolean
                       rdbBackupFrequency:
-                        description: 'Terraform: rdb_backup_frequency.'
-                        type: number
+                        description: 'Terraform: rdb_backup_frequency. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                        type: integer
                       rdbBackupMaxSnapshotCount:
-                        description: 'Terraform: rdb_backup_max_snapshot_count.'
-                        type: number
+                        description: 'Terraform: rdb_backup_max_snapshot_count. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                        type: integer
                       rdbStorageConnectionStringSecretRef:
                         description: 'Terraform: rdb_storage_connection_string. Names
-                          the key of a Secret that holds the value.'
+                          the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         properties:
                           generate:
                             description: Generate a random password into that key
@@ -335,25 +346,30 @@ spec:
                         - name
                         type: object
                       storageAccountSubscriptionId:
-                        description: 'Terraform: storage_account_subscription_id.'
+                        description: 'Terraform: storage_account_subscription_id.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: string
                     type: object
                   redisVersion:
-                    description: 'Terraform: redis_version. Allowed values: 4, 6.'
+                    description: 'Terraform: redis_version. Defaults to 6. Allowed
+                      values: 4, 6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     enum:
                     - "4"
                     - "6"
                     type: string
                   replicasPerMaster:
-                    description: 'Terraform: replicas_per_master.'
-                    type: number
+                    description: 'Terraform: replicas_per_master. At least 1. At most
+                      3. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                    type: integer
                   replicasPerPrimary:
-                    description: 'Terraform: replicas_per_primary.'
-                    type: number
+                    description: 'Terraform: replicas_per_primary. At least 1. At
+                      most 3. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                    type: integer
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -408,19 +424,20 @@ spec:
                         type: object
                     type: object
                   shardCount:
-                    description: 'Terraform: shard_count.'
-                    type: number
+                    description: 'Terraform: shard_count. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                    type: integer
                   skuName:
                     description: 'Terraform: sku_name. Required. Allowed values: Basic,
-                      Premium, Standard.'
+                      Premium, Standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     enum:
                     - Basic
                     - Premium
                     - Standard
                     type: string
                   subnetId:
-                    description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      subnetIdRef or subnetIdSelector can take it from the id of Subnet
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
@@ -476,34 +493,35 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     nullable: true
                     type: object
                   tenantSettings:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tenant_settings.'
+                    description: 'Terraform: tenant_settings. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                         type: string
                     type: object
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     items:
                       type: string
                     type: array
@@ -516,7 +534,7 @@ spec:
                   accessKeysAuthenticationEnabled:
                     type: boolean
                   capacity:
-                    type: number
+                    type: integer
                   family:
                     enum:
                     - C
@@ -607,7 +625,7 @@ spec:
                         maintenanceWindow:
                           type: string
                         startHourUtc:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   privateStaticIpAddress:
@@ -653,9 +671,9 @@ spec:
                         - SAS
                         type: string
                       maxfragmentationmemoryReserved:
-                        type: number
+                        type: integer
                       maxmemoryDelta:
-                        type: number
+                        type: integer
                       maxmemoryPolicy:
                         enum:
                         - allkeys-lfu
@@ -668,15 +686,15 @@ spec:
                         - volatile-ttl
                         type: string
                       maxmemoryReserved:
-                        type: number
+                        type: integer
                       notifyKeyspaceEvents:
                         type: string
                       rdbBackupEnabled:
                         type: boolean
                       rdbBackupFrequency:
-                        type: number
+                        type: integer
                       rdbBackupMaxSnapshotCount:
-                        type: number
+                        type: integer
                       rdbStorageConnectionStringSecretRef:
                         properties:
                           generate:
@@ -698,9 +716,9 @@ spec:
                     - "6"
                     type: string
                   replicasPerMaster:
-                    type: number
+                    type: integer
                   replicasPerPrimary:
-                    type: number
+                    type: integer
                   resourceGroupName:
                     type: string
                   resourceGroupNameRef:
@@ -752,7 +770,7 @@ spec:
                         type: object
                     type: object
                   shardCount:
-                    type: number
+                    type: integer
                   skuName:
                     enum:
                     - Basic

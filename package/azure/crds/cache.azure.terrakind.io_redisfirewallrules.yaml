@@ -68,16 +68,17 @@ spec:
                 nullable: true
                 properties:
                   endIp:
-                    description: 'Terraform: end_ip. Required.'
+                    description: 'Terraform: end_ip. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                     type: string
                   redisCacheName:
-                    description: 'Terraform: redis_cache_name. Required, and awaited
-                      while it is missing. redisCacheNameRef or redisCacheNameSelector
-                      can take it from the name of RedisCache (cache.azure.terrakind.io).'
+                    description: 'Terraform: redis_cache_name. A change replaces the
+                      resource. Required, and awaited while it is missing. redisCacheNameRef
+                      or redisCacheNameSelector can take it from the name of RedisCache
+                      (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                     type: string
                   redisCacheNameRef:
                     description: 'Names what supplies redisCacheName: the name of
@@ -132,9 +133,10 @@ spec:
                         type: object
                     type: object
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -189,23 +191,23 @@ spec:
                         type: object
                     type: object
                   startIp:
-                    description: 'Terraform: start_ip. Required.'
+                    description: 'Terraform: start_ip. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_firewall_rule'
                         type: string
                     type: object
                 type: object

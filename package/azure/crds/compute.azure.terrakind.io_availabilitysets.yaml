@@ -67,25 +67,32 @@ spec:
                 nullable: true
                 properties:
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                     type: string
                   managed:
-                    description: 'Terraform: managed.'
+                    description: 'Terraform: managed. Defaults to true. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                     type: string
                   platformFaultDomainCount:
-                    description: 'Terraform: platform_fault_domain_count.'
-                    type: number
+                    description: 'Terraform: platform_fault_domain_count. Defaults
+                      to 3. A change replaces the resource. At least 1. At most 3.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
+                    type: integer
                   platformUpdateDomainCount:
-                    description: 'Terraform: platform_update_domain_count.'
-                    type: number
+                    description: 'Terraform: platform_update_domain_count. Defaults
+                      to 5. A change replaces the resource. At least 1. At most 20.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
+                    type: integer
                   proximityPlacementGroupId:
-                    description: 'Terraform: proximity_placement_group_id. proximityPlacementGroupIdRef
-                      or proximityPlacementGroupIdSelector can take it from the id
-                      of ProximityPlacementGroup (compute.azure.terrakind.io).'
+                    description: 'Terraform: proximity_placement_group_id. A change
+                      replaces the resource. proximityPlacementGroupIdRef or proximityPlacementGroupIdSelector
+                      can take it from the id of ProximityPlacementGroup (compute.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                     type: string
                   proximityPlacementGroupIdRef:
                     description: 'Names what supplies proximityPlacementGroupId: the
@@ -140,9 +147,10 @@ spec:
                         type: object
                     type: object
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -199,24 +207,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/availability_set'
                         type: string
                     type: object
                 type: object
@@ -232,9 +240,9 @@ spec:
                   name:
                     type: string
                   platformFaultDomainCount:
-                    type: number
+                    type: integer
                   platformUpdateDomainCount:
-                    type: number
+                    type: integer
                   proximityPlacementGroupId:
                     type: string
                   proximityPlacementGroupIdRef:

@@ -145,19 +145,22 @@ spec:
                 nullable: true
                 properties:
                   additionalCapabilities:
-                    description: 'Terraform: additional_capabilities.'
+                    description: 'Terraform: additional_capabilities. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       hibernationEnabled:
-                        description: 'Terraform: hibernation_enabled.'
+                        description: 'Terraform: hibernation_enabled. Defaults to
+                          false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: boolean
                       ultraSsdEnabled:
-                        description: 'Terraform: ultra_ssd_enabled.'
+                        description: 'Terraform: ultra_ssd_enabled. Defaults to false.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: boolean
                     type: object
                   adminPasswordSecretRef:
-                    description: 'Terraform: admin_password. Conflicts with osManagedDiskId.
-                      Names the key of a Secret that holds the value.'
+                    description: 'Terraform: admin_password. A change replaces the
+                      resource. Conflicts with osManagedDiskId. Names the key of a
+                      Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -174,13 +177,15 @@ spec:
                     - name
                     type: object
                   adminSshKey:
-                    description: 'Terraform: admin_ssh_key. Conflicts with osManagedDiskId.'
+                    description: 'Terraform: admin_ssh_key. A change can replace the
+                      resource. Conflicts with osManagedDiskId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     items:
                       properties:
                         publicKey:
                           description: 'Terraform: public_key. Required, and awaited
                             while it is missing. publicKeyRef or publicKeySelector
-                            can take it from the publicKey of SSHPublicKey (compute.azure.terrakind.io).'
+                            can take it from the publicKey of SSHPublicKey (compute.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: string
                         publicKeyRef:
                           description: 'Names what supplies publicKey: the publicKey
@@ -235,22 +240,24 @@ spec:
                               type: object
                           type: object
                         username:
-                          description: 'Terraform: username. Required.'
+                          description: 'Terraform: username. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: string
                       type: object
                     type: array
                   adminUsername:
-                    description: 'Terraform: admin_username. At least one of adminUsername,
-                      osManagedDiskId is required. Conflicts with osManagedDiskId.'
+                    description: 'Terraform: admin_username. A change replaces the
+                      resource. At least one of adminUsername, osManagedDiskId is
+                      required. Conflicts with osManagedDiskId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   allowExtensionOperations:
-                    description: 'Terraform: allow_extension_operations.'
+                    description: 'Terraform: allow_extension_operations. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   availabilitySetId:
-                    description: 'Terraform: availability_set_id. availabilitySetIdRef
-                      or availabilitySetIdSelector can take it from the id of AvailabilitySet
-                      (compute.azure.terrakind.io). Conflicts with capacityReservationGroupId,
-                      virtualMachineScaleSetId, zone.'
+                    description: 'Terraform: availability_set_id. A change replaces
+                      the resource. availabilitySetIdRef or availabilitySetIdSelector
+                      can take it from the id of AvailabilitySet (compute.azure.terrakind.io).
+                      Conflicts with capacityReservationGroupId, virtualMachineScaleSetId,
+                      zone. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   availabilitySetIdRef:
                     description: 'Names what supplies availabilitySetId: the id of
@@ -305,13 +312,13 @@ spec:
                         type: object
                     type: object
                   bootDiagnostics:
-                    description: 'Terraform: boot_diagnostics.'
+                    description: 'Terraform: boot_diagnostics. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       storageAccountUri:
                         description: 'Terraform: storage_account_uri. storageAccountUriRef
                           or storageAccountUriSelector can take it from the primaryBlobEndpoint
-                          of Account (storage.azure.terrakind.io).'
+                          of Account (storage.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       storageAccountUriRef:
                         description: 'Names what supplies storageAccountUri: the primaryBlobEndpoint
@@ -368,18 +375,20 @@ spec:
                     type: object
                   bypassPlatformSafetyChecksOnUserScheduleEnabled:
                     description: 'Terraform: bypass_platform_safety_checks_on_user_schedule_enabled.
-                      Conflicts with osManagedDiskId.'
+                      Defaults to false. Conflicts with osManagedDiskId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   capacityReservationGroupId:
                     description: 'Terraform: capacity_reservation_group_id. Conflicts
-                      with availabilitySetId, proximityPlacementGroupId.'
+                      with availabilitySetId, proximityPlacementGroupId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   computerName:
-                    description: 'Terraform: computer_name. Conflicts with osManagedDiskId.'
+                    description: 'Terraform: computer_name. A change replaces the
+                      resource. Conflicts with osManagedDiskId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   customDataSecretRef:
-                    description: 'Terraform: custom_data. Conflicts with osManagedDiskId.
-                      Names the key of a Secret that holds the value.'
+                    description: 'Terraform: custom_data. A change replaces the resource.
+                      Conflicts with osManagedDiskId. Names the key of a Secret that
+                      holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -397,72 +406,79 @@ spec:
                     type: object
                   dedicatedHostGroupId:
                     description: 'Terraform: dedicated_host_group_id. Conflicts with
-                      dedicatedHostId.'
+                      dedicatedHostId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   dedicatedHostId:
-                    description: 'Terraform: dedicated_host_id. Conflicts with dedicatedHostGroupId.'
+                    description: 'Terraform: dedicated_host_id. Conflicts with dedicatedHostGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   disablePasswordAuthentication:
-                    description: 'Terraform: disable_password_authentication. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: disable_password_authentication. A change
+                      replaces the resource. A protection: while the cloud has true,
+                      leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   diskControllerType:
                     description: 'Terraform: disk_controller_type. Allowed values:
-                      NVMe, SCSI.'
+                      NVMe, SCSI. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     enum:
                     - NVMe
                     - SCSI
                     type: string
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   encryptionAtHostEnabled:
                     description: 'Terraform: encryption_at_host_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   evictionPolicy:
-                    description: 'Terraform: eviction_policy. Allowed values: Deallocate,
-                      Delete.'
+                    description: 'Terraform: eviction_policy. A change replaces the
+                      resource. Allowed values: Deallocate, Delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     enum:
                     - Deallocate
                     - Delete
                     type: string
                   extensionsTimeBudget:
-                    description: 'Terraform: extensions_time_budget.'
+                    description: 'Terraform: extensions_time_budget. Defaults to PT1H30M.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   galleryApplication:
-                    description: 'Terraform: gallery_application. Conflicts with osManagedDiskId.'
+                    description: 'Terraform: gallery_application. Conflicts with osManagedDiskId.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     items:
                       properties:
                         automaticUpgradeEnabled:
-                          description: 'Terraform: automatic_upgrade_enabled.'
+                          description: 'Terraform: automatic_upgrade_enabled. Defaults
+                            to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: boolean
                         configurationBlobUri:
-                          description: 'Terraform: configuration_blob_uri.'
+                          description: 'Terraform: configuration_blob_uri. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: string
                         order:
-                          description: 'Terraform: order.'
-                          type: number
+                          description: 'Terraform: order. At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
+                          type: integer
                         tag:
-                          description: 'Terraform: tag.'
+                          description: 'Terraform: tag. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: string
                         treatFailureAsDeploymentFailureEnabled:
-                          description: 'Terraform: treat_failure_as_deployment_failure_enabled.'
+                          description: 'Terraform: treat_failure_as_deployment_failure_enabled.
+                            Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: boolean
                         versionId:
-                          description: 'Terraform: version_id. Required.'
+                          description: 'Terraform: version_id. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: string
                       type: object
                     maxItems: 100
                     type: array
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         items:
                           type: string
                         type: array
@@ -522,7 +538,7 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          SystemAssigned, UserAssigned, UserAssigned.'
+                          SystemAssigned, UserAssigned, UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         enum:
                         - SystemAssigned
                         - SystemAssigned, UserAssigned
@@ -532,7 +548,7 @@ spec:
                   licenseType:
                     description: 'Terraform: license_type. Allowed values: RHEL_BASE,
                       RHEL_BASESAPAPPS, RHEL_BASESAPHA, RHEL_BYOS, RHEL_EUS, RHEL_SAPAPPS,
-                      RHEL_SAPHA, SLES_BYOS, SLES_HPC, SLES_SAP, UBUNTU_PRO.'
+                      RHEL_SAPHA, SLES_BYOS, SLES_HPC, SLES_SAP, UBUNTU_PRO. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     enum:
                     - RHEL_BASE
                     - RHEL_BASESAPAPPS
@@ -547,19 +563,22 @@ spec:
                     - UBUNTU_PRO
                     type: string
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   maxBidPrice:
-                    description: 'Terraform: max_bid_price.'
+                    description: 'Terraform: max_bid_price. Defaults to -1. At least
+                      -1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   networkInterfaceIds:
                     description: 'Terraform: network_interface_ids. Required, and
                       awaited while it is missing. networkInterfaceIdsRefs or networkInterfaceIdsSelector
-                      can take it from the id of NetworkInterface (network.azure.terrakind.io).'
+                      can take it from the id of NetworkInterface (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     items:
                       type: string
                     type: array
@@ -618,29 +637,30 @@ spec:
                         type: object
                     type: object
                   osDisk:
-                    description: 'Terraform: os_disk. Required.'
+                    description: 'Terraform: os_disk. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     properties:
                       caching:
                         description: 'Terraform: caching. Required. Allowed values:
-                          None, ReadOnly, ReadWrite.'
+                          None, ReadOnly, ReadWrite. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         enum:
                         - None
                         - ReadOnly
                         - ReadWrite
                         type: string
                       diffDiskSettings:
-                        description: 'Terraform: diff_disk_settings.'
+                        description: 'Terraform: diff_disk_settings. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         nullable: true
                         properties:
                           option:
                             description: 'Terraform: option. Required. Allowed values:
-                              Local.'
+                              Local. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                             enum:
                             - Local
                             type: string
                           placement:
-                            description: 'Terraform: placement. Allowed values: CacheDisk,
-                              NvmeDisk, ResourceDisk.'
+                            description: 'Terraform: placement. Defaults to CacheDisk.
+                              A change replaces the resource. Allowed values: CacheDisk,
+                              NvmeDisk, ResourceDisk. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                             enum:
                             - CacheDisk
                             - NvmeDisk
@@ -649,21 +669,25 @@ spec:
                         type: object
                       diskEncryptionSetId:
                         description: 'Terraform: disk_encryption_set_id. Conflicts
-                          with secureVmDiskEncryptionSetId.'
+                          with secureVmDiskEncryptionSetId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       diskSizeGb:
-                        description: 'Terraform: disk_size_gb.'
-                        type: number
+                        description: 'Terraform: disk_size_gb. At least 0. At most
+                          4095. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
+                        type: integer
                       name:
-                        description: 'Terraform: name.'
+                        description: 'Terraform: name. A change replaces the resource.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       secureVmDiskEncryptionSetId:
                         description: 'Terraform: secure_vm_disk_encryption_set_id.
-                          Conflicts with diskEncryptionSetId.'
+                          A change replaces the resource. Conflicts with diskEncryptionSetId.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       securityEncryptionType:
-                        description: 'Terraform: security_encryption_type. Allowed
-                          values: DiskWithVMGuestState, VMGuestStateOnly.'
+                        description: 'Terraform: security_encryption_type. A change
+                          replaces the resource. Allowed values: DiskWithVMGuestState,
+                          VMGuestStateOnly. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         enum:
                         - DiskWithVMGuestState
                         - VMGuestStateOnly
@@ -671,7 +695,7 @@ spec:
                       storageAccountType:
                         description: 'Terraform: storage_account_type. Allowed values:
                           Premium_LRS, Premium_ZRS, StandardSSD_LRS, StandardSSD_ZRS,
-                          Standard_LRS.'
+                          Standard_LRS. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         enum:
                         - Premium_LRS
                         - Premium_ZRS
@@ -680,28 +704,32 @@ spec:
                         - Standard_LRS
                         type: string
                       writeAcceleratorEnabled:
-                        description: 'Terraform: write_accelerator_enabled.'
+                        description: 'Terraform: write_accelerator_enabled. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: boolean
                     type: object
                   osImageNotification:
-                    description: 'Terraform: os_image_notification.'
+                    description: 'Terraform: os_image_notification. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       timeout:
-                        description: 'Terraform: timeout. Allowed values: PT15M.'
+                        description: 'Terraform: timeout. Defaults to PT15M. Allowed
+                          values: PT15M. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         enum:
                         - PT15M
                         type: string
                     type: object
                   osManagedDiskId:
-                    description: 'Terraform: os_managed_disk_id. osManagedDiskIdRef
-                      or osManagedDiskIdSelector can take it from the id of ManagedDisk
-                      (compute.azure.terrakind.io). At least one of adminUsername,
-                      osManagedDiskId is required. At least one of osManagedDiskId,
-                      sourceImageId, sourceImageReference is required. Conflicts with
-                      adminPasswordSecretRef, adminSshKey, adminUsername, bypassPlatformSafetyChecksOnUserScheduleEnabled,
+                    description: 'Terraform: os_managed_disk_id. A change replaces
+                      the resource. osManagedDiskIdRef or osManagedDiskIdSelector
+                      can take it from the id of ManagedDisk (compute.azure.terrakind.io).
+                      At least one of adminUsername, osManagedDiskId is required.
+                      At least one of osManagedDiskId, sourceImageId, sourceImageReference
+                      is required. Conflicts with adminPasswordSecretRef, adminSshKey,
+                      adminUsername, bypassPlatformSafetyChecksOnUserScheduleEnabled,
                       computerName, customDataSecretRef, galleryApplication, patchAssessmentMode,
-                      patchMode, provisionVmAgent, rebootSetting, sourceImageId, sourceImageReference.'
+                      patchMode, provisionVmAgent, rebootSetting, sourceImageId, sourceImageReference.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   osManagedDiskIdRef:
                     description: 'Names what supplies osManagedDiskId: the id of ManagedDisk
@@ -757,49 +785,56 @@ spec:
                     type: object
                   patchAssessmentMode:
                     description: 'Terraform: patch_assessment_mode. Allowed values:
-                      AutomaticByPlatform, ImageDefault. Conflicts with osManagedDiskId.'
+                      AutomaticByPlatform, ImageDefault. Conflicts with osManagedDiskId.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     enum:
                     - AutomaticByPlatform
                     - ImageDefault
                     type: string
                   patchMode:
                     description: 'Terraform: patch_mode. Allowed values: AutomaticByPlatform,
-                      ImageDefault. Conflicts with osManagedDiskId.'
+                      ImageDefault. Conflicts with osManagedDiskId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     enum:
                     - AutomaticByPlatform
                     - ImageDefault
                     type: string
                   plan:
-                    description: 'Terraform: plan.'
+                    description: 'Terraform: plan. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       product:
-                        description: 'Terraform: product. Required.'
+                        description: 'Terraform: product. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       publisher:
-                        description: 'Terraform: publisher. Required.'
+                        description: 'Terraform: publisher. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                     type: object
                   platformFaultDomain:
-                    description: 'Terraform: platform_fault_domain.'
-                    type: number
+                    description: 'Terraform: platform_fault_domain. Defaults to -1.
+                      A change replaces the resource. At least -1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
+                    type: integer
                   priority:
-                    description: 'Terraform: priority. Allowed values: Regular, Spot.'
+                    description: 'Terraform: priority. Defaults to Regular. A change
+                      replaces the resource. Allowed values: Regular, Spot. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     enum:
                     - Regular
                     - Spot
                     type: string
                   provisionVmAgent:
-                    description: 'Terraform: provision_vm_agent. Conflicts with osManagedDiskId.'
+                    description: 'Terraform: provision_vm_agent. A change replaces
+                      the resource. Conflicts with osManagedDiskId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   proximityPlacementGroupId:
                     description: 'Terraform: proximity_placement_group_id. proximityPlacementGroupIdRef
                       or proximityPlacementGroupIdSelector can take it from the id
                       of ProximityPlacementGroup (compute.azure.terrakind.io). Conflicts
-                      with capacityReservationGroupId.'
+                      with capacityReservationGroupId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   proximityPlacementGroupIdRef:
                     description: 'Names what supplies proximityPlacementGroupId: the
@@ -855,16 +890,17 @@ spec:
                     type: object
                   rebootSetting:
                     description: 'Terraform: reboot_setting. Allowed values: Always,
-                      IfRequired, Never. Conflicts with osManagedDiskId.'
+                      IfRequired, Never. Conflicts with osManagedDiskId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     enum:
                     - Always
                     - IfRequired
                     - Never
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -919,22 +955,23 @@ spec:
                         type: object
                     type: object
                   secret:
-                    description: 'Terraform: secret.'
+                    description: 'Terraform: secret. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     items:
                       properties:
                         certificate:
-                          description: 'Terraform: certificate. Required.'
+                          description: 'Terraform: certificate. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           items:
                             properties:
                               url:
-                                description: 'Terraform: url. Required.'
+                                description: 'Terraform: url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                                 type: string
                             type: object
                           type: array
                         keyVaultId:
                           description: 'Terraform: key_vault_id. Required, and awaited
                             while it is missing. keyVaultIdRef or keyVaultIdSelector
-                            can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                            can take it from the id of Vault (keyvault.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                           type: string
                         keyVaultIdRef:
                           description: 'Names what supplies keyVaultId: the id of
@@ -991,87 +1028,96 @@ spec:
                       type: object
                     type: array
                   secureBootEnabled:
-                    description: 'Terraform: secure_boot_enabled. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: secure_boot_enabled. A change replaces
+                      the resource. A protection: while the cloud has true, leaving
+                      it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   size:
-                    description: 'Terraform: size. Required.'
+                    description: 'Terraform: size. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   sourceImageId:
-                    description: 'Terraform: source_image_id. At least one of osManagedDiskId,
-                      sourceImageId, sourceImageReference is required. Conflicts with
-                      osManagedDiskId, sourceImageReference.'
+                    description: 'Terraform: source_image_id. A change replaces the
+                      resource. At least one of osManagedDiskId, sourceImageId, sourceImageReference
+                      is required. Conflicts with osManagedDiskId, sourceImageReference.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   sourceImageReference:
                     description: 'Terraform: source_image_reference. At least one
                       of osManagedDiskId, sourceImageId, sourceImageReference is required.
-                      Conflicts with osManagedDiskId, sourceImageId.'
+                      Conflicts with osManagedDiskId, sourceImageId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       offer:
-                        description: 'Terraform: offer. Required.'
+                        description: 'Terraform: offer. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       publisher:
-                        description: 'Terraform: publisher. Required.'
+                        description: 'Terraform: publisher. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       sku:
-                        description: 'Terraform: sku. Required.'
+                        description: 'Terraform: sku. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       version:
-                        description: 'Terraform: version. Required.'
+                        description: 'Terraform: version. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                     type: object
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     type: object
                   terminationNotification:
-                    description: 'Terraform: termination_notification.'
+                    description: 'Terraform: termination_notification. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled. Required.'
+                        description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: boolean
                       timeout:
-                        description: 'Terraform: timeout.'
+                        description: 'Terraform: timeout. Defaults to PT5M. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                         type: string
                     type: object
                   userData:
                     description: 'Terraform: user_data. It may hold a secret, so the
-                      status and plans never show its value.'
+                      status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   virtualMachineScaleSetId:
                     description: 'Terraform: virtual_machine_scale_set_id. Conflicts
-                      with availabilitySetId.'
+                      with availabilitySetId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                   vmAgentPlatformUpdatesEnabled:
-                    description: 'Terraform: vm_agent_platform_updates_enabled. Deprecated.'
+                    description: 'Terraform: vm_agent_platform_updates_enabled. Deprecated.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   vtpmEnabled:
-                    description: 'Terraform: vtpm_enabled. A protection: while the
-                      cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: vtpm_enabled. A change replaces the resource.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: boolean
                   zone:
-                    description: 'Terraform: zone. Conflicts with availabilitySetId.'
+                    description: 'Terraform: zone. A change replaces the resource.
+                      Conflicts with availabilitySetId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine'
                     type: string
                 type: object
               initProvider:
@@ -1312,7 +1358,7 @@ spec:
                         configurationBlobUri:
                           type: string
                         order:
-                          type: number
+                          type: integer
                         tag:
                           type: string
                         treatFailureAsDeploymentFailureEnabled:
@@ -1485,7 +1531,7 @@ spec:
                       diskEncryptionSetId:
                         type: string
                       diskSizeGb:
-                        type: number
+                        type: integer
                       name:
                         type: string
                       secureVmDiskEncryptionSetId:
@@ -1585,7 +1631,7 @@ spec:
                         type: string
                     type: object
                   platformFaultDomain:
-                    type: number
+                    type: integer
                   priority:
                     enum:
                     - Regular

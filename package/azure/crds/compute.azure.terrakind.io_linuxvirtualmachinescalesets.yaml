@@ -244,16 +244,18 @@ spec:
                 nullable: true
                 properties:
                   additionalCapabilities:
-                    description: 'Terraform: additional_capabilities.'
+                    description: 'Terraform: additional_capabilities. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       ultraSsdEnabled:
-                        description: 'Terraform: ultra_ssd_enabled.'
+                        description: 'Terraform: ultra_ssd_enabled. Defaults to false.
+                          A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                     type: object
                   adminPasswordSecretRef:
-                    description: 'Terraform: admin_password. Names the key of a Secret
-                      that holds the value.'
+                    description: 'Terraform: admin_password. A change replaces the
+                      resource. Names the key of a Secret that holds the value. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -270,13 +272,14 @@ spec:
                     - name
                     type: object
                   adminSshKey:
-                    description: 'Terraform: admin_ssh_key.'
+                    description: 'Terraform: admin_ssh_key. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     items:
                       properties:
                         publicKey:
                           description: 'Terraform: public_key. Required, and awaited
                             while it is missing. publicKeyRef or publicKeySelector
-                            can take it from the publicKey of SSHPublicKey (compute.azure.terrakind.io).'
+                            can take it from the publicKey of SSHPublicKey (compute.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         publicKeyRef:
                           description: 'Names what supplies publicKey: the publicKey
@@ -331,51 +334,54 @@ spec:
                               type: object
                           type: object
                         username:
-                          description: 'Terraform: username. Required.'
+                          description: 'Terraform: username. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                       type: object
                     type: array
                   adminUsername:
-                    description: 'Terraform: admin_username. Required.'
+                    description: 'Terraform: admin_username. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   automaticInstanceRepair:
-                    description: 'Terraform: automatic_instance_repair.'
+                    description: 'Terraform: automatic_instance_repair. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       action:
                         description: 'Terraform: action. Allowed values: Reimage,
-                          Replace, Restart.'
+                          Replace, Restart. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         enum:
                         - Reimage
                         - Replace
                         - Restart
                         type: string
                       enabled:
-                        description: 'Terraform: enabled. Required.'
+                        description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                       gracePeriod:
-                        description: 'Terraform: grace_period.'
+                        description: 'Terraform: grace_period. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                     type: object
                   automaticOsUpgradePolicy:
-                    description: 'Terraform: automatic_os_upgrade_policy.'
+                    description: 'Terraform: automatic_os_upgrade_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       disableAutomaticRollback:
-                        description: 'Terraform: disable_automatic_rollback. Required.'
+                        description: 'Terraform: disable_automatic_rollback. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                       enableAutomaticOsUpgrade:
-                        description: 'Terraform: enable_automatic_os_upgrade. Required.'
+                        description: 'Terraform: enable_automatic_os_upgrade. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                     type: object
                   bootDiagnostics:
-                    description: 'Terraform: boot_diagnostics.'
+                    description: 'Terraform: boot_diagnostics. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       storageAccountUri:
                         description: 'Terraform: storage_account_uri. storageAccountUriRef
                           or storageAccountUriSelector can take it from the primaryBlobEndpoint
-                          of Account (storage.azure.terrakind.io).'
+                          of Account (storage.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       storageAccountUriRef:
                         description: 'Names what supplies storageAccountUri: the primaryBlobEndpoint
@@ -431,15 +437,17 @@ spec:
                         type: object
                     type: object
                   capacityReservationGroupId:
-                    description: 'Terraform: capacity_reservation_group_id. Conflicts
-                      with proximityPlacementGroupId.'
+                    description: 'Terraform: capacity_reservation_group_id. A change
+                      replaces the resource. Conflicts with proximityPlacementGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   computerNamePrefix:
-                    description: 'Terraform: computer_name_prefix.'
+                    description: 'Terraform: computer_name_prefix. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   customDataSecretRef:
                     description: 'Terraform: custom_data. Names the key of a Secret
-                      that holds the value.'
+                      that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -456,40 +464,44 @@ spec:
                     - name
                     type: object
                   dataDisk:
-                    description: 'Terraform: data_disk.'
+                    description: 'Terraform: data_disk. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     items:
                       properties:
                         caching:
                           description: 'Terraform: caching. Required. Allowed values:
-                            None, ReadOnly, ReadWrite.'
+                            None, ReadOnly, ReadWrite. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           enum:
                           - None
                           - ReadOnly
                           - ReadWrite
                           type: string
                         createOption:
-                          description: 'Terraform: create_option. Allowed values:
-                            Empty, FromImage.'
+                          description: 'Terraform: create_option. Defaults to Empty.
+                            Allowed values: Empty, FromImage. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           enum:
                           - Empty
                           - FromImage
                           type: string
                         diskEncryptionSetId:
-                          description: 'Terraform: disk_encryption_set_id.'
+                          description: 'Terraform: disk_encryption_set_id. A change
+                            replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         diskSizeGb:
-                          description: 'Terraform: disk_size_gb. Required.'
-                          type: number
+                          description: 'Terraform: disk_size_gb. Required. At least
+                            1. At most 32767. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                          type: integer
                         lun:
-                          description: 'Terraform: lun. Required.'
-                          type: number
+                          description: 'Terraform: lun. Required. At least 0. At most
+                            2000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                          type: integer
                         name:
-                          description: 'Terraform: name.'
+                          description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         storageAccountType:
                           description: 'Terraform: storage_account_type. Required.
                             Allowed values: PremiumV2_LRS, Premium_LRS, Premium_ZRS,
-                            StandardSSD_LRS, StandardSSD_ZRS, Standard_LRS, UltraSSD_LRS.'
+                            StandardSSD_LRS, StandardSSD_ZRS, Standard_LRS, UltraSSD_LRS.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           enum:
                           - PremiumV2_LRS
                           - Premium_LRS
@@ -500,65 +512,74 @@ spec:
                           - UltraSSD_LRS
                           type: string
                         ultraSsdDiskIopsReadWrite:
-                          description: 'Terraform: ultra_ssd_disk_iops_read_write.'
-                          type: number
+                          description: 'Terraform: ultra_ssd_disk_iops_read_write.
+                            At least 1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                          type: integer
                         ultraSsdDiskMbpsReadWrite:
-                          description: 'Terraform: ultra_ssd_disk_mbps_read_write.'
-                          type: number
+                          description: 'Terraform: ultra_ssd_disk_mbps_read_write.
+                            At least 1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                          type: integer
                         writeAcceleratorEnabled:
-                          description: 'Terraform: write_accelerator_enabled.'
+                          description: 'Terraform: write_accelerator_enabled. Defaults
+                            to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: boolean
                       type: object
                     type: array
                   disablePasswordAuthentication:
-                    description: 'Terraform: disable_password_authentication. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: disable_password_authentication. Defaults
+                      to true. A protection: while the cloud has true, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   doNotRunExtensionsOnOverprovisionedMachines:
-                    description: 'Terraform: do_not_run_extensions_on_overprovisioned_machines.'
+                    description: 'Terraform: do_not_run_extensions_on_overprovisioned_machines.
+                      Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   encryptionAtHostEnabled:
                     description: 'Terraform: encryption_at_host_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   evictionPolicy:
-                    description: 'Terraform: eviction_policy. Allowed values: Deallocate,
-                      Delete.'
+                    description: 'Terraform: eviction_policy. A change replaces the
+                      resource. Allowed values: Deallocate, Delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     enum:
                     - Deallocate
                     - Delete
                     type: string
                   extension:
-                    description: 'Terraform: extension.'
+                    description: 'Terraform: extension. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     items:
                       properties:
                         autoUpgradeMinorVersion:
-                          description: 'Terraform: auto_upgrade_minor_version.'
+                          description: 'Terraform: auto_upgrade_minor_version. Defaults
+                            to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: boolean
                         automaticUpgradeEnabled:
-                          description: 'Terraform: automatic_upgrade_enabled.'
+                          description: 'Terraform: automatic_upgrade_enabled. Defaults
+                            to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: boolean
                         forceUpdateTag:
-                          description: 'Terraform: force_update_tag.'
+                          description: 'Terraform: force_update_tag. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         protectedSettingsFromKeyVault:
-                          description: 'Terraform: protected_settings_from_key_vault.'
+                          description: 'Terraform: protected_settings_from_key_vault.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           nullable: true
                           properties:
                             secretUrl:
-                              description: 'Terraform: secret_url. Required.'
+                              description: 'Terraform: secret_url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                               type: string
                             sourceVaultId:
                               description: 'Terraform: source_vault_id. Required,
                                 and awaited while it is missing. sourceVaultIdRef
                                 or sourceVaultIdSelector can take it from the id of
-                                Vault (keyvault.azure.terrakind.io).'
+                                Vault (keyvault.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                               type: string
                             sourceVaultIdRef:
                               description: 'Names what supplies sourceVaultId: the
@@ -615,7 +636,7 @@ spec:
                           type: object
                         protectedSettingsSecretRef:
                           description: 'Terraform: protected_settings. Names the key
-                            of a Secret that holds the value.'
+                            of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           properties:
                             generate:
                               description: Generate a random password into that key
@@ -632,46 +653,54 @@ spec:
                           - name
                           type: object
                         provisionAfterExtensions:
-                          description: 'Terraform: provision_after_extensions.'
+                          description: 'Terraform: provision_after_extensions. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           items:
                             type: string
                           type: array
                         publisher:
-                          description: 'Terraform: publisher. Required.'
+                          description: 'Terraform: publisher. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         settings:
                           description: 'Terraform: settings. It may hold a secret,
-                            so the status and plans never show its value.'
+                            so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         type:
-                          description: 'Terraform: type. Required.'
+                          description: 'Terraform: type. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         typeHandlerVersion:
-                          description: 'Terraform: type_handler_version. Required.'
+                          description: 'Terraform: type_handler_version. Required.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                       type: object
                     type: array
                   extensionOperationsEnabled:
-                    description: 'Terraform: extension_operations_enabled.'
+                    description: 'Terraform: extension_operations_enabled. Defaults
+                      to true. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   extensionsTimeBudget:
-                    description: 'Terraform: extensions_time_budget.'
+                    description: 'Terraform: extensions_time_budget. Defaults to PT1H30M.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   galleryApplication:
-                    description: 'Terraform: gallery_application.'
+                    description: 'Terraform: gallery_application. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     items:
                       properties:
                         configurationBlobUri:
-                          description: 'Terraform: configuration_blob_uri.'
+                          description: 'Terraform: configuration_blob_uri. A change
+                            replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         order:
-                          description: 'Terraform: order.'
-                          type: number
+                          description: 'Terraform: order. A change replaces the resource.
+                            At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                          type: integer
                         tag:
-                          description: 'Terraform: tag.'
+                          description: 'Terraform: tag. A change replaces the resource.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         versionId:
-                          description: 'Terraform: version_id. Required.'
+                          description: 'Terraform: version_id. Required. A change
+                            replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                       type: object
                     maxItems: 100
@@ -679,7 +708,7 @@ spec:
                   healthProbeId:
                     description: 'Terraform: health_probe_id. healthProbeIdRef or
                       healthProbeIdSelector can take it from the id of LoadBalancerProbe
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   healthProbeIdRef:
                     description: 'Names what supplies healthProbeId: the id of LoadBalancerProbe
@@ -734,16 +763,17 @@ spec:
                         type: object
                     type: object
                   hostGroupId:
-                    description: 'Terraform: host_group_id.'
+                    description: 'Terraform: host_group_id. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         items:
                           type: string
                         type: array
@@ -803,7 +833,7 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          SystemAssigned, UserAssigned, UserAssigned.'
+                          SystemAssigned, UserAssigned, UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         enum:
                         - SystemAssigned
                         - SystemAssigned, UserAssigned
@@ -811,32 +841,34 @@ spec:
                         type: string
                     type: object
                   instances:
-                    description: 'Terraform: instances.'
-                    type: number
+                    description: 'Terraform: instances. Defaults to 0. At least 0.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                    type: integer
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   maxBidPrice:
-                    description: 'Terraform: max_bid_price.'
+                    description: 'Terraform: max_bid_price. Defaults to -1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: number
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   networkInterface:
-                    description: 'Terraform: network_interface. Required.'
+                    description: 'Terraform: network_interface. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     items:
                       properties:
                         auxiliaryMode:
                           description: 'Terraform: auxiliary_mode. Allowed values:
-                            AcceleratedConnections, Floating.'
+                            AcceleratedConnections, Floating. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           enum:
                           - AcceleratedConnections
                           - Floating
                           type: string
                         auxiliarySku:
                           description: 'Terraform: auxiliary_sku. Allowed values:
-                            A1, A2, A4, A8.'
+                            A1, A2, A4, A8. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           enum:
                           - A1
                           - A2
@@ -844,22 +876,26 @@ spec:
                           - A8
                           type: string
                         dnsServers:
-                          description: 'Terraform: dns_servers.'
+                          description: 'Terraform: dns_servers. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           items:
                             type: string
                           type: array
                         enableAcceleratedNetworking:
-                          description: 'Terraform: enable_accelerated_networking.'
+                          description: 'Terraform: enable_accelerated_networking.
+                            Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: boolean
                         enableIpForwarding:
-                          description: 'Terraform: enable_ip_forwarding.'
+                          description: 'Terraform: enable_ip_forwarding. Defaults
+                            to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: boolean
                         ipConfiguration:
-                          description: 'Terraform: ip_configuration. Required.'
+                          description: 'Terraform: ip_configuration. Required. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           items:
                             properties:
                               applicationGatewayBackendAddressPoolIds:
-                                description: 'Terraform: application_gateway_backend_address_pool_ids.'
+                                description: 'Terraform: application_gateway_backend_address_pool_ids.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 items:
                                   type: string
                                 type: array
@@ -867,7 +903,7 @@ spec:
                                 description: 'Terraform: application_security_group_ids.
                                   applicationSecurityGroupIdsRefs or applicationSecurityGroupIdsSelector
                                   can take it from the id of ApplicationSecurityGroup
-                                  (network.azure.terrakind.io).'
+                                  (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 items:
                                   type: string
                                 type: array
@@ -929,7 +965,7 @@ spec:
                                 description: 'Terraform: load_balancer_backend_address_pool_ids.
                                   loadBalancerBackendAddressPoolIdsRefs or loadBalancerBackendAddressPoolIdsSelector
                                   can take it from the id of LoadBalancerBackendAddressPool
-                                  (network.azure.terrakind.io).'
+                                  (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 items:
                                   type: string
                                 type: array
@@ -990,7 +1026,8 @@ spec:
                               loadBalancerInboundNatRulesIds:
                                 description: 'Terraform: load_balancer_inbound_nat_rules_ids.
                                   loadBalancerInboundNatRulesIdsRefs or loadBalancerInboundNatRulesIdsSelector
-                                  can take it from the id of LoadBalancerNatRule (network.azure.terrakind.io).'
+                                  can take it from the id of LoadBalancerNatRule (network.azure.terrakind.io).
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 items:
                                   type: string
                                 type: array
@@ -1049,41 +1086,50 @@ spec:
                                     type: object
                                 type: object
                               name:
-                                description: 'Terraform: name. Required.'
+                                description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 type: string
                               primary:
-                                description: 'Terraform: primary.'
+                                description: 'Terraform: primary. Defaults to false.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 type: boolean
                               publicIpAddress:
-                                description: 'Terraform: public_ip_address.'
+                                description: 'Terraform: public_ip_address. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 items:
                                   properties:
                                     domainNameLabel:
-                                      description: 'Terraform: domain_name_label.'
+                                      description: 'Terraform: domain_name_label.
+                                        See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                       type: string
                                     idleTimeoutInMinutes:
-                                      description: 'Terraform: idle_timeout_in_minutes.'
-                                      type: number
+                                      description: 'Terraform: idle_timeout_in_minutes.
+                                        At least 4. At most 32. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                                      type: integer
                                     ipTag:
-                                      description: 'Terraform: ip_tag.'
+                                      description: 'Terraform: ip_tag. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                       items:
                                         properties:
                                           tag:
-                                            description: 'Terraform: tag. Required.'
+                                            description: 'Terraform: tag. Required.
+                                              A change replaces the resource. See
+                                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                             type: string
                                           type:
-                                            description: 'Terraform: type. Required.'
+                                            description: 'Terraform: type. Required.
+                                              A change replaces the resource. See
+                                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                             type: string
                                         type: object
                                       type: array
                                     name:
-                                      description: 'Terraform: name. Required.'
+                                      description: 'Terraform: name. Required. See
+                                        https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                       type: string
                                     publicIpPrefixId:
                                       description: 'Terraform: public_ip_prefix_id.
-                                        publicIpPrefixIdRef or publicIpPrefixIdSelector
-                                        can take it from the id of PublicIPPrefix
-                                        (network.azure.terrakind.io).'
+                                        A change replaces the resource. publicIpPrefixIdRef
+                                        or publicIpPrefixIdSelector can take it from
+                                        the id of PublicIPPrefix (network.azure.terrakind.io).
+                                        See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                       type: string
                                     publicIpPrefixIdRef:
                                       description: 'Names what supplies publicIpPrefixId:
@@ -1139,8 +1185,9 @@ spec:
                                           type: object
                                       type: object
                                     version:
-                                      description: 'Terraform: version. Allowed values:
-                                        IPv4, IPv6.'
+                                      description: 'Terraform: version. Defaults to
+                                        IPv4. A change replaces the resource. Allowed
+                                        values: IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                       enum:
                                       - IPv4
                                       - IPv6
@@ -1150,7 +1197,7 @@ spec:
                               subnetId:
                                 description: 'Terraform: subnet_id. subnetIdRef or
                                   subnetIdSelector can take it from the id of Subnet
-                                  (network.azure.terrakind.io).'
+                                  (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 type: string
                               subnetIdRef:
                                 description: 'Names what supplies subnetId: the id
@@ -1205,8 +1252,8 @@ spec:
                                     type: object
                                 type: object
                               version:
-                                description: 'Terraform: version. Allowed values:
-                                  IPv4, IPv6.'
+                                description: 'Terraform: version. Defaults to IPv4.
+                                  Allowed values: IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 enum:
                                 - IPv4
                                 - IPv6
@@ -1214,12 +1261,14 @@ spec:
                             type: object
                           type: array
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. A change replaces
+                            the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         networkSecurityGroupId:
                           description: 'Terraform: network_security_group_id. networkSecurityGroupIdRef
                             or networkSecurityGroupIdSelector can take it from the
-                            id of SecurityGroup (network.azure.terrakind.io).'
+                            id of SecurityGroup (network.azure.terrakind.io). See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         networkSecurityGroupIdRef:
                           description: 'Names what supplies networkSecurityGroupId:
@@ -1274,61 +1323,68 @@ spec:
                               type: object
                           type: object
                         primary:
-                          description: 'Terraform: primary.'
+                          description: 'Terraform: primary. Defaults to false. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: boolean
                       type: object
                     type: array
                   osDisk:
-                    description: 'Terraform: os_disk. Required.'
+                    description: 'Terraform: os_disk. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     properties:
                       caching:
                         description: 'Terraform: caching. Required. Allowed values:
-                          None, ReadOnly, ReadWrite.'
+                          None, ReadOnly, ReadWrite. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         enum:
                         - None
                         - ReadOnly
                         - ReadWrite
                         type: string
                       diffDiskSettings:
-                        description: 'Terraform: diff_disk_settings.'
+                        description: 'Terraform: diff_disk_settings. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         nullable: true
                         properties:
                           option:
                             description: 'Terraform: option. Required. Allowed values:
-                              Local.'
+                              Local. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                             enum:
                             - Local
                             type: string
                           placement:
-                            description: 'Terraform: placement. Allowed values: CacheDisk,
-                              ResourceDisk.'
+                            description: 'Terraform: placement. Defaults to CacheDisk.
+                              A change replaces the resource. Allowed values: CacheDisk,
+                              ResourceDisk. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                             enum:
                             - CacheDisk
                             - ResourceDisk
                             type: string
                         type: object
                       diskEncryptionSetId:
-                        description: 'Terraform: disk_encryption_set_id. Conflicts
-                          with secureVmDiskEncryptionSetId.'
+                        description: 'Terraform: disk_encryption_set_id. A change
+                          replaces the resource. Conflicts with secureVmDiskEncryptionSetId.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       diskSizeGb:
-                        description: 'Terraform: disk_size_gb.'
-                        type: number
+                        description: 'Terraform: disk_size_gb. At least 0. At most
+                          4095. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                        type: integer
                       secureVmDiskEncryptionSetId:
                         description: 'Terraform: secure_vm_disk_encryption_set_id.
-                          Conflicts with diskEncryptionSetId.'
+                          A change replaces the resource. Conflicts with diskEncryptionSetId.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       securityEncryptionType:
-                        description: 'Terraform: security_encryption_type. Allowed
-                          values: DiskWithVMGuestState, VMGuestStateOnly.'
+                        description: 'Terraform: security_encryption_type. A change
+                          replaces the resource. Allowed values: DiskWithVMGuestState,
+                          VMGuestStateOnly. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         enum:
                         - DiskWithVMGuestState
                         - VMGuestStateOnly
                         type: string
                       storageAccountType:
-                        description: 'Terraform: storage_account_type. Required. Allowed
-                          values: Premium_LRS, Premium_ZRS, StandardSSD_LRS, StandardSSD_ZRS,
-                          Standard_LRS.'
+                        description: 'Terraform: storage_account_type. Required. A
+                          change replaces the resource. Allowed values: Premium_LRS,
+                          Premium_ZRS, StandardSSD_LRS, StandardSSD_ZRS, Standard_LRS.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         enum:
                         - Premium_LRS
                         - Premium_ZRS
@@ -1337,43 +1393,51 @@ spec:
                         - Standard_LRS
                         type: string
                       writeAcceleratorEnabled:
-                        description: 'Terraform: write_accelerator_enabled.'
+                        description: 'Terraform: write_accelerator_enabled. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                     type: object
                   overprovision:
-                    description: 'Terraform: overprovision.'
+                    description: 'Terraform: overprovision. Defaults to true. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   plan:
-                    description: 'Terraform: plan.'
+                    description: 'Terraform: plan. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       product:
-                        description: 'Terraform: product. Required.'
+                        description: 'Terraform: product. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       publisher:
-                        description: 'Terraform: publisher. Required.'
+                        description: 'Terraform: publisher. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                     type: object
                   platformFaultDomainCount:
-                    description: 'Terraform: platform_fault_domain_count.'
-                    type: number
+                    description: 'Terraform: platform_fault_domain_count. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                    type: integer
                   priority:
-                    description: 'Terraform: priority. Allowed values: Regular, Spot.'
+                    description: 'Terraform: priority. Defaults to Regular. A change
+                      replaces the resource. Allowed values: Regular, Spot. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     enum:
                     - Regular
                     - Spot
                     type: string
                   provisionVmAgent:
-                    description: 'Terraform: provision_vm_agent.'
+                    description: 'Terraform: provision_vm_agent. Defaults to true.
+                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   proximityPlacementGroupId:
-                    description: 'Terraform: proximity_placement_group_id. proximityPlacementGroupIdRef
-                      or proximityPlacementGroupIdSelector can take it from the id
-                      of ProximityPlacementGroup (compute.azure.terrakind.io). Conflicts
-                      with capacityReservationGroupId.'
+                    description: 'Terraform: proximity_placement_group_id. A change
+                      replaces the resource. proximityPlacementGroupIdRef or proximityPlacementGroupIdSelector
+                      can take it from the id of ProximityPlacementGroup (compute.azure.terrakind.io).
+                      Conflicts with capacityReservationGroupId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   proximityPlacementGroupIdRef:
                     description: 'Names what supplies proximityPlacementGroupId: the
@@ -1428,15 +1492,18 @@ spec:
                         type: object
                     type: object
                   resilientVmCreationEnabled:
-                    description: 'Terraform: resilient_vm_creation_enabled.'
+                    description: 'Terraform: resilient_vm_creation_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   resilientVmDeletionEnabled:
-                    description: 'Terraform: resilient_vm_deletion_enabled.'
+                    description: 'Terraform: resilient_vm_deletion_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -1491,42 +1558,49 @@ spec:
                         type: object
                     type: object
                   rollingUpgradePolicy:
-                    description: 'Terraform: rolling_upgrade_policy.'
+                    description: 'Terraform: rolling_upgrade_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       crossZoneUpgradesEnabled:
-                        description: 'Terraform: cross_zone_upgrades_enabled.'
+                        description: 'Terraform: cross_zone_upgrades_enabled. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                       maxBatchInstancePercent:
-                        description: 'Terraform: max_batch_instance_percent. Required.'
-                        type: number
+                        description: 'Terraform: max_batch_instance_percent. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                        type: integer
                       maxUnhealthyInstancePercent:
-                        description: 'Terraform: max_unhealthy_instance_percent. Required.'
-                        type: number
+                        description: 'Terraform: max_unhealthy_instance_percent. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                        type: integer
                       maxUnhealthyUpgradedInstancePercent:
                         description: 'Terraform: max_unhealthy_upgraded_instance_percent.
-                          Required.'
-                        type: number
+                          Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                        type: integer
                       maximumSurgeInstancesEnabled:
-                        description: 'Terraform: maximum_surge_instances_enabled.'
+                        description: 'Terraform: maximum_surge_instances_enabled.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                       pauseTimeBetweenBatches:
-                        description: 'Terraform: pause_time_between_batches. Required.'
+                        description: 'Terraform: pause_time_between_batches. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       prioritizeUnhealthyInstancesEnabled:
-                        description: 'Terraform: prioritize_unhealthy_instances_enabled.'
+                        description: 'Terraform: prioritize_unhealthy_instances_enabled.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                     type: object
                   scaleIn:
-                    description: 'Terraform: scale_in.'
+                    description: 'Terraform: scale_in. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       forceDeletionEnabled:
-                        description: 'Terraform: force_deletion_enabled.'
+                        description: 'Terraform: force_deletion_enabled. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                       rule:
-                        description: 'Terraform: rule. Allowed values: Default, NewestVM,
-                          OldestVM.'
+                        description: 'Terraform: rule. Defaults to Default. Allowed
+                          values: Default, NewestVM, OldestVM. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         enum:
                         - Default
                         - NewestVM
@@ -1534,22 +1608,23 @@ spec:
                         type: string
                     type: object
                   secret:
-                    description: 'Terraform: secret.'
+                    description: 'Terraform: secret. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     items:
                       properties:
                         certificate:
-                          description: 'Terraform: certificate. Required.'
+                          description: 'Terraform: certificate. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           items:
                             properties:
                               url:
-                                description: 'Terraform: url. Required.'
+                                description: 'Terraform: url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 type: string
                             type: object
                           type: array
                         keyVaultId:
                           description: 'Terraform: key_vault_id. Required, and awaited
                             while it is missing. keyVaultIdRef or keyVaultIdSelector
-                            can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                            can take it from the id of Vault (keyvault.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         keyVaultIdRef:
                           description: 'Names what supplies keyVaultId: the id of
@@ -1606,86 +1681,94 @@ spec:
                       type: object
                     type: array
                   secureBootEnabled:
-                    description: 'Terraform: secure_boot_enabled. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: secure_boot_enabled. A change replaces
+                      the resource. A protection: while the cloud has true, leaving
+                      it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   singlePlacementGroup:
-                    description: 'Terraform: single_placement_group.'
+                    description: 'Terraform: single_placement_group. Defaults to true.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   sku:
-                    description: 'Terraform: sku. Required.'
+                    description: 'Terraform: sku. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   sourceImageId:
                     description: 'Terraform: source_image_id. At least one of sourceImageId,
-                      sourceImageReference is required. Conflicts with sourceImageReference.'
+                      sourceImageReference is required. Conflicts with sourceImageReference.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   sourceImageReference:
                     description: 'Terraform: source_image_reference. At least one
                       of sourceImageId, sourceImageReference is required. Conflicts
-                      with sourceImageId.'
+                      with sourceImageId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       offer:
-                        description: 'Terraform: offer. Required.'
+                        description: 'Terraform: offer. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       publisher:
-                        description: 'Terraform: publisher. Required.'
+                        description: 'Terraform: publisher. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       sku:
-                        description: 'Terraform: sku. Required.'
+                        description: 'Terraform: sku. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       version:
-                        description: 'Terraform: version. Required.'
+                        description: 'Terraform: version. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                     type: object
                   spotRestore:
-                    description: 'Terraform: spot_restore.'
+                    description: 'Terraform: spot_restore. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled.'
+                        description: 'Terraform: enabled. Defaults to false. A change
+                          replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                       timeout:
-                        description: 'Terraform: timeout.'
+                        description: 'Terraform: timeout. Defaults to PT1H. A change
+                          replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                     type: object
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     type: object
                   terminationNotification:
-                    description: 'Terraform: termination_notification.'
+                    description: 'Terraform: termination_notification. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled. Required.'
+                        description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: boolean
                       timeout:
-                        description: 'Terraform: timeout.'
+                        description: 'Terraform: timeout. Defaults to PT5M. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                         type: string
                     type: object
                   upgradeMode:
-                    description: 'Terraform: upgrade_mode. Allowed values: Automatic,
-                      Manual, Rolling.'
+                    description: 'Terraform: upgrade_mode. Defaults to Manual. A change
+                      replaces the resource. Allowed values: Automatic, Manual, Rolling.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     enum:
                     - Automatic
                     - Manual
@@ -1693,17 +1776,20 @@ spec:
                     type: string
                   userData:
                     description: 'Terraform: user_data. It may hold a secret, so the
-                      status and plans never show its value.'
+                      status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: string
                   vtpmEnabled:
-                    description: 'Terraform: vtpm_enabled. A protection: while the
-                      cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: vtpm_enabled. A change replaces the resource.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   zoneBalance:
-                    description: 'Terraform: zone_balance.'
+                    description: 'Terraform: zone_balance. Defaults to false. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     type: boolean
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. A change can replace the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                     items:
                       type: string
                     type: array
@@ -1899,9 +1985,9 @@ spec:
                         diskEncryptionSetId:
                           type: string
                         diskSizeGb:
-                          type: number
+                          type: integer
                         lun:
-                          type: number
+                          type: integer
                         name:
                           type: string
                         storageAccountType:
@@ -1915,9 +2001,9 @@ spec:
                           - UltraSSD_LRS
                           type: string
                         ultraSsdDiskIopsReadWrite:
-                          type: number
+                          type: integer
                         ultraSsdDiskMbpsReadWrite:
-                          type: number
+                          type: integer
                         writeAcceleratorEnabled:
                           type: boolean
                       type: object
@@ -2038,7 +2124,7 @@ spec:
                         configurationBlobUri:
                           type: string
                         order:
-                          type: number
+                          type: integer
                         tag:
                           type: string
                         versionId:
@@ -2163,7 +2249,7 @@ spec:
                         type: string
                     type: object
                   instances:
-                    type: number
+                    type: integer
                   location:
                     type: string
                   maxBidPrice:
@@ -2372,7 +2458,7 @@ spec:
                                     domainNameLabel:
                                       type: string
                                     idleTimeoutInMinutes:
-                                      type: number
+                                      type: integer
                                     ipTag:
                                       items:
                                         properties:
@@ -2578,7 +2664,7 @@ spec:
                       diskEncryptionSetId:
                         type: string
                       diskSizeGb:
-                        type: number
+                        type: integer
                       secureVmDiskEncryptionSetId:
                         type: string
                       securityEncryptionType:
@@ -2610,7 +2696,7 @@ spec:
                         type: string
                     type: object
                   platformFaultDomainCount:
-                    type: number
+                    type: integer
                   priority:
                     enum:
                     - Regular
@@ -2728,11 +2814,11 @@ spec:
                       crossZoneUpgradesEnabled:
                         type: boolean
                       maxBatchInstancePercent:
-                        type: number
+                        type: integer
                       maxUnhealthyInstancePercent:
-                        type: number
+                        type: integer
                       maxUnhealthyUpgradedInstancePercent:
-                        type: number
+                        type: integer
                       maximumSurgeInstancesEnabled:
                         type: boolean
                       pauseTimeBetweenBatches:

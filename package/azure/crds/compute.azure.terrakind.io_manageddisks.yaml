@@ -67,8 +67,9 @@ spec:
                 nullable: true
                 properties:
                   createOption:
-                    description: 'Terraform: create_option. Required. Allowed values:
-                      Copy, Empty, FromImage, Import, ImportSecure, Restore, Upload.'
+                    description: 'Terraform: create_option. Required. A change replaces
+                      the resource. Allowed values: Copy, Empty, FromImage, Import,
+                      ImportSecure, Restore, Upload. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     enum:
                     - Copy
                     - Empty
@@ -79,44 +80,51 @@ spec:
                     - Upload
                     type: string
                   diskAccessId:
-                    description: 'Terraform: disk_access_id.'
+                    description: 'Terraform: disk_access_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   diskEncryptionSetId:
                     description: 'Terraform: disk_encryption_set_id. Conflicts with
-                      secureVmDiskEncryptionSetId.'
+                      secureVmDiskEncryptionSetId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   diskIopsReadOnly:
-                    description: 'Terraform: disk_iops_read_only.'
-                    type: number
+                    description: 'Terraform: disk_iops_read_only. At least 1. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   diskIopsReadWrite:
-                    description: 'Terraform: disk_iops_read_write.'
-                    type: number
+                    description: 'Terraform: disk_iops_read_write. At least 1. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   diskMbpsReadOnly:
-                    description: 'Terraform: disk_mbps_read_only.'
-                    type: number
+                    description: 'Terraform: disk_mbps_read_only. At least 1. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   diskMbpsReadWrite:
-                    description: 'Terraform: disk_mbps_read_write.'
-                    type: number
+                    description: 'Terraform: disk_mbps_read_write. At least 1. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   diskSizeGb:
-                    description: 'Terraform: disk_size_gb.'
-                    type: number
+                    description: 'Terraform: disk_size_gb. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   encryptionSettings:
-                    description: 'Terraform: encryption_settings.'
+                    description: 'Terraform: encryption_settings. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     nullable: true
                     properties:
                       diskEncryptionKey:
-                        description: 'Terraform: disk_encryption_key. Required.'
+                        description: 'Terraform: disk_encryption_key. Required. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                         properties:
                           secretUrl:
-                            description: 'Terraform: secret_url. Required.'
+                            description: 'Terraform: secret_url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                             type: string
                           sourceVaultId:
                             description: 'Terraform: source_vault_id. Required, and
                               awaited while it is missing. sourceVaultIdRef or sourceVaultIdSelector
-                              can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                              can take it from the id of Vault (keyvault.azure.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                             type: string
                           sourceVaultIdRef:
                             description: 'Names what supplies sourceVaultId: the id
@@ -172,16 +180,17 @@ spec:
                             type: object
                         type: object
                       keyEncryptionKey:
-                        description: 'Terraform: key_encryption_key.'
+                        description: 'Terraform: key_encryption_key. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                         nullable: true
                         properties:
                           keyUrl:
-                            description: 'Terraform: key_url. Required.'
+                            description: 'Terraform: key_url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                             type: string
                           sourceVaultId:
                             description: 'Terraform: source_vault_id. Required, and
                               awaited while it is missing. sourceVaultIdRef or sourceVaultIdSelector
-                              can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                              can take it from the id of Vault (keyvault.azure.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                             type: string
                           sourceVaultIdRef:
                             description: 'Names what supplies sourceVaultId: the id
@@ -238,64 +247,74 @@ spec:
                         type: object
                     type: object
                   galleryImageReferenceId:
-                    description: 'Terraform: gallery_image_reference_id. Conflicts
-                      with imageReferenceId.'
+                    description: 'Terraform: gallery_image_reference_id. A change
+                      replaces the resource. Conflicts with imageReferenceId. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   hyperVGeneration:
-                    description: 'Terraform: hyper_v_generation. Allowed values: V1,
-                      V2.'
+                    description: 'Terraform: hyper_v_generation. A change replaces
+                      the resource. Allowed values: V1, V2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     enum:
                     - V1
                     - V2
                     type: string
                   imageReferenceId:
-                    description: 'Terraform: image_reference_id. Conflicts with galleryImageReferenceId.'
+                    description: 'Terraform: image_reference_id. A change replaces
+                      the resource. Conflicts with galleryImageReferenceId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   logicalSectorSize:
-                    description: 'Terraform: logical_sector_size.'
-                    type: number
+                    description: 'Terraform: logical_sector_size. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   maxShares:
-                    description: 'Terraform: max_shares.'
-                    type: number
+                    description: 'Terraform: max_shares. At least 2. At most 10. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   networkAccessPolicy:
-                    description: 'Terraform: network_access_policy. A protection:
-                      while the cloud has DenyAll, leaving it out keeps that. Allowed
-                      values: AllowAll, AllowPrivate, DenyAll.'
+                    description: 'Terraform: network_access_policy. Defaults to AllowAll.
+                      A protection: while the cloud has DenyAll, leaving it out keeps
+                      that. Allowed values: AllowAll, AllowPrivate, DenyAll. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     enum:
                     - AllowAll
                     - AllowPrivate
                     - DenyAll
                     type: string
                   onDemandBurstingEnabled:
-                    description: 'Terraform: on_demand_bursting_enabled.'
+                    description: 'Terraform: on_demand_bursting_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: boolean
                   optimizedFrequentAttachEnabled:
-                    description: 'Terraform: optimized_frequent_attach_enabled.'
+                    description: 'Terraform: optimized_frequent_attach_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: boolean
                   osType:
-                    description: 'Terraform: os_type. Allowed values: Linux, Windows.'
+                    description: 'Terraform: os_type. Allowed values: Linux, Windows.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     enum:
                     - Linux
                     - Windows
                     type: string
                   performancePlusEnabled:
-                    description: 'Terraform: performance_plus_enabled.'
+                    description: 'Terraform: performance_plus_enabled. Defaults to
+                      false. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: boolean
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: public_network_access_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: boolean
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -350,21 +369,25 @@ spec:
                         type: object
                     type: object
                   secureVmDiskEncryptionSetId:
-                    description: 'Terraform: secure_vm_disk_encryption_set_id. Conflicts
-                      with diskEncryptionSetId.'
+                    description: 'Terraform: secure_vm_disk_encryption_set_id. A change
+                      replaces the resource. Conflicts with diskEncryptionSetId. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   securityType:
-                    description: 'Terraform: security_type. Allowed values: ConfidentialVM_DiskEncryptedWithCustomerKey,
-                      ConfidentialVM_DiskEncryptedWithPlatformKey, ConfidentialVM_VMGuestStateOnlyEncryptedWithPlatformKey.'
+                    description: 'Terraform: security_type. A change replaces the
+                      resource. Allowed values: ConfidentialVM_DiskEncryptedWithCustomerKey,
+                      ConfidentialVM_DiskEncryptedWithPlatformKey, ConfidentialVM_VMGuestStateOnlyEncryptedWithPlatformKey.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     enum:
                     - ConfidentialVM_DiskEncryptedWithCustomerKey
                     - ConfidentialVM_DiskEncryptedWithPlatformKey
                     - ConfidentialVM_VMGuestStateOnlyEncryptedWithPlatformKey
                     type: string
                   sourceResourceId:
-                    description: 'Terraform: source_resource_id. sourceResourceIdRef
-                      or sourceResourceIdSelector can take it from the id of ManagedDisk
-                      (compute.azure.terrakind.io) or the id of Snapshot (compute.azure.terrakind.io).'
+                    description: 'Terraform: source_resource_id. A change replaces
+                      the resource. sourceResourceIdRef or sourceResourceIdSelector
+                      can take it from the id of ManagedDisk (compute.azure.terrakind.io)
+                      or the id of Snapshot (compute.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   sourceResourceIdRef:
                     description: 'Names what supplies sourceResourceId: the id of
@@ -433,12 +456,14 @@ spec:
                         type: object
                     type: object
                   sourceUri:
-                    description: 'Terraform: source_uri.'
+                    description: 'Terraform: source_uri. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   storageAccountId:
-                    description: 'Terraform: storage_account_id. storageAccountIdRef
-                      or storageAccountIdSelector can take it from the id of Account
-                      (storage.azure.terrakind.io).'
+                    description: 'Terraform: storage_account_id. A change replaces
+                      the resource. storageAccountIdRef or storageAccountIdSelector
+                      can take it from the id of Account (storage.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   storageAccountIdRef:
                     description: 'Names what supplies storageAccountId: the id of
@@ -495,7 +520,7 @@ spec:
                   storageAccountType:
                     description: 'Terraform: storage_account_type. Required. Allowed
                       values: PremiumV2_LRS, Premium_LRS, Premium_ZRS, StandardSSD_LRS,
-                      StandardSSD_ZRS, Standard_LRS, UltraSSD_LRS.'
+                      StandardSSD_ZRS, Standard_LRS, UltraSSD_LRS. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     enum:
                     - PremiumV2_LRS
                     - Premium_LRS
@@ -508,37 +533,40 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     nullable: true
                     type: object
                   tier:
-                    description: 'Terraform: tier.'
+                    description: 'Terraform: tier. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                         type: string
                     type: object
                   trustedLaunchEnabled:
-                    description: 'Terraform: trusted_launch_enabled.'
+                    description: 'Terraform: trusted_launch_enabled. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: boolean
                   uploadSizeBytes:
-                    description: 'Terraform: upload_size_bytes.'
-                    type: number
+                    description: 'Terraform: upload_size_bytes. A change replaces
+                      the resource. At least 1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
+                    type: integer
                   zone:
-                    description: 'Terraform: zone.'
+                    description: 'Terraform: zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk'
                     type: string
                 type: object
               initProvider:
@@ -561,15 +589,15 @@ spec:
                   diskEncryptionSetId:
                     type: string
                   diskIopsReadOnly:
-                    type: number
+                    type: integer
                   diskIopsReadWrite:
-                    type: number
+                    type: integer
                   diskMbpsReadOnly:
-                    type: number
+                    type: integer
                   diskMbpsReadWrite:
-                    type: number
+                    type: integer
                   diskSizeGb:
-                    type: number
+                    type: integer
                   edgeZone:
                     type: string
                   encryptionSettings:
@@ -699,9 +727,9 @@ spec:
                   location:
                     type: string
                   logicalSectorSize:
-                    type: number
+                    type: integer
                   maxShares:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   networkAccessPolicy:
@@ -925,7 +953,7 @@ spec:
                   trustedLaunchEnabled:
                     type: boolean
                   uploadSizeBytes:
-                    type: number
+                    type: integer
                   zone:
                     type: string
                 type: object

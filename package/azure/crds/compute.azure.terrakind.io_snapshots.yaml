@@ -68,31 +68,33 @@ spec:
                 properties:
                   createOption:
                     description: 'Terraform: create_option. Required. Allowed values:
-                      Copy, Import.'
+                      Copy, Import. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     enum:
                     - Copy
                     - Import
                     type: string
                   diskAccessId:
-                    description: 'Terraform: disk_access_id.'
+                    description: 'Terraform: disk_access_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: string
                   diskSizeGb:
-                    description: 'Terraform: disk_size_gb.'
-                    type: number
+                    description: 'Terraform: disk_size_gb. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
+                    type: integer
                   encryptionSettings:
-                    description: 'Terraform: encryption_settings.'
+                    description: 'Terraform: encryption_settings. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     nullable: true
                     properties:
                       diskEncryptionKey:
-                        description: 'Terraform: disk_encryption_key. Required.'
+                        description: 'Terraform: disk_encryption_key. Required. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                         properties:
                           secretUrl:
-                            description: 'Terraform: secret_url. Required.'
+                            description: 'Terraform: secret_url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                             type: string
                           sourceVaultId:
                             description: 'Terraform: source_vault_id. Required, and
                               awaited while it is missing. sourceVaultIdRef or sourceVaultIdSelector
-                              can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                              can take it from the id of Vault (keyvault.azure.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                             type: string
                           sourceVaultIdRef:
                             description: 'Names what supplies sourceVaultId: the id
@@ -148,16 +150,17 @@ spec:
                             type: object
                         type: object
                       keyEncryptionKey:
-                        description: 'Terraform: key_encryption_key.'
+                        description: 'Terraform: key_encryption_key. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                         nullable: true
                         properties:
                           keyUrl:
-                            description: 'Terraform: key_url. Required.'
+                            description: 'Terraform: key_url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                             type: string
                           sourceVaultId:
                             description: 'Terraform: source_vault_id. Required, and
                               awaited while it is missing. sourceVaultIdRef or sourceVaultIdSelector
-                              can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                              can take it from the id of Vault (keyvault.azure.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                             type: string
                           sourceVaultIdRef:
                             description: 'Names what supplies sourceVaultId: the id
@@ -214,32 +217,36 @@ spec:
                         type: object
                     type: object
                   incrementalEnabled:
-                    description: 'Terraform: incremental_enabled.'
+                    description: 'Terraform: incremental_enabled. Defaults to false.
+                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: string
                   networkAccessPolicy:
-                    description: 'Terraform: network_access_policy. A protection:
-                      while the cloud has DenyAll, leaving it out keeps that. Allowed
-                      values: AllowAll, AllowPrivate, DenyAll.'
+                    description: 'Terraform: network_access_policy. Defaults to AllowAll.
+                      A protection: while the cloud has DenyAll, leaving it out keeps
+                      that. Allowed values: AllowAll, AllowPrivate, DenyAll. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     enum:
                     - AllowAll
                     - AllowPrivate
                     - DenyAll
                     type: string
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: public_network_access_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: boolean
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -294,9 +301,10 @@ spec:
                         type: object
                     type: object
                   sourceResourceId:
-                    description: 'Terraform: source_resource_id. sourceResourceIdRef
-                      or sourceResourceIdSelector can take it from the id of ManagedDisk
-                      (compute.azure.terrakind.io) or the id of Snapshot (compute.azure.terrakind.io).'
+                    description: 'Terraform: source_resource_id. A change replaces
+                      the resource. sourceResourceIdRef or sourceResourceIdSelector
+                      can take it from the id of ManagedDisk (compute.azure.terrakind.io)
+                      or the id of Snapshot (compute.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: string
                   sourceResourceIdRef:
                     description: 'Names what supplies sourceResourceId: the id of
@@ -365,8 +373,9 @@ spec:
                         type: object
                     type: object
                   sourceUri:
-                    description: 'Terraform: source_uri. sourceUriRef or sourceUriSelector
-                      can take it from the id of ManagedDisk (compute.azure.terrakind.io).'
+                    description: 'Terraform: source_uri. A change replaces the resource.
+                      sourceUriRef or sourceUriSelector can take it from the id of
+                      ManagedDisk (compute.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: string
                   sourceUriRef:
                     description: 'Names what supplies sourceUri: the id of ManagedDisk
@@ -421,9 +430,10 @@ spec:
                         type: object
                     type: object
                   storageAccountId:
-                    description: 'Terraform: storage_account_id. storageAccountIdRef
-                      or storageAccountIdSelector can take it from the id of Account
-                      (storage.azure.terrakind.io).'
+                    description: 'Terraform: storage_account_id. A change replaces
+                      the resource. storageAccountIdRef or storageAccountIdSelector
+                      can take it from the id of Account (storage.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     type: string
                   storageAccountIdRef:
                     description: 'Names what supplies storageAccountId: the id of
@@ -480,24 +490,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot'
                         type: string
                     type: object
                 type: object
@@ -514,7 +524,7 @@ spec:
                   diskAccessId:
                     type: string
                   diskSizeGb:
-                    type: number
+                    type: integer
                   encryptionSettings:
                     nullable: true
                     properties:

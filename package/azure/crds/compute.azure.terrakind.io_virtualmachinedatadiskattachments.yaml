@@ -69,26 +69,29 @@ spec:
                 properties:
                   caching:
                     description: 'Terraform: caching. Required. Allowed values: None,
-                      ReadOnly, ReadWrite.'
+                      ReadOnly, ReadWrite. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                     enum:
                     - None
                     - ReadOnly
                     - ReadWrite
                     type: string
                   createOption:
-                    description: 'Terraform: create_option. Allowed values: Attach,
-                      Empty.'
+                    description: 'Terraform: create_option. Defaults to Attach. A
+                      change replaces the resource. Allowed values: Attach, Empty.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                     enum:
                     - Attach
                     - Empty
                     type: string
                   lun:
-                    description: 'Terraform: lun. Required.'
-                    type: number
+                    description: 'Terraform: lun. Required. A change replaces the
+                      resource. At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
+                    type: integer
                   managedDiskId:
-                    description: 'Terraform: managed_disk_id. Required, and awaited
-                      while it is missing. managedDiskIdRef or managedDiskIdSelector
-                      can take it from the id of ManagedDisk (compute.azure.terrakind.io).'
+                    description: 'Terraform: managed_disk_id. A change replaces the
+                      resource. Required, and awaited while it is missing. managedDiskIdRef
+                      or managedDiskIdSelector can take it from the id of ManagedDisk
+                      (compute.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                     type: string
                   managedDiskIdRef:
                     description: 'Names what supplies managedDiskId: the id of ManagedDisk
@@ -143,27 +146,28 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                         type: string
                     type: object
                   virtualMachineId:
-                    description: 'Terraform: virtual_machine_id. Required, and awaited
-                      while it is missing. virtualMachineIdRef or virtualMachineIdSelector
-                      can take it from the id of LinuxVirtualMachine (compute.azure.terrakind.io)
-                      or the id of WindowsVirtualMachine (compute.azure.terrakind.io).'
+                    description: 'Terraform: virtual_machine_id. A change replaces
+                      the resource. Required, and awaited while it is missing. virtualMachineIdRef
+                      or virtualMachineIdSelector can take it from the id of LinuxVirtualMachine
+                      (compute.azure.terrakind.io) or the id of WindowsVirtualMachine
+                      (compute.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                     type: string
                   virtualMachineIdRef:
                     description: 'Names what supplies virtualMachineId: the id of
@@ -232,7 +236,8 @@ spec:
                         type: object
                     type: object
                   writeAcceleratorEnabled:
-                    description: 'Terraform: write_accelerator_enabled.'
+                    description: 'Terraform: write_accelerator_enabled. Defaults to
+                      false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_data_disk_attachment'
                     type: boolean
                 type: object
               initProvider:
@@ -252,7 +257,7 @@ spec:
                     - Empty
                     type: string
                   lun:
-                    type: number
+                    type: integer
                   managedDiskId:
                     type: string
                   managedDiskIdRef:

@@ -67,30 +67,32 @@ spec:
                 nullable: true
                 properties:
                   autoUpgradeMinorVersion:
-                    description: 'Terraform: auto_upgrade_minor_version.'
+                    description: 'Terraform: auto_upgrade_minor_version. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: boolean
                   automaticUpgradeEnabled:
-                    description: 'Terraform: automatic_upgrade_enabled.'
+                    description: 'Terraform: automatic_upgrade_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: boolean
                   failureSuppressionEnabled:
-                    description: 'Terraform: failure_suppression_enabled.'
+                    description: 'Terraform: failure_suppression_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: string
                   protectedSettingsFromKeyVault:
                     description: 'Terraform: protected_settings_from_key_vault. Conflicts
-                      with protectedSettingsSecretRef.'
+                      with protectedSettingsSecretRef. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     nullable: true
                     properties:
                       secretUrl:
-                        description: 'Terraform: secret_url. Required.'
+                        description: 'Terraform: secret_url. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                         type: string
                       sourceVaultId:
                         description: 'Terraform: source_vault_id. Required, and awaited
                           while it is missing. sourceVaultIdRef or sourceVaultIdSelector
-                          can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                          can take it from the id of Vault (keyvault.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                         type: string
                       sourceVaultIdRef:
                         description: 'Names what supplies sourceVaultId: the id of
@@ -147,7 +149,7 @@ spec:
                     type: object
                   protectedSettingsSecretRef:
                     description: 'Terraform: protected_settings. Conflicts with protectedSettingsFromKeyVault.
-                      Names the key of a Secret that holds the value.'
+                      Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -164,51 +166,53 @@ spec:
                     - name
                     type: object
                   provisionAfterExtensions:
-                    description: 'Terraform: provision_after_extensions.'
+                    description: 'Terraform: provision_after_extensions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     items:
                       type: string
                     type: array
                   publisher:
-                    description: 'Terraform: publisher. Required.'
+                    description: 'Terraform: publisher. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: string
                   settings:
                     description: 'Terraform: settings. It may hold a secret, so the
-                      status and plans never show its value.'
+                      status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                         type: string
                     type: object
                   type:
-                    description: 'Terraform: type. Required.'
+                    description: 'Terraform: type. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: string
                   typeHandlerVersion:
-                    description: 'Terraform: type_handler_version. Required.'
+                    description: 'Terraform: type_handler_version. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: string
                   virtualMachineId:
-                    description: 'Terraform: virtual_machine_id. Required, and awaited
-                      while it is missing. virtualMachineIdRef or virtualMachineIdSelector
-                      can take it from the id of LinuxVirtualMachine (compute.azure.terrakind.io)
-                      or the id of WindowsVirtualMachine (compute.azure.terrakind.io).'
+                    description: 'Terraform: virtual_machine_id. A change replaces
+                      the resource. Required, and awaited while it is missing. virtualMachineIdRef
+                      or virtualMachineIdSelector can take it from the id of LinuxVirtualMachine
+                      (compute.azure.terrakind.io) or the id of WindowsVirtualMachine
+                      (compute.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension'
                     type: string
                   virtualMachineIdRef:
                     description: 'Names what supplies virtualMachineId: the id of

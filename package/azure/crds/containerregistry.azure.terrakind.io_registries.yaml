@@ -92,24 +92,25 @@ spec:
                 nullable: true
                 properties:
                   adminEnabled:
-                    description: 'Terraform: admin_enabled. A protection: while the
-                      cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: admin_enabled. Defaults to false. A protection:
+                      while the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                   anonymousPullEnabled:
                     description: 'Terraform: anonymous_pull_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                      while the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                   dataEndpointEnabled:
-                    description: 'Terraform: data_endpoint_enabled.'
+                    description: 'Terraform: data_endpoint_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                   encryption:
-                    description: 'Terraform: encryption.'
+                    description: 'Terraform: encryption. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     items:
                       properties:
                         identityClientId:
                           description: 'Terraform: identity_client_id. identityClientIdRef
                             or identityClientIdSelector can take it from the clientId
-                            of UserAssignedIdentity (managedidentity.azure.terrakind.io).'
+                            of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           type: string
                         identityClientIdRef:
                           description: 'Names what supplies identityClientId: the
@@ -166,7 +167,7 @@ spec:
                         keyVaultKeyId:
                           description: 'Terraform: key_vault_key_id. keyVaultKeyIdRef
                             or keyVaultKeyIdSelector can take it from the id of Key
-                            (keyvault.azure.terrakind.io).'
+                            (keyvault.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           type: string
                         keyVaultKeyIdRef:
                           description: 'Names what supplies keyVaultKeyId: the id
@@ -223,38 +224,40 @@ spec:
                       type: object
                     type: array
                   exportPolicyEnabled:
-                    description: 'Terraform: export_policy_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: export_policy_enabled. Defaults to true.
+                      A protection: while the cloud has false, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                   georeplications:
-                    description: 'Terraform: georeplications.'
+                    description: 'Terraform: georeplications. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     items:
                       properties:
                         location:
-                          description: 'Terraform: location. Required.'
+                          description: 'Terraform: location. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           type: string
                         regionalEndpointEnabled:
-                          description: 'Terraform: regional_endpoint_enabled.'
+                          description: 'Terraform: regional_endpoint_enabled. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           type: boolean
                         tags:
                           additionalProperties:
                             type: string
-                          description: 'Terraform: tags.'
+                          description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           nullable: true
                           type: object
                         zoneRedundancyEnabled:
-                          description: 'Terraform: zone_redundancy_enabled.'
+                          description: 'Terraform: zone_redundancy_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           type: boolean
                       type: object
                     type: array
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                         items:
                           type: string
                         type: array
@@ -314,7 +317,7 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          SystemAssigned, UserAssigned, UserAssigned.'
+                          SystemAssigned, UserAssigned, UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                         enum:
                         - SystemAssigned
                         - SystemAssigned, UserAssigned
@@ -322,52 +325,55 @@ spec:
                         type: string
                     type: object
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: string
                   networkRuleBypassOption:
-                    description: 'Terraform: network_rule_bypass_option. Allowed values:
-                      AzureServices, None.'
+                    description: 'Terraform: network_rule_bypass_option. Defaults
+                      to AzureServices. Allowed values: AzureServices, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     enum:
                     - AzureServices
                     - None
                     type: string
                   networkRuleSet:
-                    description: 'Terraform: network_rule_set.'
+                    description: 'Terraform: network_rule_set. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     items:
                       properties:
                         defaultAction:
-                          description: 'Terraform: default_action.'
+                          description: 'Terraform: default_action. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           type: string
                         ipRule:
-                          description: 'Terraform: ip_rule.'
+                          description: 'Terraform: ip_rule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                           items:
                             properties:
                               action:
-                                description: 'Terraform: action.'
+                                description: 'Terraform: action. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                                 type: string
                               ipRange:
-                                description: 'Terraform: ip_range.'
+                                description: 'Terraform: ip_range. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                                 type: string
                             type: object
                           type: array
                       type: object
                     type: array
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: public_network_access_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                   quarantinePolicyEnabled:
                     description: 'Terraform: quarantine_policy_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -422,11 +428,12 @@ spec:
                         type: object
                     type: object
                   retentionPolicyInDays:
-                    description: 'Terraform: retention_policy_in_days.'
-                    type: number
+                    description: 'Terraform: retention_policy_in_days. At least 0.
+                      At most 365. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
+                    type: integer
                   sku:
                     description: 'Terraform: sku. Required. Allowed values: Basic,
-                      Premium, Standard.'
+                      Premium, Standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     enum:
                     - Basic
                     - Premium
@@ -435,32 +442,34 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                         type: string
                     type: object
                   trustPolicyEnabled:
-                    description: 'Terraform: trust_policy_enabled. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: trust_policy_enabled. Defaults to false.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                   zoneRedundancyEnabled:
-                    description: 'Terraform: zone_redundancy_enabled.'
+                    description: 'Terraform: zone_redundancy_enabled. Defaults to
+                      false. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry'
                     type: boolean
                 type: object
               initProvider:
@@ -741,7 +750,7 @@ spec:
                         type: object
                     type: object
                   retentionPolicyInDays:
-                    type: number
+                    type: integer
                   sku:
                     enum:
                     - Basic

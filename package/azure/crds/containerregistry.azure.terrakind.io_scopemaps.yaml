@@ -67,14 +67,15 @@ spec:
                 nullable: true
                 properties:
                   actions:
-                    description: 'Terraform: actions. Required.'
+                    description: 'Terraform: actions. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                     items:
                       type: string
                     type: array
                   containerRegistryName:
-                    description: 'Terraform: container_registry_name. Required, and
-                      awaited while it is missing. containerRegistryNameRef or containerRegistryNameSelector
-                      can take it from the name of Registry (containerregistry.azure.terrakind.io).'
+                    description: 'Terraform: container_registry_name. A change replaces
+                      the resource. Required, and awaited while it is missing. containerRegistryNameRef
+                      or containerRegistryNameSelector can take it from the name of
+                      Registry (containerregistry.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                     type: string
                   containerRegistryNameRef:
                     description: 'Names what supplies containerRegistryName: the name
@@ -129,16 +130,17 @@ spec:
                         type: object
                     type: object
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -193,20 +195,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_scope_map'
                         type: string
                     type: object
                 type: object

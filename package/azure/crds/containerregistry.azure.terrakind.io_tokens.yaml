@@ -67,9 +67,10 @@ spec:
                 nullable: true
                 properties:
                   containerRegistryName:
-                    description: 'Terraform: container_registry_name. Required, and
-                      awaited while it is missing. containerRegistryNameRef or containerRegistryNameSelector
-                      can take it from the name of Registry (containerregistry.azure.terrakind.io).'
+                    description: 'Terraform: container_registry_name. A change replaces
+                      the resource. Required, and awaited while it is missing. containerRegistryNameRef
+                      or containerRegistryNameSelector can take it from the name of
+                      Registry (containerregistry.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                     type: string
                   containerRegistryNameRef:
                     description: 'Names what supplies containerRegistryName: the name
@@ -124,16 +125,17 @@ spec:
                         type: object
                     type: object
                   enabled:
-                    description: 'Terraform: enabled.'
+                    description: 'Terraform: enabled. Defaults to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -190,7 +192,8 @@ spec:
                   scopeMapId:
                     description: 'Terraform: scope_map_id. Required, and awaited while
                       it is missing. scopeMapIdRef or scopeMapIdSelector can take
-                      it from the id of ScopeMap (containerregistry.azure.terrakind.io).'
+                      it from the id of ScopeMap (containerregistry.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                     type: string
                   scopeMapIdRef:
                     description: 'Names what supplies scopeMapId: the id of ScopeMap
@@ -245,20 +248,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_token'
                         type: string
                     type: object
                 type: object

@@ -68,7 +68,7 @@ spec:
                 properties:
                   actions:
                     description: 'Terraform: actions. Required. Allowed values: chart_delete,
-                      chart_push, delete, push, quarantine.'
+                      chart_push, delete, push, quarantine. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     items:
                       enum:
                       - chart_delete
@@ -82,20 +82,22 @@ spec:
                     additionalProperties:
                       type: string
                     description: 'Terraform: custom_headers. It may hold a secret,
-                      so the status and plans never show its value.'
+                      so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     nullable: true
                     type: object
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     type: string
                   registryName:
-                    description: 'Terraform: registry_name. Required, and awaited
-                      while it is missing. registryNameRef or registryNameSelector
-                      can take it from the name of Registry (containerregistry.azure.terrakind.io).'
+                    description: 'Terraform: registry_name. A change replaces the
+                      resource. Required, and awaited while it is missing. registryNameRef
+                      or registryNameSelector can take it from the name of Registry
+                      (containerregistry.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     type: string
                   registryNameRef:
                     description: 'Names what supplies registryName: the name of Registry
@@ -150,9 +152,10 @@ spec:
                         type: object
                     type: object
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -207,14 +210,15 @@ spec:
                         type: object
                     type: object
                   scope:
-                    description: 'Terraform: scope.'
+                    description: 'Terraform: scope. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     type: string
                   serviceUri:
                     description: 'Terraform: service_uri. Required. It may hold a
-                      secret, so the status and plans never show its value.'
+                      secret, so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     type: string
                   status:
-                    description: 'Terraform: status. Allowed values: disabled, enabled.'
+                    description: 'Terraform: status. Defaults to enabled. Allowed
+                      values: disabled, enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     enum:
                     - disabled
                     - enabled
@@ -222,24 +226,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_webhook'
                         type: string
                     type: object
                 type: object

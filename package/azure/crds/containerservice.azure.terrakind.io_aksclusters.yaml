@@ -198,13 +198,14 @@ spec:
                 nullable: true
                 properties:
                   aciConnectorLinux:
-                    description: 'Terraform: aci_connector_linux.'
+                    description: 'Terraform: aci_connector_linux. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       subnetName:
                         description: 'Terraform: subnet_name. Required, and awaited
                           while it is missing. subnetNameRef or subnetNameSelector
-                          can take it from the name of Subnet (network.azure.terrakind.io).'
+                          can take it from the name of Subnet (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetNameRef:
                         description: 'Names what supplies subnetName: the name of
@@ -260,20 +261,22 @@ spec:
                         type: object
                     type: object
                   aiToolchainOperatorEnabled:
-                    description: 'Terraform: ai_toolchain_operator_enabled.'
+                    description: 'Terraform: ai_toolchain_operator_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   apiServerAccessProfile:
-                    description: 'Terraform: api_server_access_profile.'
+                    description: 'Terraform: api_server_access_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       authorizedIpRanges:
-                        description: 'Terraform: authorized_ip_ranges.'
+                        description: 'Terraform: authorized_ip_ranges. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                       subnetId:
                         description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                          can take it from the id of Subnet (network.azure.terrakind.io).'
+                          can take it from the id of Subnet (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetIdRef:
                         description: 'Names what supplies subnetId: the id of Subnet
@@ -328,28 +331,32 @@ spec:
                             type: object
                         type: object
                       virtualNetworkIntegrationEnabled:
-                        description: 'Terraform: virtual_network_integration_enabled.'
+                        description: 'Terraform: virtual_network_integration_enabled.
+                          Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                     type: object
                   autoScalerProfile:
-                    description: 'Terraform: auto_scaler_profile.'
+                    description: 'Terraform: auto_scaler_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       balanceSimilarNodeGroups:
-                        description: 'Terraform: balance_similar_node_groups.'
+                        description: 'Terraform: balance_similar_node_groups. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       daemonsetEvictionForEmptyNodesEnabled:
-                        description: 'Terraform: daemonset_eviction_for_empty_nodes_enabled.'
+                        description: 'Terraform: daemonset_eviction_for_empty_nodes_enabled.
+                          Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       daemonsetEvictionForOccupiedNodesEnabled:
-                        description: 'Terraform: daemonset_eviction_for_occupied_nodes_enabled.'
+                        description: 'Terraform: daemonset_eviction_for_occupied_nodes_enabled.
+                          Defaults to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       emptyBulkDeleteMax:
-                        description: 'Terraform: empty_bulk_delete_max.'
+                        description: 'Terraform: empty_bulk_delete_max. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       expander:
-                        description: 'Terraform: expander. Allowed values: least-waste,
-                          most-pods, priority, random.'
+                        description: 'Terraform: expander. Defaults to random. Allowed
+                          values: least-waste, most-pods, priority, random. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - least-waste
                         - most-pods
@@ -357,54 +364,64 @@ spec:
                         - random
                         type: string
                       ignoreDaemonsetsUtilizationEnabled:
-                        description: 'Terraform: ignore_daemonsets_utilization_enabled.'
+                        description: 'Terraform: ignore_daemonsets_utilization_enabled.
+                          Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       maxGracefulTerminationSec:
-                        description: 'Terraform: max_graceful_termination_sec.'
+                        description: 'Terraform: max_graceful_termination_sec. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       maxNodeProvisioningTime:
-                        description: 'Terraform: max_node_provisioning_time.'
+                        description: 'Terraform: max_node_provisioning_time. Defaults
+                          to 15m. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       maxUnreadyNodes:
-                        description: 'Terraform: max_unready_nodes.'
-                        type: number
+                        description: 'Terraform: max_unready_nodes. Defaults to 3.
+                          At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       maxUnreadyPercentage:
-                        description: 'Terraform: max_unready_percentage.'
+                        description: 'Terraform: max_unready_percentage. Defaults
+                          to 45. At least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: number
                       newPodScaleUpDelay:
-                        description: 'Terraform: new_pod_scale_up_delay.'
+                        description: 'Terraform: new_pod_scale_up_delay. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       scaleDownDelayAfterAdd:
-                        description: 'Terraform: scale_down_delay_after_add.'
+                        description: 'Terraform: scale_down_delay_after_add. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       scaleDownDelayAfterDelete:
-                        description: 'Terraform: scale_down_delay_after_delete.'
+                        description: 'Terraform: scale_down_delay_after_delete. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       scaleDownDelayAfterFailure:
-                        description: 'Terraform: scale_down_delay_after_failure.'
+                        description: 'Terraform: scale_down_delay_after_failure. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       scaleDownUnneeded:
-                        description: 'Terraform: scale_down_unneeded.'
+                        description: 'Terraform: scale_down_unneeded. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       scaleDownUnready:
-                        description: 'Terraform: scale_down_unready.'
+                        description: 'Terraform: scale_down_unready. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       scaleDownUtilizationThreshold:
-                        description: 'Terraform: scale_down_utilization_threshold.'
+                        description: 'Terraform: scale_down_utilization_threshold.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       scanInterval:
-                        description: 'Terraform: scan_interval.'
+                        description: 'Terraform: scan_interval. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       skipNodesWithLocalStorage:
-                        description: 'Terraform: skip_nodes_with_local_storage.'
+                        description: 'Terraform: skip_nodes_with_local_storage. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       skipNodesWithSystemPods:
-                        description: 'Terraform: skip_nodes_with_system_pods.'
+                        description: 'Terraform: skip_nodes_with_system_pods. Defaults
+                          to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                     type: object
                   automaticUpgradeChannel:
                     description: 'Terraform: automatic_upgrade_channel. Allowed values:
-                      node-image, patch, rapid, stable.'
+                      node-image, patch, rapid, stable. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     enum:
                     - node-image
                     - patch
@@ -412,35 +429,37 @@ spec:
                     - stable
                     type: string
                   azureActiveDirectoryRoleBasedAccessControl:
-                    description: 'Terraform: azure_active_directory_role_based_access_control.'
+                    description: 'Terraform: azure_active_directory_role_based_access_control.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       adminGroupObjectIds:
                         description: 'Terraform: admin_group_object_ids. At least
-                          one of adminGroupObjectIds, tenantId is required.'
+                          one of adminGroupObjectIds, tenantId is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                       azureRbacEnabled:
                         description: 'Terraform: azure_rbac_enabled. A protection:
-                          while the cloud has true, leaving it out keeps that.'
+                          while the cloud has true, leaving it out keeps that. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       tenantId:
                         description: 'Terraform: tenant_id. At least one of adminGroupObjectIds,
-                          tenantId is required.'
+                          tenantId is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                     type: object
                   azurePolicyEnabled:
                     description: 'Terraform: azure_policy_enabled. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   bootstrapProfile:
-                    description: 'Terraform: bootstrap_profile.'
+                    description: 'Terraform: bootstrap_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       artifactSource:
-                        description: 'Terraform: artifact_source. Allowed values:
-                          Cache, Direct.'
+                        description: 'Terraform: artifact_source. Defaults to Direct.
+                          Allowed values: Cache, Direct. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Cache
                         - Direct
@@ -448,7 +467,7 @@ spec:
                       containerRegistryId:
                         description: 'Terraform: container_registry_id. containerRegistryIdRef
                           or containerRegistryIdSelector can take it from the id of
-                          Registry (containerregistry.azure.terrakind.io).'
+                          Registry (containerregistry.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       containerRegistryIdRef:
                         description: 'Names what supplies containerRegistryId: the
@@ -504,43 +523,47 @@ spec:
                         type: object
                     type: object
                   confidentialComputing:
-                    description: 'Terraform: confidential_computing.'
+                    description: 'Terraform: confidential_computing. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       sgxQuoteHelperEnabled:
-                        description: 'Terraform: sgx_quote_helper_enabled. Required.'
+                        description: 'Terraform: sgx_quote_helper_enabled. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                     type: object
                   costAnalysisEnabled:
-                    description: 'Terraform: cost_analysis_enabled.'
+                    description: 'Terraform: cost_analysis_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   customCaTrustCertificatesBase64:
-                    description: 'Terraform: custom_ca_trust_certificates_base64.'
+                    description: 'Terraform: custom_ca_trust_certificates_base64.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     items:
                       type: string
                     type: array
                   defaultNodePool:
-                    description: 'Terraform: default_node_pool. Required.'
+                    description: 'Terraform: default_node_pool. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     properties:
                       autoScalingEnabled:
-                        description: 'Terraform: auto_scaling_enabled.'
+                        description: 'Terraform: auto_scaling_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       capacityReservationGroupId:
-                        description: 'Terraform: capacity_reservation_group_id.'
+                        description: 'Terraform: capacity_reservation_group_id. A
+                          change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       fipsEnabled:
-                        description: 'Terraform: fips_enabled.'
+                        description: 'Terraform: fips_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       gpuDriver:
-                        description: 'Terraform: gpu_driver. Allowed values: Install,
-                          None.'
+                        description: 'Terraform: gpu_driver. A change replaces the
+                          resource. Allowed values: Install, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Install
                         - None
                         type: string
                       gpuInstance:
-                        description: 'Terraform: gpu_instance. Allowed values: MIG1g,
-                          MIG2g, MIG3g, MIG4g, MIG7g.'
+                        description: 'Terraform: gpu_instance. A change replaces the
+                          resource. Allowed values: MIG1g, MIG2g, MIG3g, MIG4g, MIG7g.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - MIG1g
                         - MIG2g
@@ -550,56 +573,64 @@ spec:
                         type: string
                       hostEncryptionEnabled:
                         description: 'Terraform: host_encryption_enabled. A protection:
-                          while the cloud has true, leaving it out keeps that.'
+                          while the cloud has true, leaving it out keeps that. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       hostGroupId:
-                        description: 'Terraform: host_group_id.'
+                        description: 'Terraform: host_group_id. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       kubeletConfig:
-                        description: 'Terraform: kubelet_config.'
+                        description: 'Terraform: kubelet_config. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           allowedUnsafeSysctls:
-                            description: 'Terraform: allowed_unsafe_sysctls.'
+                            description: 'Terraform: allowed_unsafe_sysctls. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             items:
                               type: string
                             type: array
                           containerLogMaxFiles:
-                            description: 'Terraform: container_log_max_files. Conflicts
-                              with containerLogMaxLine.'
-                            type: number
+                            description: 'Terraform: container_log_max_files. At least
+                              2. Conflicts with containerLogMaxLine. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           containerLogMaxLine:
                             description: 'Terraform: container_log_max_line. Deprecated.
-                              Conflicts with containerLogMaxFiles.'
-                            type: number
+                              At least 2. Conflicts with containerLogMaxFiles. See
+                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           containerLogMaxSizeMb:
-                            description: 'Terraform: container_log_max_size_mb.'
-                            type: number
+                            description: 'Terraform: container_log_max_size_mb. See
+                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           cpuCfsQuotaEnabled:
-                            description: 'Terraform: cpu_cfs_quota_enabled.'
+                            description: 'Terraform: cpu_cfs_quota_enabled. Defaults
+                              to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: boolean
                           cpuCfsQuotaPeriod:
-                            description: 'Terraform: cpu_cfs_quota_period.'
+                            description: 'Terraform: cpu_cfs_quota_period. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                           cpuManagerPolicy:
                             description: 'Terraform: cpu_manager_policy. Allowed values:
-                              none, static.'
+                              none, static. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             enum:
                             - none
                             - static
                             type: string
                           imageGcHighThreshold:
-                            description: 'Terraform: image_gc_high_threshold.'
-                            type: number
+                            description: 'Terraform: image_gc_high_threshold. At least
+                              0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           imageGcLowThreshold:
-                            description: 'Terraform: image_gc_low_threshold.'
-                            type: number
+                            description: 'Terraform: image_gc_low_threshold. At least
+                              0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           podMaxPid:
-                            description: 'Terraform: pod_max_pid.'
-                            type: number
+                            description: 'Terraform: pod_max_pid. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           topologyManagerPolicy:
                             description: 'Terraform: topology_manager_policy. Allowed
-                              values: best-effort, none, restricted, single-numa-node.'
+                              values: best-effort, none, restricted, single-numa-node.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             enum:
                             - best-effort
                             - none
@@ -609,113 +640,143 @@ spec:
                         type: object
                       kubeletDiskType:
                         description: 'Terraform: kubelet_disk_type. Allowed values:
-                          OS, Temporary.'
+                          OS, Temporary. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - OS
                         - Temporary
                         type: string
                       linuxOsConfig:
-                        description: 'Terraform: linux_os_config.'
+                        description: 'Terraform: linux_os_config. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           swapFileSizeMb:
-                            description: 'Terraform: swap_file_size_mb.'
-                            type: number
+                            description: 'Terraform: swap_file_size_mb. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           sysctlConfig:
-                            description: 'Terraform: sysctl_config.'
+                            description: 'Terraform: sysctl_config. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             nullable: true
                             properties:
                               fsAioMaxNr:
-                                description: 'Terraform: fs_aio_max_nr.'
-                                type: number
+                                description: 'Terraform: fs_aio_max_nr. At least 65536.
+                                  At most 6553500. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               fsFileMax:
-                                description: 'Terraform: fs_file_max.'
-                                type: number
+                                description: 'Terraform: fs_file_max. At least 8192.
+                                  At most 12000500. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               fsInotifyMaxUserWatches:
-                                description: 'Terraform: fs_inotify_max_user_watches.'
-                                type: number
+                                description: 'Terraform: fs_inotify_max_user_watches.
+                                  At least 781250. At most 2097152. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               fsNrOpen:
-                                description: 'Terraform: fs_nr_open.'
-                                type: number
+                                description: 'Terraform: fs_nr_open. At least 8192.
+                                  At most 20000500. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               kernelThreadsMax:
-                                description: 'Terraform: kernel_threads_max.'
-                                type: number
+                                description: 'Terraform: kernel_threads_max. At least
+                                  20. At most 513785. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netCoreNetdevMaxBacklog:
-                                description: 'Terraform: net_core_netdev_max_backlog.'
-                                type: number
+                                description: 'Terraform: net_core_netdev_max_backlog.
+                                  At least 1000. At most 3240000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netCoreOptmemMax:
-                                description: 'Terraform: net_core_optmem_max.'
-                                type: number
+                                description: 'Terraform: net_core_optmem_max. At least
+                                  20480. At most 4194304. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netCoreRmemDefault:
-                                description: 'Terraform: net_core_rmem_default.'
-                                type: number
+                                description: 'Terraform: net_core_rmem_default. At
+                                  least 212992. At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netCoreRmemMax:
-                                description: 'Terraform: net_core_rmem_max.'
-                                type: number
+                                description: 'Terraform: net_core_rmem_max. At least
+                                  212992. At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netCoreSomaxconn:
-                                description: 'Terraform: net_core_somaxconn.'
-                                type: number
+                                description: 'Terraform: net_core_somaxconn. At least
+                                  4096. At most 3240000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netCoreWmemDefault:
-                                description: 'Terraform: net_core_wmem_default.'
-                                type: number
+                                description: 'Terraform: net_core_wmem_default. At
+                                  least 212992. At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netCoreWmemMax:
-                                description: 'Terraform: net_core_wmem_max.'
-                                type: number
+                                description: 'Terraform: net_core_wmem_max. At least
+                                  212992. At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4IpLocalPortRangeMax:
-                                description: 'Terraform: net_ipv4_ip_local_port_range_max.'
-                                type: number
+                                description: 'Terraform: net_ipv4_ip_local_port_range_max.
+                                  At least 32768. At most 65535. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4IpLocalPortRangeMin:
-                                description: 'Terraform: net_ipv4_ip_local_port_range_min.'
-                                type: number
+                                description: 'Terraform: net_ipv4_ip_local_port_range_min.
+                                  At least 1024. At most 60999. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4NeighDefaultGcThresh1:
-                                description: 'Terraform: net_ipv4_neigh_default_gc_thresh1.'
-                                type: number
+                                description: 'Terraform: net_ipv4_neigh_default_gc_thresh1.
+                                  At least 128. At most 80000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4NeighDefaultGcThresh2:
-                                description: 'Terraform: net_ipv4_neigh_default_gc_thresh2.'
-                                type: number
+                                description: 'Terraform: net_ipv4_neigh_default_gc_thresh2.
+                                  At least 512. At most 90000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4NeighDefaultGcThresh3:
-                                description: 'Terraform: net_ipv4_neigh_default_gc_thresh3.'
-                                type: number
+                                description: 'Terraform: net_ipv4_neigh_default_gc_thresh3.
+                                  At least 1024. At most 100000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4TcpFinTimeout:
-                                description: 'Terraform: net_ipv4_tcp_fin_timeout.'
-                                type: number
+                                description: 'Terraform: net_ipv4_tcp_fin_timeout.
+                                  At least 5. At most 120. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4TcpKeepaliveIntvl:
-                                description: 'Terraform: net_ipv4_tcp_keepalive_intvl.'
-                                type: number
+                                description: 'Terraform: net_ipv4_tcp_keepalive_intvl.
+                                  At least 10. At most 90. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4TcpKeepaliveProbes:
-                                description: 'Terraform: net_ipv4_tcp_keepalive_probes.'
-                                type: number
+                                description: 'Terraform: net_ipv4_tcp_keepalive_probes.
+                                  At least 1. At most 15. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4TcpKeepaliveTime:
-                                description: 'Terraform: net_ipv4_tcp_keepalive_time.'
-                                type: number
+                                description: 'Terraform: net_ipv4_tcp_keepalive_time.
+                                  At least 30. At most 432000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4TcpMaxSynBacklog:
-                                description: 'Terraform: net_ipv4_tcp_max_syn_backlog.'
-                                type: number
+                                description: 'Terraform: net_ipv4_tcp_max_syn_backlog.
+                                  At least 128. At most 3240000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4TcpMaxTwBuckets:
-                                description: 'Terraform: net_ipv4_tcp_max_tw_buckets.'
-                                type: number
+                                description: 'Terraform: net_ipv4_tcp_max_tw_buckets.
+                                  At least 8000. At most 1440000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netIpv4TcpTwReuse:
-                                description: 'Terraform: net_ipv4_tcp_tw_reuse.'
+                                description: 'Terraform: net_ipv4_tcp_tw_reuse. See
+                                  https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                                 type: boolean
                               netNetfilterNfConntrackBuckets:
-                                description: 'Terraform: net_netfilter_nf_conntrack_buckets.'
-                                type: number
+                                description: 'Terraform: net_netfilter_nf_conntrack_buckets.
+                                  At least 65536. At most 524288. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               netNetfilterNfConntrackMax:
-                                description: 'Terraform: net_netfilter_nf_conntrack_max.'
-                                type: number
+                                description: 'Terraform: net_netfilter_nf_conntrack_max.
+                                  At least 131072. At most 2097152. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               vmMaxMapCount:
-                                description: 'Terraform: vm_max_map_count.'
-                                type: number
+                                description: 'Terraform: vm_max_map_count. At least
+                                  65530. At most 262144. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               vmSwappiness:
-                                description: 'Terraform: vm_swappiness.'
-                                type: number
+                                description: 'Terraform: vm_swappiness. At least 0.
+                                  At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                               vmVfsCachePressure:
-                                description: 'Terraform: vm_vfs_cache_pressure.'
-                                type: number
+                                description: 'Terraform: vm_vfs_cache_pressure. At
+                                  least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                type: integer
                             type: object
                           transparentHugePage:
                             description: 'Terraform: transparent_huge_page. Allowed
-                              values: always, madvise, never. Conflicts with transparentHugePageEnabled.'
+                              values: always, madvise, never. Conflicts with transparentHugePageEnabled.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             enum:
                             - always
                             - madvise
@@ -724,7 +785,7 @@ spec:
                           transparentHugePageDefrag:
                             description: 'Terraform: transparent_huge_page_defrag.
                               Allowed values: always, defer, defer+madvise, madvise,
-                              never.'
+                              never. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             enum:
                             - always
                             - defer
@@ -735,7 +796,7 @@ spec:
                           transparentHugePageEnabled:
                             description: 'Terraform: transparent_huge_page_enabled.
                               Deprecated. Allowed values: always, madvise, never.
-                              Conflicts with transparentHugePage.'
+                              Conflicts with transparentHugePage. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             enum:
                             - always
                             - madvise
@@ -743,43 +804,49 @@ spec:
                             type: string
                         type: object
                       maxCount:
-                        description: 'Terraform: max_count.'
-                        type: number
+                        description: 'Terraform: max_count. At least 1. At most 1000.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       maxPods:
-                        description: 'Terraform: max_pods.'
-                        type: number
+                        description: 'Terraform: max_pods. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       minCount:
-                        description: 'Terraform: min_count.'
-                        type: number
+                        description: 'Terraform: min_count. At least 1. At most 1000.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       nodeCount:
-                        description: 'Terraform: node_count.'
-                        type: number
+                        description: 'Terraform: node_count. At least 1. At most 1000.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       nodeLabels:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: node_labels.'
+                        description: 'Terraform: node_labels. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         type: object
                       nodeNetworkProfile:
-                        description: 'Terraform: node_network_profile.'
+                        description: 'Terraform: node_network_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           allowedHostPorts:
-                            description: 'Terraform: allowed_host_ports.'
+                            description: 'Terraform: allowed_host_ports. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             items:
                               properties:
                                 portEnd:
-                                  description: 'Terraform: port_end.'
-                                  type: number
+                                  description: 'Terraform: port_end. At least 1. At
+                                    most 65535. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                  type: integer
                                 portStart:
-                                  description: 'Terraform: port_start.'
-                                  type: number
+                                  description: 'Terraform: port_start. At least 1.
+                                    At most 65535. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                                  type: integer
                                 protocol:
                                   description: 'Terraform: protocol. Allowed values:
-                                    TCP, UDP.'
+                                    TCP, UDP. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                                   enum:
                                   - TCP
                                   - UDP
@@ -790,7 +857,7 @@ spec:
                             description: 'Terraform: application_security_group_ids.
                               applicationSecurityGroupIdsRefs or applicationSecurityGroupIdsSelector
                               can take it from the id of ApplicationSecurityGroup
-                              (network.azure.terrakind.io).'
+                              (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             items:
                               type: string
                             type: array
@@ -851,17 +918,19 @@ spec:
                           nodePublicIpTags:
                             additionalProperties:
                               type: string
-                            description: 'Terraform: node_public_ip_tags.'
+                            description: 'Terraform: node_public_ip_tags. A change
+                              replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             nullable: true
                             type: object
                         type: object
                       nodePublicIpEnabled:
-                        description: 'Terraform: node_public_ip_enabled.'
+                        description: 'Terraform: node_public_ip_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       nodePublicIpPrefixId:
-                        description: 'Terraform: node_public_ip_prefix_id. nodePublicIpPrefixIdRef
-                          or nodePublicIpPrefixIdSelector can take it from the id
-                          of PublicIPPrefix (network.azure.terrakind.io).'
+                        description: 'Terraform: node_public_ip_prefix_id. A change
+                          replaces the resource. nodePublicIpPrefixIdRef or nodePublicIpPrefixIdSelector
+                          can take it from the id of PublicIPPrefix (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       nodePublicIpPrefixIdRef:
                         description: 'Names what supplies nodePublicIpPrefixId: the
@@ -916,17 +985,19 @@ spec:
                             type: object
                         type: object
                       onlyCriticalAddonsEnabled:
-                        description: 'Terraform: only_critical_addons_enabled.'
+                        description: 'Terraform: only_critical_addons_enabled. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       orchestratorVersion:
-                        description: 'Terraform: orchestrator_version.'
+                        description: 'Terraform: orchestrator_version. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       osDiskSizeGb:
-                        description: 'Terraform: os_disk_size_gb.'
-                        type: number
+                        description: 'Terraform: os_disk_size_gb. At least 1. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       osDiskType:
-                        description: 'Terraform: os_disk_type. Allowed values: Ephemeral,
-                          Managed.'
+                        description: 'Terraform: os_disk_type. Defaults to Managed.
+                          Allowed values: Ephemeral, Managed. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Ephemeral
                         - Managed
@@ -934,7 +1005,7 @@ spec:
                       osSku:
                         description: 'Terraform: os_sku. Allowed values: AzureLinux,
                           AzureLinux3, Ubuntu, Ubuntu2204, Ubuntu2404, Windows2019,
-                          Windows2022.'
+                          Windows2022. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - AzureLinux
                         - AzureLinux3
@@ -946,7 +1017,8 @@ spec:
                         type: string
                       podSubnetId:
                         description: 'Terraform: pod_subnet_id. podSubnetIdRef or
-                          podSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).'
+                          podSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       podSubnetIdRef:
                         description: 'Names what supplies podSubnetId: the id of Subnet
@@ -1001,9 +1073,10 @@ spec:
                             type: object
                         type: object
                       proximityPlacementGroupId:
-                        description: 'Terraform: proximity_placement_group_id. proximityPlacementGroupIdRef
-                          or proximityPlacementGroupIdSelector can take it from the
-                          id of ProximityPlacementGroup (compute.azure.terrakind.io).'
+                        description: 'Terraform: proximity_placement_group_id. A change
+                          replaces the resource. proximityPlacementGroupIdRef or proximityPlacementGroupIdSelector
+                          can take it from the id of ProximityPlacementGroup (compute.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       proximityPlacementGroupIdRef:
                         description: 'Names what supplies proximityPlacementGroupId:
@@ -1058,57 +1131,64 @@ spec:
                             type: object
                         type: object
                       scaleDownMode:
-                        description: 'Terraform: scale_down_mode. Allowed values:
-                          Deallocate, Delete.'
+                        description: 'Terraform: scale_down_mode. Defaults to Delete.
+                          Allowed values: Deallocate, Delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Deallocate
                         - Delete
                         type: string
                       snapshotId:
-                        description: 'Terraform: snapshot_id.'
+                        description: 'Terraform: snapshot_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       tags:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: tags.'
+                        description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         type: object
                       temporaryNameForRotation:
-                        description: 'Terraform: temporary_name_for_rotation.'
+                        description: 'Terraform: temporary_name_for_rotation. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       type:
-                        description: 'Terraform: type. Allowed values: VirtualMachineScaleSets.'
+                        description: 'Terraform: type. Defaults to VirtualMachineScaleSets.
+                          Allowed values: VirtualMachineScaleSets. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - VirtualMachineScaleSets
                         type: string
                       ultraSsdEnabled:
-                        description: 'Terraform: ultra_ssd_enabled.'
+                        description: 'Terraform: ultra_ssd_enabled. Defaults to false.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       upgradeSettings:
-                        description: 'Terraform: upgrade_settings.'
+                        description: 'Terraform: upgrade_settings. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           drainTimeoutInMinutes:
-                            description: 'Terraform: drain_timeout_in_minutes.'
-                            type: number
+                            description: 'Terraform: drain_timeout_in_minutes. See
+                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           maxSurge:
-                            description: 'Terraform: max_surge. Required.'
+                            description: 'Terraform: max_surge. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                           nodeSoakDurationInMinutes:
-                            description: 'Terraform: node_soak_duration_in_minutes.'
-                            type: number
+                            description: 'Terraform: node_soak_duration_in_minutes.
+                              At least 0. At most 30. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           undrainableNodeBehavior:
                             description: 'Terraform: undrainable_node_behavior. Allowed
-                              values: Cordon, Schedule. Case does not matter.'
+                              values: Cordon, Schedule. Case does not matter. See
+                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             pattern: ^(?i)(Cordon|Schedule)$
                             type: string
                         type: object
                       vmSize:
-                        description: 'Terraform: vm_size.'
+                        description: 'Terraform: vm_size. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       vnetSubnetId:
                         description: 'Terraform: vnet_subnet_id. vnetSubnetIdRef or
-                          vnetSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).'
+                          vnetSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       vnetSubnetIdRef:
                         description: 'Names what supplies vnetSubnetId: the id of
@@ -1164,54 +1244,58 @@ spec:
                         type: object
                       workloadRuntime:
                         description: 'Terraform: workload_runtime. Allowed values:
-                          OCIContainer.'
+                          OCIContainer. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - OCIContainer
                         type: string
                       zones:
-                        description: 'Terraform: zones.'
+                        description: 'Terraform: zones. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                     type: object
                   diskEncryptionSetId:
-                    description: 'Terraform: disk_encryption_set_id.'
+                    description: 'Terraform: disk_encryption_set_id. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   dnsPrefix:
-                    description: 'Terraform: dns_prefix. At least one of dnsPrefix,
-                      dnsPrefixPrivateCluster is required. Conflicts with dnsPrefixPrivateCluster.'
+                    description: 'Terraform: dns_prefix. A change replaces the resource.
+                      At least one of dnsPrefix, dnsPrefixPrivateCluster is required.
+                      Conflicts with dnsPrefixPrivateCluster. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   dnsPrefixPrivateCluster:
-                    description: 'Terraform: dns_prefix_private_cluster. At least
-                      one of dnsPrefix, dnsPrefixPrivateCluster is required. Conflicts
-                      with dnsPrefix.'
+                    description: 'Terraform: dns_prefix_private_cluster. A change
+                      replaces the resource. At least one of dnsPrefix, dnsPrefixPrivateCluster
+                      is required. Conflicts with dnsPrefix. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   httpApplicationRoutingEnabled:
-                    description: 'Terraform: http_application_routing_enabled.'
+                    description: 'Terraform: http_application_routing_enabled. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   httpProxyConfig:
-                    description: 'Terraform: http_proxy_config.'
+                    description: 'Terraform: http_proxy_config. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       httpProxy:
                         description: 'Terraform: http_proxy. It may hold a secret,
-                          so the status and plans never show its value.'
+                          so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       httpsProxy:
                         description: 'Terraform: https_proxy. It may hold a secret,
-                          so the status and plans never show its value.'
+                          so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       noProxy:
-                        description: 'Terraform: no_proxy.'
+                        description: 'Terraform: no_proxy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                       trustedCaSecretRef:
                         description: 'Terraform: trusted_ca. Names the key of a Secret
-                          that holds the value.'
+                          that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         properties:
                           generate:
                             description: Generate a random password into that key
@@ -1230,13 +1314,13 @@ spec:
                     type: object
                   identity:
                     description: 'Terraform: identity. At least one of identity, servicePrincipal
-                      is required. Conflicts with servicePrincipal.'
+                      is required. Conflicts with servicePrincipal. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
@@ -1296,27 +1380,28 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          UserAssigned.'
+                          UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - SystemAssigned
                         - UserAssigned
                         type: string
                     type: object
                   imageCleanerEnabled:
-                    description: 'Terraform: image_cleaner_enabled.'
+                    description: 'Terraform: image_cleaner_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   imageCleanerIntervalHours:
-                    description: 'Terraform: image_cleaner_interval_hours.'
-                    type: number
+                    description: 'Terraform: image_cleaner_interval_hours. At least
+                      24. At most 2160. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                    type: integer
                   ingressApplicationGateway:
-                    description: 'Terraform: ingress_application_gateway.'
+                    description: 'Terraform: ingress_application_gateway. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       gatewayId:
                         description: 'Terraform: gateway_id. gatewayIdRef or gatewayIdSelector
                           can take it from the id of ApplicationGateway (network.azure.terrakind.io).
                           At least one of gatewayId, subnetCidr, subnetId is required.
-                          Conflicts with subnetCidr, subnetId.'
+                          Conflicts with subnetCidr, subnetId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       gatewayIdRef:
                         description: 'Names what supplies gatewayId: the id of ApplicationGateway
@@ -1371,18 +1456,18 @@ spec:
                             type: object
                         type: object
                       gatewayName:
-                        description: 'Terraform: gateway_name.'
+                        description: 'Terraform: gateway_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetCidr:
                         description: 'Terraform: subnet_cidr. At least one of gatewayId,
                           subnetCidr, subnetId is required. Conflicts with gatewayId,
-                          subnetId.'
+                          subnetId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetId:
                         description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
                           can take it from the id of Subnet (network.azure.terrakind.io).
                           At least one of gatewayId, subnetCidr, subnetId is required.
-                          Conflicts with gatewayId, subnetCidr.'
+                          Conflicts with gatewayId, subnetCidr. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetIdRef:
                         description: 'Names what supplies subnetId: the id of Subnet
@@ -1438,13 +1523,14 @@ spec:
                         type: object
                     type: object
                   keyManagementService:
-                    description: 'Terraform: key_management_service.'
+                    description: 'Terraform: key_management_service. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       keyVaultKeyId:
                         description: 'Terraform: key_vault_key_id. Required, and awaited
                           while it is missing. keyVaultKeyIdRef or keyVaultKeyIdSelector
-                          can take it from the id of Key (keyvault.azure.terrakind.io).'
+                          can take it from the id of Key (keyvault.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       keyVaultKeyIdRef:
                         description: 'Names what supplies keyVaultKeyId: the id of
@@ -1499,35 +1585,37 @@ spec:
                             type: object
                         type: object
                       keyVaultNetworkAccess:
-                        description: 'Terraform: key_vault_network_access. Allowed
-                          values: Private, Public.'
+                        description: 'Terraform: key_vault_network_access. Defaults
+                          to Public. Allowed values: Private, Public. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Private
                         - Public
                         type: string
                     type: object
                   keyVaultSecretsProvider:
-                    description: 'Terraform: key_vault_secrets_provider.'
+                    description: 'Terraform: key_vault_secrets_provider. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       secretRotationEnabled:
-                        description: 'Terraform: secret_rotation_enabled. At least
-                          one of secretRotationEnabled, secretRotationInterval is
-                          required.'
+                        description: 'Terraform: secret_rotation_enabled. Defaults
+                          to false. At least one of secretRotationEnabled, secretRotationInterval
+                          is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       secretRotationInterval:
-                        description: 'Terraform: secret_rotation_interval. At least
-                          one of secretRotationEnabled, secretRotationInterval is
-                          required.'
+                        description: 'Terraform: secret_rotation_interval. Defaults
+                          to 2m. At least one of secretRotationEnabled, secretRotationInterval
+                          is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                     type: object
                   kubeletIdentity:
-                    description: 'Terraform: kubelet_identity.'
+                    description: 'Terraform: kubelet_identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       clientId:
-                        description: 'Terraform: client_id. clientIdRef or clientIdSelector
-                          can take it from the clientId of UserAssignedIdentity (managedidentity.azure.terrakind.io).'
+                        description: 'Terraform: client_id. A change replaces the
+                          resource. clientIdRef or clientIdSelector can take it from
+                          the clientId of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       clientIdRef:
                         description: 'Names what supplies clientId: the clientId of
@@ -1582,9 +1670,10 @@ spec:
                             type: object
                         type: object
                       objectId:
-                        description: 'Terraform: object_id. objectIdRef or objectIdSelector
-                          can take it from the principalId of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                        description: 'Terraform: object_id. A change replaces the
+                          resource. objectIdRef or objectIdSelector can take it from
+                          the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       objectIdRef:
                         description: 'Names what supplies objectId: the principalId
@@ -1639,9 +1728,10 @@ spec:
                             type: object
                         type: object
                       userAssignedIdentityId:
-                        description: 'Terraform: user_assigned_identity_id. userAssignedIdentityIdRef
-                          or userAssignedIdentityIdSelector can take it from the id
-                          of UserAssignedIdentity (managedidentity.azure.terrakind.io).'
+                        description: 'Terraform: user_assigned_identity_id. A change
+                          replaces the resource. userAssignedIdentityIdRef or userAssignedIdentityIdSelector
+                          can take it from the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       userAssignedIdentityIdRef:
                         description: 'Names what supplies userAssignedIdentityId:
@@ -1697,43 +1787,46 @@ spec:
                         type: object
                     type: object
                   kubernetesVersion:
-                    description: 'Terraform: kubernetes_version.'
+                    description: 'Terraform: kubernetes_version. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   linuxProfile:
-                    description: 'Terraform: linux_profile.'
+                    description: 'Terraform: linux_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       adminUsername:
-                        description: 'Terraform: admin_username. Required.'
+                        description: 'Terraform: admin_username. Required. A change
+                          replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       sshKey:
-                        description: 'Terraform: ssh_key. Required.'
+                        description: 'Terraform: ssh_key. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         properties:
                           keyData:
-                            description: 'Terraform: key_data. Required.'
+                            description: 'Terraform: key_data. Required. A change
+                              replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                         type: object
                     type: object
                   localAccountDisabled:
                     description: 'Terraform: local_account_disabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   maintenanceWindow:
-                    description: 'Terraform: maintenance_window.'
+                    description: 'Terraform: maintenance_window. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       allowed:
                         description: 'Terraform: allowed. At least one of allowed,
-                          notAllowed is required.'
+                          notAllowed is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           properties:
                             day:
                               description: 'Terraform: day. Required. Allowed values:
                                 Friday, Monday, Saturday, Sunday, Thursday, Tuesday,
-                                Wednesday.'
+                                Wednesday. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               enum:
                               - Friday
                               - Monday
@@ -1744,36 +1837,40 @@ spec:
                               - Wednesday
                               type: string
                             hours:
-                              description: 'Terraform: hours. Required.'
+                              description: 'Terraform: hours. Required. At least 0.
+                                At most 23. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               items:
-                                type: number
+                                type: integer
                               type: array
                           type: object
                         type: array
                       notAllowed:
                         description: 'Terraform: not_allowed. At least one of allowed,
-                          notAllowed is required.'
+                          notAllowed is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           properties:
                             end:
-                              description: 'Terraform: end. Required.'
+                              description: 'Terraform: end. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               type: string
                             start:
-                              description: 'Terraform: start. Required.'
+                              description: 'Terraform: start. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               type: string
                           type: object
                         type: array
                     type: object
                   maintenanceWindowAutoUpgrade:
-                    description: 'Terraform: maintenance_window_auto_upgrade.'
+                    description: 'Terraform: maintenance_window_auto_upgrade. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       dayOfMonth:
-                        description: 'Terraform: day_of_month.'
-                        type: number
+                        description: 'Terraform: day_of_month. At least 0. At most
+                          31. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       dayOfWeek:
                         description: 'Terraform: day_of_week. Allowed values: Friday,
-                          Monday, Saturday, Sunday, Thursday, Tuesday, Wednesday.'
+                          Monday, Saturday, Sunday, Thursday, Tuesday, Wednesday.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Friday
                         - Monday
@@ -1784,11 +1881,12 @@ spec:
                         - Wednesday
                         type: string
                       duration:
-                        description: 'Terraform: duration. Required.'
-                        type: number
+                        description: 'Terraform: duration. Required. At least 4. At
+                          most 24. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       frequency:
                         description: 'Terraform: frequency. Required. Allowed values:
-                          AbsoluteMonthly, Daily, RelativeMonthly, Weekly.'
+                          AbsoluteMonthly, Daily, RelativeMonthly, Weekly. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - AbsoluteMonthly
                         - Daily
@@ -1796,32 +1894,32 @@ spec:
                         - Weekly
                         type: string
                       interval:
-                        description: 'Terraform: interval. Required.'
-                        type: number
+                        description: 'Terraform: interval. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       notAllowed:
-                        description: 'Terraform: not_allowed.'
+                        description: 'Terraform: not_allowed. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           properties:
                             end:
-                              description: 'Terraform: end. Required.'
+                              description: 'Terraform: end. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               type: string
                             start:
-                              description: 'Terraform: start. Required.'
+                              description: 'Terraform: start. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               type: string
                           type: object
                         type: array
                       startDate:
-                        description: 'Terraform: start_date.'
+                        description: 'Terraform: start_date. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       startTime:
-                        description: 'Terraform: start_time.'
+                        description: 'Terraform: start_time. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       utcOffset:
-                        description: 'Terraform: utc_offset.'
+                        description: 'Terraform: utc_offset. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       weekIndex:
                         description: 'Terraform: week_index. Allowed values: First,
-                          Fourth, Last, Second, Third.'
+                          Fourth, Last, Second, Third. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - First
                         - Fourth
@@ -1831,15 +1929,17 @@ spec:
                         type: string
                     type: object
                   maintenanceWindowNodeOs:
-                    description: 'Terraform: maintenance_window_node_os.'
+                    description: 'Terraform: maintenance_window_node_os. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       dayOfMonth:
-                        description: 'Terraform: day_of_month.'
-                        type: number
+                        description: 'Terraform: day_of_month. At least 0. At most
+                          31. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       dayOfWeek:
                         description: 'Terraform: day_of_week. Allowed values: Friday,
-                          Monday, Saturday, Sunday, Thursday, Tuesday, Wednesday.'
+                          Monday, Saturday, Sunday, Thursday, Tuesday, Wednesday.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Friday
                         - Monday
@@ -1850,11 +1950,12 @@ spec:
                         - Wednesday
                         type: string
                       duration:
-                        description: 'Terraform: duration. Required.'
-                        type: number
+                        description: 'Terraform: duration. Required. At least 4. At
+                          most 24. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       frequency:
                         description: 'Terraform: frequency. Required. Allowed values:
-                          AbsoluteMonthly, Daily, RelativeMonthly, Weekly.'
+                          AbsoluteMonthly, Daily, RelativeMonthly, Weekly. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - AbsoluteMonthly
                         - Daily
@@ -1862,32 +1963,32 @@ spec:
                         - Weekly
                         type: string
                       interval:
-                        description: 'Terraform: interval. Required.'
-                        type: number
+                        description: 'Terraform: interval. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                        type: integer
                       notAllowed:
-                        description: 'Terraform: not_allowed.'
+                        description: 'Terraform: not_allowed. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           properties:
                             end:
-                              description: 'Terraform: end. Required.'
+                              description: 'Terraform: end. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               type: string
                             start:
-                              description: 'Terraform: start. Required.'
+                              description: 'Terraform: start. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                               type: string
                           type: object
                         type: array
                       startDate:
-                        description: 'Terraform: start_date.'
+                        description: 'Terraform: start_date. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       startTime:
-                        description: 'Terraform: start_time.'
+                        description: 'Terraform: start_time. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       utcOffset:
-                        description: 'Terraform: utc_offset.'
+                        description: 'Terraform: utc_offset. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       weekIndex:
                         description: 'Terraform: week_index. Allowed values: First,
-                          Fourth, Last, Second, Third.'
+                          Fourth, Last, Second, Third. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - First
                         - Fourth
@@ -1897,14 +1998,15 @@ spec:
                         type: string
                     type: object
                   microsoftDefender:
-                    description: 'Terraform: microsoft_defender.'
+                    description: 'Terraform: microsoft_defender. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       logAnalyticsWorkspaceId:
                         description: 'Terraform: log_analytics_workspace_id. Required,
                           and awaited while it is missing. logAnalyticsWorkspaceIdRef
                           or logAnalyticsWorkspaceIdSelector can take it from the
-                          id of Workspace (operationalinsights.azure.terrakind.io).'
+                          id of Workspace (operationalinsights.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       logAnalyticsWorkspaceIdRef:
                         description: 'Names what supplies logAnalyticsWorkspaceId:
@@ -1960,43 +2062,45 @@ spec:
                         type: object
                     type: object
                   monitorMetrics:
-                    description: 'Terraform: monitor_metrics.'
+                    description: 'Terraform: monitor_metrics. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       annotationsAllowed:
-                        description: 'Terraform: annotations_allowed.'
+                        description: 'Terraform: annotations_allowed. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       labelsAllowed:
-                        description: 'Terraform: labels_allowed.'
+                        description: 'Terraform: labels_allowed. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   networkProfile:
-                    description: 'Terraform: network_profile.'
+                    description: 'Terraform: network_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       advancedNetworking:
-                        description: 'Terraform: advanced_networking.'
+                        description: 'Terraform: advanced_networking. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           observabilityEnabled:
-                            description: 'Terraform: observability_enabled. At least
-                              one of observabilityEnabled, securityEnabled is required.'
+                            description: 'Terraform: observability_enabled. Defaults
+                              to false. At least one of observabilityEnabled, securityEnabled
+                              is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: boolean
                           securityEnabled:
-                            description: 'Terraform: security_enabled. At least one
-                              of observabilityEnabled, securityEnabled is required.'
+                            description: 'Terraform: security_enabled. Defaults to
+                              false. At least one of observabilityEnabled, securityEnabled
+                              is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: boolean
                         type: object
                       dnsServiceIp:
-                        description: 'Terraform: dns_service_ip.'
+                        description: 'Terraform: dns_service_ip. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       ipVersions:
                         description: 'Terraform: ip_versions. Allowed values: IPv4,
-                          IPv6.'
+                          IPv6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           enum:
                           - IPv4
@@ -2004,33 +2108,37 @@ spec:
                           type: string
                         type: array
                       loadBalancerProfile:
-                        description: 'Terraform: load_balancer_profile.'
+                        description: 'Terraform: load_balancer_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           backendPoolType:
-                            description: 'Terraform: backend_pool_type. Allowed values:
-                              NodeIP, NodeIPConfiguration.'
+                            description: 'Terraform: backend_pool_type. Defaults to
+                              NodeIPConfiguration. Allowed values: NodeIP, NodeIPConfiguration.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             enum:
                             - NodeIP
                             - NodeIPConfiguration
                             type: string
                           idleTimeoutInMinutes:
-                            description: 'Terraform: idle_timeout_in_minutes.'
-                            type: number
+                            description: 'Terraform: idle_timeout_in_minutes. Defaults
+                              to 30. At least 4. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           managedOutboundIpCount:
-                            description: 'Terraform: managed_outbound_ip_count. Conflicts
-                              with outboundIpAddressIds, outboundIpPrefixIds.'
-                            type: number
+                            description: 'Terraform: managed_outbound_ip_count. At
+                              least 1. At most 100. Conflicts with outboundIpAddressIds,
+                              outboundIpPrefixIds. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           managedOutboundIpv6Count:
                             description: 'Terraform: managed_outbound_ipv6_count.
-                              Conflicts with outboundIpAddressIds, outboundIpPrefixIds.'
-                            type: number
+                              At least 1. At most 100. Conflicts with outboundIpAddressIds,
+                              outboundIpPrefixIds. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           outboundIpAddressIds:
                             description: 'Terraform: outbound_ip_address_ids. outboundIpAddressIdsRefs
                               or outboundIpAddressIdsSelector can take it from the
                               id of PublicIP (network.azure.terrakind.io). Conflicts
                               with managedOutboundIpCount, managedOutboundIpv6Count,
-                              outboundIpPrefixIds.'
+                              outboundIpPrefixIds. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             items:
                               type: string
                             type: array
@@ -2093,7 +2201,7 @@ spec:
                               or outboundIpPrefixIdsSelector can take it from the
                               id of PublicIPPrefix (network.azure.terrakind.io). Conflicts
                               with managedOutboundIpCount, managedOutboundIpv6Count,
-                              outboundIpAddressIds.'
+                              outboundIpAddressIds. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             items:
                               type: string
                             type: array
@@ -2152,44 +2260,47 @@ spec:
                                 type: object
                             type: object
                           outboundPortsAllocated:
-                            description: 'Terraform: outbound_ports_allocated.'
-                            type: number
+                            description: 'Terraform: outbound_ports_allocated. At
+                              least 0. At most 64000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                         type: object
                       loadBalancerSku:
-                        description: 'Terraform: load_balancer_sku. Allowed values:
-                          basic, standard.'
+                        description: 'Terraform: load_balancer_sku. Defaults to standard.
+                          Allowed values: basic, standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - basic
                         - standard
                         type: string
                       natGatewayProfile:
-                        description: 'Terraform: nat_gateway_profile.'
+                        description: 'Terraform: nat_gateway_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           idleTimeoutInMinutes:
-                            description: 'Terraform: idle_timeout_in_minutes.'
-                            type: number
+                            description: 'Terraform: idle_timeout_in_minutes. Defaults
+                              to 4. At least 4. At most 120. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                           managedOutboundIpCount:
-                            description: 'Terraform: managed_outbound_ip_count.'
-                            type: number
+                            description: 'Terraform: managed_outbound_ip_count. At
+                              least 1. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
+                            type: integer
                         type: object
                       networkDataPlane:
-                        description: 'Terraform: network_data_plane. Allowed values:
-                          azure, cilium.'
+                        description: 'Terraform: network_data_plane. Defaults to azure.
+                          Allowed values: azure, cilium. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - azure
                         - cilium
                         type: string
                       networkMode:
                         description: 'Terraform: network_mode. Allowed values: bridge,
-                          transparent.'
+                          transparent. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - bridge
                         - transparent
                         type: string
                       networkPlugin:
                         description: 'Terraform: network_plugin. Required. Allowed
-                          values: azure, kubenet, none.'
+                          values: azure, kubenet, none. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - azure
                         - kubenet
@@ -2197,21 +2308,22 @@ spec:
                         type: string
                       networkPluginMode:
                         description: 'Terraform: network_plugin_mode. Allowed values:
-                          overlay.'
+                          overlay. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - overlay
                         type: string
                       networkPolicy:
                         description: 'Terraform: network_policy. Allowed values: azure,
-                          calico, cilium.'
+                          calico, cilium. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - azure
                         - calico
                         - cilium
                         type: string
                       outboundType:
-                        description: 'Terraform: outbound_type. Allowed values: loadBalancer,
-                          managedNATGateway, none, userAssignedNATGateway, userDefinedRouting.'
+                        description: 'Terraform: outbound_type. Defaults to loadBalancer.
+                          Allowed values: loadBalancer, managedNATGateway, none, userAssignedNATGateway,
+                          userDefinedRouting. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - loadBalancer
                         - managedNATGateway
@@ -2220,25 +2332,26 @@ spec:
                         - userDefinedRouting
                         type: string
                       podCidr:
-                        description: 'Terraform: pod_cidr.'
+                        description: 'Terraform: pod_cidr. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       podCidrs:
-                        description: 'Terraform: pod_cidrs.'
+                        description: 'Terraform: pod_cidrs. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                       serviceCidr:
-                        description: 'Terraform: service_cidr.'
+                        description: 'Terraform: service_cidr. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       serviceCidrs:
-                        description: 'Terraform: service_cidrs.'
+                        description: 'Terraform: service_cidrs. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                     type: object
                   nodeOsUpgradeChannel:
-                    description: 'Terraform: node_os_upgrade_channel. Allowed values:
-                      NodeImage, None, SecurityPatch, Unmanaged.'
+                    description: 'Terraform: node_os_upgrade_channel. Defaults to
+                      NodeImage. Allowed values: NodeImage, None, SecurityPatch, Unmanaged.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     enum:
                     - NodeImage
                     - None
@@ -2246,39 +2359,43 @@ spec:
                     - Unmanaged
                     type: string
                   nodeProvisioningProfile:
-                    description: 'Terraform: node_provisioning_profile.'
+                    description: 'Terraform: node_provisioning_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       defaultNodePools:
-                        description: 'Terraform: default_node_pools. Allowed values:
-                          Auto, None. At least one of defaultNodePools, mode is required.'
+                        description: 'Terraform: default_node_pools. Defaults to Auto.
+                          Allowed values: Auto, None. At least one of defaultNodePools,
+                          mode is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Auto
                         - None
                         type: string
                       mode:
-                        description: 'Terraform: mode. Allowed values: Auto, Manual.
-                          At least one of defaultNodePools, mode is required.'
+                        description: 'Terraform: mode. Defaults to Manual. Allowed
+                          values: Auto, Manual. At least one of defaultNodePools,
+                          mode is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Auto
                         - Manual
                         type: string
                     type: object
                   nodeResourceGroup:
-                    description: 'Terraform: node_resource_group.'
+                    description: 'Terraform: node_resource_group. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   oidcIssuerEnabled:
-                    description: 'Terraform: oidc_issuer_enabled.'
+                    description: 'Terraform: oidc_issuer_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   omsAgent:
-                    description: 'Terraform: oms_agent.'
+                    description: 'Terraform: oms_agent. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       logAnalyticsWorkspaceId:
                         description: 'Terraform: log_analytics_workspace_id. Required,
                           and awaited while it is missing. logAnalyticsWorkspaceIdRef
                           or logAnalyticsWorkspaceIdSelector can take it from the
-                          id of Workspace (operationalinsights.azure.terrakind.io).'
+                          id of Workspace (operationalinsights.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       logAnalyticsWorkspaceIdRef:
                         description: 'Names what supplies logAnalyticsWorkspaceId:
@@ -2333,23 +2450,27 @@ spec:
                             type: object
                         type: object
                       msiAuthForMonitoringEnabled:
-                        description: 'Terraform: msi_auth_for_monitoring_enabled.'
+                        description: 'Terraform: msi_auth_for_monitoring_enabled.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                     type: object
                   openServiceMeshEnabled:
-                    description: 'Terraform: open_service_mesh_enabled.'
+                    description: 'Terraform: open_service_mesh_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   privateClusterEnabled:
-                    description: 'Terraform: private_cluster_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: private_cluster_enabled. Defaults to
+                      false. A change replaces the resource. A protection: while the
+                      cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   privateClusterPublicFqdnEnabled:
-                    description: 'Terraform: private_cluster_public_fqdn_enabled.'
+                    description: 'Terraform: private_cluster_public_fqdn_enabled.
+                      Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   privateDnsZoneId:
-                    description: 'Terraform: private_dns_zone_id. privateDnsZoneIdRef
-                      or privateDnsZoneIdSelector can take it from the id of PrivateDNSZone
-                      (network.azure.terrakind.io).'
+                    description: 'Terraform: private_dns_zone_id. A change replaces
+                      the resource. privateDnsZoneIdRef or privateDnsZoneIdSelector
+                      can take it from the id of PrivateDNSZone (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   privateDnsZoneIdRef:
                     description: 'Names what supplies privateDnsZoneId: the id of
@@ -2404,9 +2525,10 @@ spec:
                         type: object
                     type: object
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -2461,34 +2583,40 @@ spec:
                         type: object
                     type: object
                   roleBasedAccessControlEnabled:
-                    description: 'Terraform: role_based_access_control_enabled. A
-                      protection: while the cloud has true, leaving it out keeps that.'
+                    description: 'Terraform: role_based_access_control_enabled. Defaults
+                      to true. A change replaces the resource. A protection: while
+                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   runCommandEnabled:
-                    description: 'Terraform: run_command_enabled. A protection: while
-                      the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: run_command_enabled. Defaults to true.
+                      A protection: while the cloud has false, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                   serviceMeshProfile:
-                    description: 'Terraform: service_mesh_profile.'
+                    description: 'Terraform: service_mesh_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       certificateAuthority:
-                        description: 'Terraform: certificate_authority.'
+                        description: 'Terraform: certificate_authority. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           certChainObjectName:
-                            description: 'Terraform: cert_chain_object_name. Required.'
+                            description: 'Terraform: cert_chain_object_name. Required.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                           certObjectName:
-                            description: 'Terraform: cert_object_name. Required.'
+                            description: 'Terraform: cert_object_name. Required. See
+                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                           keyObjectName:
-                            description: 'Terraform: key_object_name. Required.'
+                            description: 'Terraform: key_object_name. Required. See
+                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                           keyVaultId:
                             description: 'Terraform: key_vault_id. Required, and awaited
                               while it is missing. keyVaultIdRef or keyVaultIdSelector
-                              can take it from the id of Vault (keyvault.azure.terrakind.io).'
+                              can take it from the id of Vault (keyvault.azure.terrakind.io).
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                           keyVaultIdRef:
                             description: 'Names what supplies keyVaultId: the id of
@@ -2543,37 +2671,41 @@ spec:
                                 type: object
                             type: object
                           rootCertObjectName:
-                            description: 'Terraform: root_cert_object_name. Required.'
+                            description: 'Terraform: root_cert_object_name. Required.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                         type: object
                       externalIngressGatewayEnabled:
-                        description: 'Terraform: external_ingress_gateway_enabled.'
+                        description: 'Terraform: external_ingress_gateway_enabled.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       internalIngressGatewayEnabled:
-                        description: 'Terraform: internal_ingress_gateway_enabled.'
+                        description: 'Terraform: internal_ingress_gateway_enabled.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       mode:
-                        description: 'Terraform: mode. Required. Allowed values: Istio.'
+                        description: 'Terraform: mode. Required. Allowed values: Istio.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Istio
                         type: string
                       revisions:
-                        description: 'Terraform: revisions. Required.'
+                        description: 'Terraform: revisions. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                     type: object
                   servicePrincipal:
                     description: 'Terraform: service_principal. At least one of identity,
-                      servicePrincipal is required. Conflicts with identity.'
+                      servicePrincipal is required. Conflicts with identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       clientId:
-                        description: 'Terraform: client_id. Required.'
+                        description: 'Terraform: client_id. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       clientSecretSecretRef:
                         description: 'Terraform: client_secret. Required. Names the
-                          key of a Secret that holds the value.'
+                          key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         properties:
                           generate:
                             description: Generate a random password into that key
@@ -2591,33 +2723,38 @@ spec:
                         type: object
                     type: object
                   skuTier:
-                    description: 'Terraform: sku_tier. Allowed values: Free, Premium,
-                      Standard.'
+                    description: 'Terraform: sku_tier. Defaults to Free. Allowed values:
+                      Free, Premium, Standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     enum:
                     - Free
                     - Premium
                     - Standard
                     type: string
                   storageProfile:
-                    description: 'Terraform: storage_profile.'
+                    description: 'Terraform: storage_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       blobDriverEnabled:
-                        description: 'Terraform: blob_driver_enabled.'
+                        description: 'Terraform: blob_driver_enabled. Defaults to
+                          false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       diskDriverEnabled:
-                        description: 'Terraform: disk_driver_enabled.'
+                        description: 'Terraform: disk_driver_enabled. Defaults to
+                          true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       fileDriverEnabled:
-                        description: 'Terraform: file_driver_enabled.'
+                        description: 'Terraform: file_driver_enabled. Defaults to
+                          true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       snapshotControllerEnabled:
-                        description: 'Terraform: snapshot_controller_enabled.'
+                        description: 'Terraform: snapshot_controller_enabled. Defaults
+                          to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                     type: object
                   supportPlan:
-                    description: 'Terraform: support_plan. Allowed values: AKSLongTermSupport,
-                      KubernetesOfficial.'
+                    description: 'Terraform: support_plan. Defaults to KubernetesOfficial.
+                      Allowed values: AKSLongTermSupport, KubernetesOfficial. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     enum:
                     - AKSLongTermSupport
                     - KubernetesOfficial
@@ -2625,44 +2762,46 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                     type: object
                   upgradeOverride:
-                    description: 'Terraform: upgrade_override.'
+                    description: 'Terraform: upgrade_override. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       effectiveUntil:
-                        description: 'Terraform: effective_until.'
+                        description: 'Terraform: effective_until. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       forceUpgradeEnabled:
-                        description: 'Terraform: force_upgrade_enabled. Required.'
+                        description: 'Terraform: force_upgrade_enabled. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                     type: object
                   webAppRouting:
-                    description: 'Terraform: web_app_routing.'
+                    description: 'Terraform: web_app_routing. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       defaultNginxController:
-                        description: 'Terraform: default_nginx_controller. Allowed
-                          values: AnnotationControlled, External, Internal, None.'
+                        description: 'Terraform: default_nginx_controller. Defaults
+                          to AnnotationControlled. Allowed values: AnnotationControlled,
+                          External, Internal, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - AnnotationControlled
                         - External
@@ -2672,7 +2811,8 @@ spec:
                       dnsZoneIds:
                         description: 'Terraform: dns_zone_ids. Required, and awaited
                           while it is missing. dnsZoneIdsRefs or dnsZoneIdsSelector
-                          can take it from the id of DNSZone (network.azure.terrakind.io).'
+                          can take it from the id of DNSZone (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
@@ -2732,12 +2872,12 @@ spec:
                         type: object
                     type: object
                   windowsProfile:
-                    description: 'Terraform: windows_profile.'
+                    description: 'Terraform: windows_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       adminPasswordSecretRef:
                         description: 'Terraform: admin_password. Required. Names the
-                          key of a Secret that holds the value.'
+                          key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         properties:
                           generate:
                             description: Generate a random password into that key
@@ -2754,38 +2894,43 @@ spec:
                         - name
                         type: object
                       adminUsername:
-                        description: 'Terraform: admin_username. Required.'
+                        description: 'Terraform: admin_username. Required. A change
+                          replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       gmsa:
-                        description: 'Terraform: gmsa.'
+                        description: 'Terraform: gmsa. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         nullable: true
                         properties:
                           dnsServer:
-                            description: 'Terraform: dns_server. Required.'
+                            description: 'Terraform: dns_server. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                           rootDomain:
-                            description: 'Terraform: root_domain. Required.'
+                            description: 'Terraform: root_domain. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                             type: string
                         type: object
                       license:
-                        description: 'Terraform: license. Allowed values: Windows_Server.'
+                        description: 'Terraform: license. Allowed values: Windows_Server.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         enum:
                         - Windows_Server
                         type: string
                     type: object
                   workloadAutoscalerProfile:
-                    description: 'Terraform: workload_autoscaler_profile.'
+                    description: 'Terraform: workload_autoscaler_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     nullable: true
                     properties:
                       kedaEnabled:
-                        description: 'Terraform: keda_enabled.'
+                        description: 'Terraform: keda_enabled. Defaults to false.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                       verticalPodAutoscalerEnabled:
-                        description: 'Terraform: vertical_pod_autoscaler_enabled.'
+                        description: 'Terraform: vertical_pod_autoscaler_enabled.
+                          Defaults to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: boolean
                     type: object
                   workloadIdentityEnabled:
-                    description: 'Terraform: workload_identity_enabled.'
+                    description: 'Terraform: workload_identity_enabled. Defaults to
+                      false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: boolean
                 type: object
               initProvider:
@@ -2934,7 +3079,7 @@ spec:
                       maxNodeProvisioningTime:
                         type: string
                       maxUnreadyNodes:
-                        type: number
+                        type: integer
                       maxUnreadyPercentage:
                         type: number
                       newPodScaleUpDelay:
@@ -3083,11 +3228,11 @@ spec:
                               type: string
                             type: array
                           containerLogMaxFiles:
-                            type: number
+                            type: integer
                           containerLogMaxLine:
-                            type: number
+                            type: integer
                           containerLogMaxSizeMb:
-                            type: number
+                            type: integer
                           cpuCfsQuotaEnabled:
                             type: boolean
                           cpuCfsQuotaPeriod:
@@ -3098,11 +3243,11 @@ spec:
                             - static
                             type: string
                           imageGcHighThreshold:
-                            type: number
+                            type: integer
                           imageGcLowThreshold:
-                            type: number
+                            type: integer
                           podMaxPid:
-                            type: number
+                            type: integer
                           topologyManagerPolicy:
                             enum:
                             - best-effort
@@ -3120,68 +3265,68 @@ spec:
                         nullable: true
                         properties:
                           swapFileSizeMb:
-                            type: number
+                            type: integer
                           sysctlConfig:
                             nullable: true
                             properties:
                               fsAioMaxNr:
-                                type: number
+                                type: integer
                               fsFileMax:
-                                type: number
+                                type: integer
                               fsInotifyMaxUserWatches:
-                                type: number
+                                type: integer
                               fsNrOpen:
-                                type: number
+                                type: integer
                               kernelThreadsMax:
-                                type: number
+                                type: integer
                               netCoreNetdevMaxBacklog:
-                                type: number
+                                type: integer
                               netCoreOptmemMax:
-                                type: number
+                                type: integer
                               netCoreRmemDefault:
-                                type: number
+                                type: integer
                               netCoreRmemMax:
-                                type: number
+                                type: integer
                               netCoreSomaxconn:
-                                type: number
+                                type: integer
                               netCoreWmemDefault:
-                                type: number
+                                type: integer
                               netCoreWmemMax:
-                                type: number
+                                type: integer
                               netIpv4IpLocalPortRangeMax:
-                                type: number
+                                type: integer
                               netIpv4IpLocalPortRangeMin:
-                                type: number
+                                type: integer
                               netIpv4NeighDefaultGcThresh1:
-                                type: number
+                                type: integer
                               netIpv4NeighDefaultGcThresh2:
-                                type: number
+                                type: integer
                               netIpv4NeighDefaultGcThresh3:
-                                type: number
+                                type: integer
                               netIpv4TcpFinTimeout:
-                                type: number
+                                type: integer
                               netIpv4TcpKeepaliveIntvl:
-                                type: number
+                                type: integer
                               netIpv4TcpKeepaliveProbes:
-                                type: number
+                                type: integer
                               netIpv4TcpKeepaliveTime:
-                                type: number
+                                type: integer
                               netIpv4TcpMaxSynBacklog:
-                                type: number
+                                type: integer
                               netIpv4TcpMaxTwBuckets:
-                                type: number
+                                type: integer
                               netIpv4TcpTwReuse:
                                 type: boolean
                               netNetfilterNfConntrackBuckets:
-                                type: number
+                                type: integer
                               netNetfilterNfConntrackMax:
-                                type: number
+                                type: integer
                               vmMaxMapCount:
-                                type: number
+                                type: integer
                               vmSwappiness:
-                                type: number
+                                type: integer
                               vmVfsCachePressure:
-                                type: number
+                                type: integer
                             type: object
                           transparentHugePage:
                             enum:
@@ -3205,15 +3350,15 @@ spec:
                             type: string
                         type: object
                       maxCount:
-                        type: number
+                        type: integer
                       maxPods:
-                        type: number
+                        type: integer
                       minCount:
-                        type: number
+                        type: integer
                       name:
                         type: string
                       nodeCount:
-                        type: number
+                        type: integer
                       nodeLabels:
                         additionalProperties:
                           type: string
@@ -3226,9 +3371,9 @@ spec:
                             items:
                               properties:
                                 portEnd:
-                                  type: number
+                                  type: integer
                                 portStart:
-                                  type: number
+                                  type: integer
                                 protocol:
                                   enum:
                                   - TCP
@@ -3353,7 +3498,7 @@ spec:
                       orchestratorVersion:
                         type: string
                       osDiskSizeGb:
-                        type: number
+                        type: integer
                       osDiskType:
                         enum:
                         - Ephemeral
@@ -3493,11 +3638,11 @@ spec:
                         nullable: true
                         properties:
                           drainTimeoutInMinutes:
-                            type: number
+                            type: integer
                           maxSurge:
                             type: string
                           nodeSoakDurationInMinutes:
-                            type: number
+                            type: integer
                           undrainableNodeBehavior:
                             pattern: ^(?i)(Cordon|Schedule)$
                             type: string
@@ -3663,7 +3808,7 @@ spec:
                   imageCleanerEnabled:
                     type: boolean
                   imageCleanerIntervalHours:
-                    type: number
+                    type: integer
                   ingressApplicationGateway:
                     nullable: true
                     properties:
@@ -4028,7 +4173,7 @@ spec:
                               type: string
                             hours:
                               items:
-                                type: number
+                                type: integer
                               type: array
                           type: object
                         type: array
@@ -4046,7 +4191,7 @@ spec:
                     nullable: true
                     properties:
                       dayOfMonth:
-                        type: number
+                        type: integer
                       dayOfWeek:
                         enum:
                         - Friday
@@ -4058,7 +4203,7 @@ spec:
                         - Wednesday
                         type: string
                       duration:
-                        type: number
+                        type: integer
                       frequency:
                         enum:
                         - AbsoluteMonthly
@@ -4067,7 +4212,7 @@ spec:
                         - Weekly
                         type: string
                       interval:
-                        type: number
+                        type: integer
                       notAllowed:
                         items:
                           properties:
@@ -4096,7 +4241,7 @@ spec:
                     nullable: true
                     properties:
                       dayOfMonth:
-                        type: number
+                        type: integer
                       dayOfWeek:
                         enum:
                         - Friday
@@ -4108,7 +4253,7 @@ spec:
                         - Wednesday
                         type: string
                       duration:
-                        type: number
+                        type: integer
                       frequency:
                         enum:
                         - AbsoluteMonthly
@@ -4117,7 +4262,7 @@ spec:
                         - Weekly
                         type: string
                       interval:
-                        type: number
+                        type: integer
                       notAllowed:
                         items:
                           properties:
@@ -4235,11 +4380,11 @@ spec:
                             - NodeIPConfiguration
                             type: string
                           idleTimeoutInMinutes:
-                            type: number
+                            type: integer
                           managedOutboundIpCount:
-                            type: number
+                            type: integer
                           managedOutboundIpv6Count:
-                            type: number
+                            type: integer
                           outboundIpAddressIds:
                             items:
                               type: string
@@ -4349,7 +4494,7 @@ spec:
                                 type: object
                             type: object
                           outboundPortsAllocated:
-                            type: number
+                            type: integer
                         type: object
                       loadBalancerSku:
                         enum:
@@ -4360,9 +4505,9 @@ spec:
                         nullable: true
                         properties:
                           idleTimeoutInMinutes:
-                            type: number
+                            type: integer
                           managedOutboundIpCount:
-                            type: number
+                            type: integer
                         type: object
                       networkDataPlane:
                         enum:

@@ -67,31 +67,32 @@ spec:
                 nullable: true
                 properties:
                   autoScalingEnabled:
-                    description: 'Terraform: auto_scaling_enabled.'
+                    description: 'Terraform: auto_scaling_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: boolean
                   capacityReservationGroupId:
-                    description: 'Terraform: capacity_reservation_group_id.'
+                    description: 'Terraform: capacity_reservation_group_id. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   evictionPolicy:
-                    description: 'Terraform: eviction_policy. Allowed values: Deallocate,
-                      Delete.'
+                    description: 'Terraform: eviction_policy. A change replaces the
+                      resource. Allowed values: Deallocate, Delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - Deallocate
                     - Delete
                     type: string
                   fipsEnabled:
-                    description: 'Terraform: fips_enabled.'
+                    description: 'Terraform: fips_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: boolean
                   gpuDriver:
-                    description: 'Terraform: gpu_driver. Allowed values: Install,
-                      None.'
+                    description: 'Terraform: gpu_driver. A change replaces the resource.
+                      Allowed values: Install, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - Install
                     - None
                     type: string
                   gpuInstance:
-                    description: 'Terraform: gpu_instance. Allowed values: MIG1g,
-                      MIG2g, MIG3g, MIG4g, MIG7g.'
+                    description: 'Terraform: gpu_instance. A change replaces the resource.
+                      Allowed values: MIG1g, MIG2g, MIG3g, MIG4g, MIG7g. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - MIG1g
                     - MIG2g
@@ -101,56 +102,61 @@ spec:
                     type: string
                   hostEncryptionEnabled:
                     description: 'Terraform: host_encryption_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: boolean
                   hostGroupId:
-                    description: 'Terraform: host_group_id.'
+                    description: 'Terraform: host_group_id. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   kubeletConfig:
-                    description: 'Terraform: kubelet_config.'
+                    description: 'Terraform: kubelet_config. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     properties:
                       allowedUnsafeSysctls:
-                        description: 'Terraform: allowed_unsafe_sysctls.'
+                        description: 'Terraform: allowed_unsafe_sysctls. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         items:
                           type: string
                         type: array
                       containerLogMaxFiles:
-                        description: 'Terraform: container_log_max_files. Conflicts
-                          with containerLogMaxLine.'
-                        type: number
+                        description: 'Terraform: container_log_max_files. At least
+                          2. Conflicts with containerLogMaxLine. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       containerLogMaxLine:
                         description: 'Terraform: container_log_max_line. Deprecated.
-                          Conflicts with containerLogMaxFiles.'
-                        type: number
+                          At least 2. Conflicts with containerLogMaxFiles. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       containerLogMaxSizeMb:
-                        description: 'Terraform: container_log_max_size_mb.'
-                        type: number
+                        description: 'Terraform: container_log_max_size_mb. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       cpuCfsQuotaEnabled:
-                        description: 'Terraform: cpu_cfs_quota_enabled.'
+                        description: 'Terraform: cpu_cfs_quota_enabled. Defaults to
+                          true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: boolean
                       cpuCfsQuotaPeriod:
-                        description: 'Terraform: cpu_cfs_quota_period.'
+                        description: 'Terraform: cpu_cfs_quota_period. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: string
                       cpuManagerPolicy:
                         description: 'Terraform: cpu_manager_policy. Allowed values:
-                          none, static.'
+                          none, static. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         enum:
                         - none
                         - static
                         type: string
                       imageGcHighThreshold:
-                        description: 'Terraform: image_gc_high_threshold.'
-                        type: number
+                        description: 'Terraform: image_gc_high_threshold. At least
+                          0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       imageGcLowThreshold:
-                        description: 'Terraform: image_gc_low_threshold.'
-                        type: number
+                        description: 'Terraform: image_gc_low_threshold. At least
+                          0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       podMaxPid:
-                        description: 'Terraform: pod_max_pid.'
-                        type: number
+                        description: 'Terraform: pod_max_pid. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       topologyManagerPolicy:
                         description: 'Terraform: topology_manager_policy. Allowed
-                          values: best-effort, none, restricted, single-numa-node.'
+                          values: best-effort, none, restricted, single-numa-node.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         enum:
                         - best-effort
                         - none
@@ -160,15 +166,16 @@ spec:
                     type: object
                   kubeletDiskType:
                     description: 'Terraform: kubelet_disk_type. Allowed values: OS,
-                      Temporary.'
+                      Temporary. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - OS
                     - Temporary
                     type: string
                   kubernetesClusterId:
-                    description: 'Terraform: kubernetes_cluster_id. Required, and
-                      awaited while it is missing. kubernetesClusterIdRef or kubernetesClusterIdSelector
-                      can take it from the id of AKSCluster (containerservice.azure.terrakind.io).'
+                    description: 'Terraform: kubernetes_cluster_id. A change replaces
+                      the resource. Required, and awaited while it is missing. kubernetesClusterIdRef
+                      or kubernetesClusterIdSelector can take it from the id of AKSCluster
+                      (containerservice.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   kubernetesClusterIdRef:
                     description: 'Names what supplies kubernetesClusterId: the id
@@ -223,107 +230,136 @@ spec:
                         type: object
                     type: object
                   linuxOsConfig:
-                    description: 'Terraform: linux_os_config.'
+                    description: 'Terraform: linux_os_config. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     properties:
                       swapFileSizeMb:
-                        description: 'Terraform: swap_file_size_mb.'
-                        type: number
+                        description: 'Terraform: swap_file_size_mb. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       sysctlConfig:
-                        description: 'Terraform: sysctl_config.'
+                        description: 'Terraform: sysctl_config. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         nullable: true
                         properties:
                           fsAioMaxNr:
-                            description: 'Terraform: fs_aio_max_nr.'
-                            type: number
+                            description: 'Terraform: fs_aio_max_nr. At least 65536.
+                              At most 6553500. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           fsFileMax:
-                            description: 'Terraform: fs_file_max.'
-                            type: number
+                            description: 'Terraform: fs_file_max. At least 8192. At
+                              most 12000500. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           fsInotifyMaxUserWatches:
-                            description: 'Terraform: fs_inotify_max_user_watches.'
-                            type: number
+                            description: 'Terraform: fs_inotify_max_user_watches.
+                              At least 781250. At most 2097152. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           fsNrOpen:
-                            description: 'Terraform: fs_nr_open.'
-                            type: number
+                            description: 'Terraform: fs_nr_open. At least 8192. At
+                              most 20000500. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           kernelThreadsMax:
-                            description: 'Terraform: kernel_threads_max.'
-                            type: number
+                            description: 'Terraform: kernel_threads_max. At least
+                              20. At most 513785. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netCoreNetdevMaxBacklog:
-                            description: 'Terraform: net_core_netdev_max_backlog.'
-                            type: number
+                            description: 'Terraform: net_core_netdev_max_backlog.
+                              At least 1000. At most 3240000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netCoreOptmemMax:
-                            description: 'Terraform: net_core_optmem_max.'
-                            type: number
+                            description: 'Terraform: net_core_optmem_max. At least
+                              20480. At most 4194304. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netCoreRmemDefault:
-                            description: 'Terraform: net_core_rmem_default.'
-                            type: number
+                            description: 'Terraform: net_core_rmem_default. At least
+                              212992. At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netCoreRmemMax:
-                            description: 'Terraform: net_core_rmem_max.'
-                            type: number
+                            description: 'Terraform: net_core_rmem_max. At least 212992.
+                              At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netCoreSomaxconn:
-                            description: 'Terraform: net_core_somaxconn.'
-                            type: number
+                            description: 'Terraform: net_core_somaxconn. At least
+                              4096. At most 3240000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netCoreWmemDefault:
-                            description: 'Terraform: net_core_wmem_default.'
-                            type: number
+                            description: 'Terraform: net_core_wmem_default. At least
+                              212992. At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netCoreWmemMax:
-                            description: 'Terraform: net_core_wmem_max.'
-                            type: number
+                            description: 'Terraform: net_core_wmem_max. At least 212992.
+                              At most 134217728. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4IpLocalPortRangeMax:
-                            description: 'Terraform: net_ipv4_ip_local_port_range_max.'
-                            type: number
+                            description: 'Terraform: net_ipv4_ip_local_port_range_max.
+                              At least 32768. At most 65535. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4IpLocalPortRangeMin:
-                            description: 'Terraform: net_ipv4_ip_local_port_range_min.'
-                            type: number
+                            description: 'Terraform: net_ipv4_ip_local_port_range_min.
+                              At least 1024. At most 60999. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4NeighDefaultGcThresh1:
-                            description: 'Terraform: net_ipv4_neigh_default_gc_thresh1.'
-                            type: number
+                            description: 'Terraform: net_ipv4_neigh_default_gc_thresh1.
+                              At least 128. At most 80000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4NeighDefaultGcThresh2:
-                            description: 'Terraform: net_ipv4_neigh_default_gc_thresh2.'
-                            type: number
+                            description: 'Terraform: net_ipv4_neigh_default_gc_thresh2.
+                              At least 512. At most 90000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4NeighDefaultGcThresh3:
-                            description: 'Terraform: net_ipv4_neigh_default_gc_thresh3.'
-                            type: number
+                            description: 'Terraform: net_ipv4_neigh_default_gc_thresh3.
+                              At least 1024. At most 100000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4TcpFinTimeout:
-                            description: 'Terraform: net_ipv4_tcp_fin_timeout.'
-                            type: number
+                            description: 'Terraform: net_ipv4_tcp_fin_timeout. At
+                              least 5. At most 120. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4TcpKeepaliveIntvl:
-                            description: 'Terraform: net_ipv4_tcp_keepalive_intvl.'
-                            type: number
+                            description: 'Terraform: net_ipv4_tcp_keepalive_intvl.
+                              At least 10. At most 90. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4TcpKeepaliveProbes:
-                            description: 'Terraform: net_ipv4_tcp_keepalive_probes.'
-                            type: number
+                            description: 'Terraform: net_ipv4_tcp_keepalive_probes.
+                              At least 1. At most 15. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4TcpKeepaliveTime:
-                            description: 'Terraform: net_ipv4_tcp_keepalive_time.'
-                            type: number
+                            description: 'Terraform: net_ipv4_tcp_keepalive_time.
+                              At least 30. At most 432000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4TcpMaxSynBacklog:
-                            description: 'Terraform: net_ipv4_tcp_max_syn_backlog.'
-                            type: number
+                            description: 'Terraform: net_ipv4_tcp_max_syn_backlog.
+                              At least 128. At most 3240000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4TcpMaxTwBuckets:
-                            description: 'Terraform: net_ipv4_tcp_max_tw_buckets.'
-                            type: number
+                            description: 'Terraform: net_ipv4_tcp_max_tw_buckets.
+                              At least 8000. At most 1440000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netIpv4TcpTwReuse:
-                            description: 'Terraform: net_ipv4_tcp_tw_reuse.'
+                            description: 'Terraform: net_ipv4_tcp_tw_reuse. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                             type: boolean
                           netNetfilterNfConntrackBuckets:
-                            description: 'Terraform: net_netfilter_nf_conntrack_buckets.'
-                            type: number
+                            description: 'Terraform: net_netfilter_nf_conntrack_buckets.
+                              At least 65536. At most 524288. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           netNetfilterNfConntrackMax:
-                            description: 'Terraform: net_netfilter_nf_conntrack_max.'
-                            type: number
+                            description: 'Terraform: net_netfilter_nf_conntrack_max.
+                              At least 131072. At most 2097152. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           vmMaxMapCount:
-                            description: 'Terraform: vm_max_map_count.'
-                            type: number
+                            description: 'Terraform: vm_max_map_count. At least 65530.
+                              At most 262144. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           vmSwappiness:
-                            description: 'Terraform: vm_swappiness.'
-                            type: number
+                            description: 'Terraform: vm_swappiness. At least 0. At
+                              most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                           vmVfsCachePressure:
-                            description: 'Terraform: vm_vfs_cache_pressure.'
-                            type: number
+                            description: 'Terraform: vm_vfs_cache_pressure. At least
+                              0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                            type: integer
                         type: object
                       transparentHugePage:
                         description: 'Terraform: transparent_huge_page. Allowed values:
-                          always, madvise, never. Conflicts with transparentHugePageEnabled.'
+                          always, madvise, never. Conflicts with transparentHugePageEnabled.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         enum:
                         - always
                         - madvise
@@ -331,7 +367,8 @@ spec:
                         type: string
                       transparentHugePageDefrag:
                         description: 'Terraform: transparent_huge_page_defrag. Allowed
-                          values: always, defer, defer+madvise, madvise, never.'
+                          values: always, defer, defer+madvise, madvise, never. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         enum:
                         - always
                         - defer
@@ -341,7 +378,8 @@ spec:
                         type: string
                       transparentHugePageEnabled:
                         description: 'Terraform: transparent_huge_page_enabled. Deprecated.
-                          Allowed values: always, madvise, never. Conflicts with transparentHugePage.'
+                          Allowed values: always, madvise, never. Conflicts with transparentHugePage.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         enum:
                         - always
                         - madvise
@@ -349,50 +387,56 @@ spec:
                         type: string
                     type: object
                   maxCount:
-                    description: 'Terraform: max_count.'
-                    type: number
+                    description: 'Terraform: max_count. At least 0. At most 1000.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                    type: integer
                   maxPods:
-                    description: 'Terraform: max_pods.'
-                    type: number
+                    description: 'Terraform: max_pods. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                    type: integer
                   minCount:
-                    description: 'Terraform: min_count.'
-                    type: number
+                    description: 'Terraform: min_count. At least 0. At most 1000.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                    type: integer
                   mode:
-                    description: 'Terraform: mode. Allowed values: System, User.'
+                    description: 'Terraform: mode. Defaults to User. Allowed values:
+                      System, User. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - System
                     - User
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   nodeCount:
-                    description: 'Terraform: node_count.'
-                    type: number
+                    description: 'Terraform: node_count. At least 0. At most 1000.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                    type: integer
                   nodeLabels:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: node_labels.'
+                    description: 'Terraform: node_labels. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     type: object
                   nodeNetworkProfile:
-                    description: 'Terraform: node_network_profile.'
+                    description: 'Terraform: node_network_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     properties:
                       allowedHostPorts:
-                        description: 'Terraform: allowed_host_ports.'
+                        description: 'Terraform: allowed_host_ports. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         items:
                           properties:
                             portEnd:
-                              description: 'Terraform: port_end.'
-                              type: number
+                              description: 'Terraform: port_end. At least 1. At most
+                                65535. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                              type: integer
                             portStart:
-                              description: 'Terraform: port_start.'
-                              type: number
+                              description: 'Terraform: port_start. At least 1. At
+                                most 65535. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                              type: integer
                             protocol:
                               description: 'Terraform: protocol. Allowed values: TCP,
-                                UDP.'
+                                UDP. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                               enum:
                               - TCP
                               - UDP
@@ -402,7 +446,8 @@ spec:
                       applicationSecurityGroupIds:
                         description: 'Terraform: application_security_group_ids. applicationSecurityGroupIdsRefs
                           or applicationSecurityGroupIdsSelector can take it from
-                          the id of ApplicationSecurityGroup (network.azure.terrakind.io).'
+                          the id of ApplicationSecurityGroup (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         items:
                           type: string
                         type: array
@@ -463,17 +508,19 @@ spec:
                       nodePublicIpTags:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: node_public_ip_tags.'
+                        description: 'Terraform: node_public_ip_tags. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         nullable: true
                         type: object
                     type: object
                   nodePublicIpEnabled:
-                    description: 'Terraform: node_public_ip_enabled.'
+                    description: 'Terraform: node_public_ip_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: boolean
                   nodePublicIpPrefixId:
-                    description: 'Terraform: node_public_ip_prefix_id. nodePublicIpPrefixIdRef
-                      or nodePublicIpPrefixIdSelector can take it from the id of PublicIPPrefix
-                      (network.azure.terrakind.io).'
+                    description: 'Terraform: node_public_ip_prefix_id. A change replaces
+                      the resource. nodePublicIpPrefixIdRef or nodePublicIpPrefixIdSelector
+                      can take it from the id of PublicIPPrefix (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   nodePublicIpPrefixIdRef:
                     description: 'Names what supplies nodePublicIpPrefixId: the id
@@ -528,26 +575,27 @@ spec:
                         type: object
                     type: object
                   nodeTaints:
-                    description: 'Terraform: node_taints.'
+                    description: 'Terraform: node_taints. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     items:
                       type: string
                     type: array
                   orchestratorVersion:
-                    description: 'Terraform: orchestrator_version.'
+                    description: 'Terraform: orchestrator_version. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   osDiskSizeGb:
-                    description: 'Terraform: os_disk_size_gb.'
-                    type: number
+                    description: 'Terraform: os_disk_size_gb. At least 1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                    type: integer
                   osDiskType:
-                    description: 'Terraform: os_disk_type. Allowed values: Ephemeral,
-                      Managed.'
+                    description: 'Terraform: os_disk_type. Defaults to Managed. Allowed
+                      values: Ephemeral, Managed. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - Ephemeral
                     - Managed
                     type: string
                   osSku:
                     description: 'Terraform: os_sku. Allowed values: AzureLinux, AzureLinux3,
-                      Ubuntu, Ubuntu2204, Ubuntu2404, Windows2019, Windows2022.'
+                      Ubuntu, Ubuntu2204, Ubuntu2404, Windows2019, Windows2022. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - AzureLinux
                     - AzureLinux3
@@ -558,14 +606,16 @@ spec:
                     - Windows2022
                     type: string
                   osType:
-                    description: 'Terraform: os_type. Allowed values: Linux, Windows.'
+                    description: 'Terraform: os_type. Defaults to Linux. A change
+                      replaces the resource. Allowed values: Linux, Windows. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - Linux
                     - Windows
                     type: string
                   podSubnetId:
                     description: 'Terraform: pod_subnet_id. podSubnetIdRef or podSubnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).'
+                      can take it from the id of Subnet (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   podSubnetIdRef:
                     description: 'Names what supplies podSubnetId: the id of Subnet
@@ -620,15 +670,17 @@ spec:
                         type: object
                     type: object
                   priority:
-                    description: 'Terraform: priority. Allowed values: Regular, Spot.'
+                    description: 'Terraform: priority. Defaults to Regular. A change
+                      replaces the resource. Allowed values: Regular, Spot. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - Regular
                     - Spot
                     type: string
                   proximityPlacementGroupId:
-                    description: 'Terraform: proximity_placement_group_id. proximityPlacementGroupIdRef
-                      or proximityPlacementGroupIdSelector can take it from the id
-                      of ProximityPlacementGroup (compute.azure.terrakind.io).'
+                    description: 'Terraform: proximity_placement_group_id. A change
+                      replaces the resource. proximityPlacementGroupIdRef or proximityPlacementGroupIdSelector
+                      can take it from the id of ProximityPlacementGroup (compute.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   proximityPlacementGroupIdRef:
                     description: 'Names what supplies proximityPlacementGroupId: the
@@ -683,75 +735,82 @@ spec:
                         type: object
                     type: object
                   scaleDownMode:
-                    description: 'Terraform: scale_down_mode. Allowed values: Deallocate,
-                      Delete.'
+                    description: 'Terraform: scale_down_mode. Defaults to Delete.
+                      Allowed values: Deallocate, Delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - Deallocate
                     - Delete
                     type: string
                   snapshotId:
-                    description: 'Terraform: snapshot_id.'
+                    description: 'Terraform: snapshot_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   spotMaxPrice:
-                    description: 'Terraform: spot_max_price.'
+                    description: 'Terraform: spot_max_price. Defaults to -1. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: number
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     type: object
                   temporaryNameForRotation:
-                    description: 'Terraform: temporary_name_for_rotation.'
+                    description: 'Terraform: temporary_name_for_rotation. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: string
                     type: object
                   ultraSsdEnabled:
-                    description: 'Terraform: ultra_ssd_enabled.'
+                    description: 'Terraform: ultra_ssd_enabled. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: boolean
                   upgradeSettings:
-                    description: 'Terraform: upgrade_settings.'
+                    description: 'Terraform: upgrade_settings. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     properties:
                       drainTimeoutInMinutes:
-                        description: 'Terraform: drain_timeout_in_minutes.'
-                        type: number
+                        description: 'Terraform: drain_timeout_in_minutes. At least
+                          0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       maxSurge:
-                        description: 'Terraform: max_surge. Conflicts with maxUnavailable.'
+                        description: 'Terraform: max_surge. Conflicts with maxUnavailable.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: string
                       maxUnavailable:
-                        description: 'Terraform: max_unavailable. Conflicts with maxSurge.'
+                        description: 'Terraform: max_unavailable. Conflicts with maxSurge.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: string
                       nodeSoakDurationInMinutes:
-                        description: 'Terraform: node_soak_duration_in_minutes.'
-                        type: number
+                        description: 'Terraform: node_soak_duration_in_minutes. At
+                          least 0. At most 30. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                        type: integer
                       undrainableNodeBehavior:
                         description: 'Terraform: undrainable_node_behavior. Allowed
-                          values: Cordon, Schedule. Case does not matter.'
+                          values: Cordon, Schedule. Case does not matter. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         pattern: ^(?i)(Cordon|Schedule)$
                         type: string
                     type: object
                   vmSize:
-                    description: 'Terraform: vm_size.'
+                    description: 'Terraform: vm_size. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   vnetSubnetId:
                     description: 'Terraform: vnet_subnet_id. vnetSubnetIdRef or vnetSubnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).'
+                      can take it from the id of Subnet (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   vnetSubnetIdRef:
                     description: 'Names what supplies vnetSubnetId: the id of Subnet
@@ -806,22 +865,23 @@ spec:
                         type: object
                     type: object
                   windowsProfile:
-                    description: 'Terraform: windows_profile.'
+                    description: 'Terraform: windows_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     nullable: true
                     properties:
                       outboundNatEnabled:
-                        description: 'Terraform: outbound_nat_enabled.'
+                        description: 'Terraform: outbound_nat_enabled. Defaults to
+                          true. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                         type: boolean
                     type: object
                   workloadRuntime:
                     description: 'Terraform: workload_runtime. Allowed values: OCIContainer,
-                      WasmWasi.'
+                      WasmWasi. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     enum:
                     - OCIContainer
                     - WasmWasi
                     type: string
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     items:
                       type: string
                     type: array
@@ -867,11 +927,11 @@ spec:
                           type: string
                         type: array
                       containerLogMaxFiles:
-                        type: number
+                        type: integer
                       containerLogMaxLine:
-                        type: number
+                        type: integer
                       containerLogMaxSizeMb:
-                        type: number
+                        type: integer
                       cpuCfsQuotaEnabled:
                         type: boolean
                       cpuCfsQuotaPeriod:
@@ -882,11 +942,11 @@ spec:
                         - static
                         type: string
                       imageGcHighThreshold:
-                        type: number
+                        type: integer
                       imageGcLowThreshold:
-                        type: number
+                        type: integer
                       podMaxPid:
-                        type: number
+                        type: integer
                       topologyManagerPolicy:
                         enum:
                         - best-effort
@@ -954,68 +1014,68 @@ spec:
                     nullable: true
                     properties:
                       swapFileSizeMb:
-                        type: number
+                        type: integer
                       sysctlConfig:
                         nullable: true
                         properties:
                           fsAioMaxNr:
-                            type: number
+                            type: integer
                           fsFileMax:
-                            type: number
+                            type: integer
                           fsInotifyMaxUserWatches:
-                            type: number
+                            type: integer
                           fsNrOpen:
-                            type: number
+                            type: integer
                           kernelThreadsMax:
-                            type: number
+                            type: integer
                           netCoreNetdevMaxBacklog:
-                            type: number
+                            type: integer
                           netCoreOptmemMax:
-                            type: number
+                            type: integer
                           netCoreRmemDefault:
-                            type: number
+                            type: integer
                           netCoreRmemMax:
-                            type: number
+                            type: integer
                           netCoreSomaxconn:
-                            type: number
+                            type: integer
                           netCoreWmemDefault:
-                            type: number
+                            type: integer
                           netCoreWmemMax:
-                            type: number
+                            type: integer
                           netIpv4IpLocalPortRangeMax:
-                            type: number
+                            type: integer
                           netIpv4IpLocalPortRangeMin:
-                            type: number
+                            type: integer
                           netIpv4NeighDefaultGcThresh1:
-                            type: number
+                            type: integer
                           netIpv4NeighDefaultGcThresh2:
-                            type: number
+                            type: integer
                           netIpv4NeighDefaultGcThresh3:
-                            type: number
+                            type: integer
                           netIpv4TcpFinTimeout:
-                            type: number
+                            type: integer
                           netIpv4TcpKeepaliveIntvl:
-                            type: number
+                            type: integer
                           netIpv4TcpKeepaliveProbes:
-                            type: number
+                            type: integer
                           netIpv4TcpKeepaliveTime:
-                            type: number
+                            type: integer
                           netIpv4TcpMaxSynBacklog:
-                            type: number
+                            type: integer
                           netIpv4TcpMaxTwBuckets:
-                            type: number
+                            type: integer
                           netIpv4TcpTwReuse:
                             type: boolean
                           netNetfilterNfConntrackBuckets:
-                            type: number
+                            type: integer
                           netNetfilterNfConntrackMax:
-                            type: number
+                            type: integer
                           vmMaxMapCount:
-                            type: number
+                            type: integer
                           vmSwappiness:
-                            type: number
+                            type: integer
                           vmVfsCachePressure:
-                            type: number
+                            type: integer
                         type: object
                       transparentHugePage:
                         enum:
@@ -1039,11 +1099,11 @@ spec:
                         type: string
                     type: object
                   maxCount:
-                    type: number
+                    type: integer
                   maxPods:
-                    type: number
+                    type: integer
                   minCount:
-                    type: number
+                    type: integer
                   mode:
                     enum:
                     - System
@@ -1052,7 +1112,7 @@ spec:
                   name:
                     type: string
                   nodeCount:
-                    type: number
+                    type: integer
                   nodeLabels:
                     additionalProperties:
                       type: string
@@ -1065,9 +1125,9 @@ spec:
                         items:
                           properties:
                             portEnd:
-                              type: number
+                              type: integer
                             portStart:
-                              type: number
+                              type: integer
                             protocol:
                               enum:
                               - TCP
@@ -1194,7 +1254,7 @@ spec:
                   orchestratorVersion:
                     type: string
                   osDiskSizeGb:
-                    type: number
+                    type: integer
                   osDiskType:
                     enum:
                     - Ephemeral
@@ -1354,13 +1414,13 @@ spec:
                     nullable: true
                     properties:
                       drainTimeoutInMinutes:
-                        type: number
+                        type: integer
                       maxSurge:
                         type: string
                       maxUnavailable:
                         type: string
                       nodeSoakDurationInMinutes:
-                        type: number
+                        type: integer
                       undrainableNodeBehavior:
                         pattern: ^(?i)(Cordon|Schedule)$
                         type: string

@@ -69,11 +69,12 @@ spec:
                 nullable: true
                 properties:
                   objectId:
-                    description: 'Terraform: object_id. Required, and awaited while
-                      it is missing. objectIdRef or objectIdSelector can take it from
-                      the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io)
+                    description: 'Terraform: object_id. A change replaces the resource.
+                      Required, and awaited while it is missing. objectIdRef or objectIdSelector
+                      can take it from the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io)
                       or the identity.principalId of AKSCluster (containerservice.azure.terrakind.io)
-                      or the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).'
+                      or the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                     type: string
                   objectIdRef:
                     description: 'Names what supplies objectId: the principalId of
@@ -146,20 +147,23 @@ spec:
                         type: object
                     type: object
                   principalName:
-                    description: 'Terraform: principal_name. Required.'
+                    description: 'Terraform: principal_name. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                     type: string
                   principalType:
-                    description: 'Terraform: principal_type. Required. Allowed values:
-                      Group, ServicePrincipal, User.'
+                    description: 'Terraform: principal_type. Required. A change replaces
+                      the resource. Allowed values: Group, ServicePrincipal, User.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                     enum:
                     - Group
                     - ServicePrincipal
                     - User
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -214,9 +218,10 @@ spec:
                         type: object
                     type: object
                   serverName:
-                    description: 'Terraform: server_name. Required, and awaited while
-                      it is missing. serverNameRef or serverNameSelector can take
-                      it from the name of FlexibleServer (dbforpostgresql.azure.terrakind.io).'
+                    description: 'Terraform: server_name. A change replaces the resource.
+                      Required, and awaited while it is missing. serverNameRef or
+                      serverNameSelector can take it from the name of FlexibleServer
+                      (dbforpostgresql.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                     type: string
                   serverNameRef:
                     description: 'Names what supplies serverName: the name of FlexibleServer
@@ -271,20 +276,21 @@ spec:
                         type: object
                     type: object
                   tenantId:
-                    description: 'Terraform: tenant_id. Required.'
+                    description: 'Terraform: tenant_id. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_active_directory_administrator'
                         type: string
                     type: object
                 type: object

@@ -68,12 +68,13 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                     type: string
                   serverId:
-                    description: 'Terraform: server_id. Required, and awaited while
-                      it is missing. serverIdRef or serverIdSelector can take it from
-                      the id of FlexibleServer (dbforpostgresql.azure.terrakind.io).'
+                    description: 'Terraform: server_id. A change replaces the resource.
+                      Required, and awaited while it is missing. serverIdRef or serverIdSelector
+                      can take it from the id of FlexibleServer (dbforpostgresql.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                     type: string
                   serverIdRef:
                     description: 'Names what supplies serverId: the id of FlexibleServer
@@ -128,24 +129,24 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                         type: string
                     type: object
                   value:
-                    description: 'Terraform: value. Required.'
+                    description: 'Terraform: value. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_configuration'
                     type: string
                 type: object
               initProvider:

@@ -67,19 +67,22 @@ spec:
                 nullable: true
                 properties:
                   charset:
-                    description: 'Terraform: charset.'
+                    description: 'Terraform: charset. Defaults to UTF8. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                     type: string
                   collation:
-                    description: 'Terraform: collation.'
+                    description: 'Terraform: collation. Defaults to en_US.utf8. A
+                      change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                     type: string
                   serverId:
-                    description: 'Terraform: server_id. Required, and awaited while
-                      it is missing. serverIdRef or serverIdSelector can take it from
-                      the id of FlexibleServer (dbforpostgresql.azure.terrakind.io).'
+                    description: 'Terraform: server_id. A change replaces the resource.
+                      Required, and awaited while it is missing. serverIdRef or serverIdSelector
+                      can take it from the id of FlexibleServer (dbforpostgresql.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                     type: string
                   serverIdRef:
                     description: 'Names what supplies serverId: the id of FlexibleServer
@@ -134,17 +137,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_database'
                         type: string
                     type: object
                 type: object

@@ -68,16 +68,17 @@ spec:
                 nullable: true
                 properties:
                   endIpAddress:
-                    description: 'Terraform: end_ip_address. Required.'
+                    description: 'Terraform: end_ip_address. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                     type: string
                   serverId:
-                    description: 'Terraform: server_id. Required, and awaited while
-                      it is missing. serverIdRef or serverIdSelector can take it from
-                      the id of FlexibleServer (dbforpostgresql.azure.terrakind.io).'
+                    description: 'Terraform: server_id. A change replaces the resource.
+                      Required, and awaited while it is missing. serverIdRef or serverIdSelector
+                      can take it from the id of FlexibleServer (dbforpostgresql.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                     type: string
                   serverIdRef:
                     description: 'Names what supplies serverId: the id of FlexibleServer
@@ -132,23 +133,23 @@ spec:
                         type: object
                     type: object
                   startIpAddress:
-                    description: 'Terraform: start_ip_address. Required.'
+                    description: 'Terraform: start_ip_address. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server_firewall_rule'
                         type: string
                     type: object
                 type: object

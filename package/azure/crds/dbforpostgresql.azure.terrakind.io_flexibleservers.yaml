@@ -67,12 +67,13 @@ spec:
                 nullable: true
                 properties:
                   administratorLogin:
-                    description: 'Terraform: administrator_login.'
+                    description: 'Terraform: administrator_login. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   administratorPasswordSecretRef:
                     description: 'Terraform: administrator_password. Conflicts with
                       administratorPasswordWoSecretRef. Names the key of a Secret
-                      that holds the value.'
+                      that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -91,7 +92,7 @@ spec:
                   administratorPasswordWoSecretRef:
                     description: 'Terraform: administrator_password_wo. Conflicts
                       with administratorPasswordSecretRef. Names the key of a Secret
-                      that holds the value.'
+                      that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -108,21 +109,24 @@ spec:
                     - name
                     type: object
                   administratorPasswordWoVersion:
-                    description: 'Terraform: administrator_password_wo_version.'
-                    type: number
+                    description: 'Terraform: administrator_password_wo_version. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                    type: integer
                   authentication:
-                    description: 'Terraform: authentication.'
+                    description: 'Terraform: authentication. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     properties:
                       activeDirectoryAuthEnabled:
-                        description: 'Terraform: active_directory_auth_enabled.'
+                        description: 'Terraform: active_directory_auth_enabled. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: boolean
                       passwordAuthEnabled:
-                        description: 'Terraform: password_auth_enabled. A protection:
-                          while the cloud has false, leaving it out keeps that.'
+                        description: 'Terraform: password_auth_enabled. Defaults to
+                          true. A protection: while the cloud has false, leaving it
+                          out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: boolean
                       tenantId:
-                        description: 'Terraform: tenant_id.'
+                        description: 'Terraform: tenant_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                     type: object
                   autoGeneratePassword:
@@ -131,25 +135,29 @@ spec:
                       none.
                     type: boolean
                   autoGrowEnabled:
-                    description: 'Terraform: auto_grow_enabled.'
+                    description: 'Terraform: auto_grow_enabled. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: boolean
                   backupRetentionDays:
-                    description: 'Terraform: backup_retention_days.'
-                    type: number
+                    description: 'Terraform: backup_retention_days. At least 7. At
+                      most 35. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                    type: integer
                   cluster:
-                    description: 'Terraform: cluster.'
+                    description: 'Terraform: cluster. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     properties:
                       defaultDatabaseName:
-                        description: 'Terraform: default_database_name.'
+                        description: 'Terraform: default_database_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       size:
-                        description: 'Terraform: size. Required.'
-                        type: number
+                        description: 'Terraform: size. Required. At least 1. At most
+                          20. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                        type: integer
                     type: object
                   createMode:
                     description: 'Terraform: create_mode. Allowed values: Default,
-                      GeoRestore, PointInTimeRestore, Replica, ReviveDropped, Update.'
+                      GeoRestore, PointInTimeRestore, Replica, ReviveDropped, Update.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     enum:
                     - Default
                     - GeoRestore
@@ -159,13 +167,13 @@ spec:
                     - Update
                     type: string
                   customerManagedKey:
-                    description: 'Terraform: customer_managed_key.'
+                    description: 'Terraform: customer_managed_key. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     properties:
                       geoBackupKeyVaultKeyId:
                         description: 'Terraform: geo_backup_key_vault_key_id. geoBackupKeyVaultKeyIdRef
                           or geoBackupKeyVaultKeyIdSelector can take it from the id
-                          of Key (keyvault.azure.terrakind.io).'
+                          of Key (keyvault.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       geoBackupKeyVaultKeyIdRef:
                         description: 'Names what supplies geoBackupKeyVaultKeyId:
@@ -222,7 +230,8 @@ spec:
                       geoBackupUserAssignedIdentityId:
                         description: 'Terraform: geo_backup_user_assigned_identity_id.
                           geoBackupUserAssignedIdentityIdRef or geoBackupUserAssignedIdentityIdSelector
-                          can take it from the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).'
+                          can take it from the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       geoBackupUserAssignedIdentityIdRef:
                         description: 'Names what supplies geoBackupUserAssignedIdentityId:
@@ -279,7 +288,8 @@ spec:
                       keyVaultKeyId:
                         description: 'Terraform: key_vault_key_id. Required, and awaited
                           while it is missing. keyVaultKeyIdRef or keyVaultKeyIdSelector
-                          can take it from the id of Key (keyvault.azure.terrakind.io).'
+                          can take it from the id of Key (keyvault.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       keyVaultKeyIdRef:
                         description: 'Names what supplies keyVaultKeyId: the id of
@@ -336,7 +346,8 @@ spec:
                       primaryUserAssignedIdentityId:
                         description: 'Terraform: primary_user_assigned_identity_id.
                           primaryUserAssignedIdentityIdRef or primaryUserAssignedIdentityIdSelector
-                          can take it from the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).'
+                          can take it from the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       primaryUserAssignedIdentityIdRef:
                         description: 'Names what supplies primaryUserAssignedIdentityId:
@@ -392,9 +403,10 @@ spec:
                         type: object
                     type: object
                   delegatedSubnetId:
-                    description: 'Terraform: delegated_subnet_id. delegatedSubnetIdRef
-                      or delegatedSubnetIdSelector can take it from the id of Subnet
-                      (network.azure.terrakind.io).'
+                    description: 'Terraform: delegated_subnet_id. A change replaces
+                      the resource. delegatedSubnetIdRef or delegatedSubnetIdSelector
+                      can take it from the id of Subnet (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   delegatedSubnetIdRef:
                     description: 'Names what supplies delegatedSubnetId: the id of
@@ -449,31 +461,32 @@ spec:
                         type: object
                     type: object
                   geoRedundantBackupEnabled:
-                    description: 'Terraform: geo_redundant_backup_enabled.'
+                    description: 'Terraform: geo_redundant_backup_enabled. Defaults
+                      to false. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: boolean
                   highAvailability:
-                    description: 'Terraform: high_availability.'
+                    description: 'Terraform: high_availability. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     properties:
                       mode:
                         description: 'Terraform: mode. Required. Allowed values: SameZone,
-                          ZoneRedundant.'
+                          ZoneRedundant. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         enum:
                         - SameZone
                         - ZoneRedundant
                         type: string
                       standbyAvailabilityZone:
-                        description: 'Terraform: standby_availability_zone.'
+                        description: 'Terraform: standby_availability_zone. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                     type: object
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         items:
                           type: string
                         type: array
@@ -533,7 +546,7 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          SystemAssigned, UserAssigned, UserAssigned.'
+                          SystemAssigned, UserAssigned, UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         enum:
                         - SystemAssigned
                         - SystemAssigned, UserAssigned
@@ -541,33 +554,38 @@ spec:
                         type: string
                     type: object
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   maintenanceWindow:
-                    description: 'Terraform: maintenance_window.'
+                    description: 'Terraform: maintenance_window. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     properties:
                       dayOfWeek:
-                        description: 'Terraform: day_of_week.'
-                        type: number
+                        description: 'Terraform: day_of_week. At least 0. At most
+                          6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                        type: integer
                       startHour:
-                        description: 'Terraform: start_hour.'
-                        type: number
+                        description: 'Terraform: start_hour. At least 0. At most 23.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                        type: integer
                       startMinute:
-                        description: 'Terraform: start_minute.'
-                        type: number
+                        description: 'Terraform: start_minute. At least 0. At most
+                          59. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                        type: integer
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   pointInTimeRestoreTimeInUtc:
-                    description: 'Terraform: point_in_time_restore_time_in_utc.'
+                    description: 'Terraform: point_in_time_restore_time_in_utc. A
+                      change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   privateDnsZoneId:
                     description: 'Terraform: private_dns_zone_id. privateDnsZoneIdRef
                       or privateDnsZoneIdSelector can take it from the id of PrivateDNSZone
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   privateDnsZoneIdRef:
                     description: 'Names what supplies privateDnsZoneId: the id of
@@ -622,18 +640,21 @@ spec:
                         type: object
                     type: object
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: public_network_access_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: boolean
                   replicationRole:
-                    description: 'Terraform: replication_role. Allowed values: None.'
+                    description: 'Terraform: replication_role. Allowed values: None.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     enum:
                     - None
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -688,12 +709,13 @@ spec:
                         type: object
                     type: object
                   skuName:
-                    description: 'Terraform: sku_name.'
+                    description: 'Terraform: sku_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   sourceServerId:
-                    description: 'Terraform: source_server_id. sourceServerIdRef or
-                      sourceServerIdSelector can take it from the id of FlexibleServer
-                      (dbforpostgresql.azure.terrakind.io).'
+                    description: 'Terraform: source_server_id. A change replaces the
+                      resource. sourceServerIdRef or sourceServerIdSelector can take
+                      it from the id of FlexibleServer (dbforpostgresql.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   sourceServerIdRef:
                     description: 'Names what supplies sourceServerId: the id of FlexibleServer
@@ -748,11 +770,11 @@ spec:
                         type: object
                     type: object
                   storageMb:
-                    description: 'Terraform: storage_mb.'
-                    type: number
+                    description: 'Terraform: storage_mb. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                    type: integer
                   storageTier:
                     description: 'Terraform: storage_tier. Allowed values: P10, P15,
-                      P20, P30, P4, P40, P50, P6, P60, P70, P80.'
+                      P20, P30, P4, P40, P50, P6, P60, P70, P80. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     enum:
                     - P10
                     - P15
@@ -769,29 +791,29 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                         type: string
                     type: object
                   version:
                     description: 'Terraform: version. Allowed values: 11, 12, 13,
-                      14, 15, 16, 17, 18.'
+                      14, 15, 16, 17, 18. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     enum:
                     - "11"
                     - "12"
@@ -803,7 +825,7 @@ spec:
                     - "18"
                     type: string
                   zone:
-                    description: 'Terraform: zone.'
+                    description: 'Terraform: zone. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                 type: object
               initProvider:
@@ -838,7 +860,7 @@ spec:
                     - name
                     type: object
                   administratorPasswordWoVersion:
-                    type: number
+                    type: integer
                   authentication:
                     nullable: true
                     properties:
@@ -854,14 +876,14 @@ spec:
                   autoGrowEnabled:
                     type: boolean
                   backupRetentionDays:
-                    type: number
+                    type: integer
                   cluster:
                     nullable: true
                     properties:
                       defaultDatabaseName:
                         type: string
                       size:
-                        type: number
+                        type: integer
                     type: object
                   createMode:
                     enum:
@@ -1209,11 +1231,11 @@ spec:
                     nullable: true
                     properties:
                       dayOfWeek:
-                        type: number
+                        type: integer
                       startHour:
-                        type: number
+                        type: integer
                       startMinute:
-                        type: number
+                        type: integer
                     type: object
                   name:
                     type: string
@@ -1378,7 +1400,7 @@ spec:
                         type: object
                     type: object
                   storageMb:
-                    type: number
+                    type: integer
                   storageTier:
                     enum:
                     - P10

@@ -68,13 +68,14 @@ spec:
                 nullable: true
                 properties:
                   applicationId:
-                    description: 'Terraform: application_id.'
+                    description: 'Terraform: application_id. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     type: string
                   certificatePermissions:
                     description: 'Terraform: certificate_permissions. Allowed values:
                       Backup, Create, Delete, DeleteIssuers, Get, GetIssuers, Import,
                       List, ListIssuers, ManageContacts, ManageIssuers, Purge, Recover,
-                      Restore, SetIssuers, Update.'
+                      Restore, SetIssuers, Update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     items:
                       enum:
                       - Backup
@@ -99,7 +100,7 @@ spec:
                     description: 'Terraform: key_permissions. Allowed values: Backup,
                       Create, Decrypt, Delete, Encrypt, Get, GetRotationPolicy, Import,
                       List, Purge, Recover, Release, Restore, Rotate, SetRotationPolicy,
-                      Sign, UnwrapKey, Update, Verify, WrapKey.'
+                      Sign, UnwrapKey, Update, Verify, WrapKey. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     items:
                       enum:
                       - Backup
@@ -125,9 +126,10 @@ spec:
                       type: string
                     type: array
                   keyVaultId:
-                    description: 'Terraform: key_vault_id. Required, and awaited while
-                      it is missing. keyVaultIdRef or keyVaultIdSelector can take
-                      it from the id of Vault (keyvault.azure.terrakind.io).'
+                    description: 'Terraform: key_vault_id. A change replaces the resource.
+                      Required, and awaited while it is missing. keyVaultIdRef or
+                      keyVaultIdSelector can take it from the id of Vault (keyvault.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     type: string
                   keyVaultIdRef:
                     description: 'Names what supplies keyVaultId: the id of Vault
@@ -182,11 +184,12 @@ spec:
                         type: object
                     type: object
                   objectId:
-                    description: 'Terraform: object_id. Required, and awaited while
-                      it is missing. objectIdRef or objectIdSelector can take it from
-                      the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io)
+                    description: 'Terraform: object_id. A change replaces the resource.
+                      Required, and awaited while it is missing. objectIdRef or objectIdSelector
+                      can take it from the principalId of UserAssignedIdentity (managedidentity.azure.terrakind.io)
                       or the identity.principalId of AKSCluster (containerservice.azure.terrakind.io)
-                      or the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).'
+                      or the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     type: string
                   objectIdRef:
                     description: 'Names what supplies objectId: the principalId of
@@ -260,7 +263,7 @@ spec:
                     type: object
                   secretPermissions:
                     description: 'Terraform: secret_permissions. Allowed values: Backup,
-                      Delete, Get, List, Purge, Recover, Restore, Set.'
+                      Delete, Get, List, Purge, Recover, Restore, Set. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     items:
                       enum:
                       - Backup
@@ -276,7 +279,7 @@ spec:
                   storagePermissions:
                     description: 'Terraform: storage_permissions. Allowed values:
                       Backup, Delete, DeleteSAS, Get, GetSAS, List, ListSAS, Purge,
-                      Recover, RegenerateKey, Restore, Set, SetSAS, Update.'
+                      Recover, RegenerateKey, Restore, Set, SetSAS, Update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     items:
                       enum:
                       - Backup
@@ -296,23 +299,24 @@ spec:
                       type: string
                     type: array
                   tenantId:
-                    description: 'Terraform: tenant_id. Required.'
+                    description: 'Terraform: tenant_id. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_access_policy'
                         type: string
                     type: object
                 type: object

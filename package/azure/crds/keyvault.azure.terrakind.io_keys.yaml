@@ -67,8 +67,9 @@ spec:
                 nullable: true
                 properties:
                   curve:
-                    description: 'Terraform: curve. Allowed values: P-256, P-256K,
-                      P-384, P-521. Conflicts with keySize.'
+                    description: 'Terraform: curve. A change replaces the resource.
+                      Allowed values: P-256, P-256K, P-384, P-521. Conflicts with
+                      keySize. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     enum:
                     - P-256
                     - P-256K
@@ -76,11 +77,11 @@ spec:
                     - P-521
                     type: string
                   expirationDate:
-                    description: 'Terraform: expiration_date.'
+                    description: 'Terraform: expiration_date. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     type: string
                   keyOpts:
                     description: 'Terraform: key_opts. Required. Allowed values: decrypt,
-                      encrypt, sign, unwrapKey, verify, wrapKey.'
+                      encrypt, sign, unwrapKey, verify, wrapKey. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     items:
                       enum:
                       - decrypt
@@ -92,11 +93,13 @@ spec:
                       type: string
                     type: array
                   keySize:
-                    description: 'Terraform: key_size. Conflicts with curve.'
-                    type: number
+                    description: 'Terraform: key_size. A change replaces the resource.
+                      Conflicts with curve. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
+                    type: integer
                   keyType:
-                    description: 'Terraform: key_type. Required. Allowed values: EC,
-                      EC-HSM, RSA, RSA-HSM.'
+                    description: 'Terraform: key_type. Required. A change replaces
+                      the resource. Allowed values: EC, EC-HSM, RSA, RSA-HSM. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     enum:
                     - EC
                     - EC-HSM
@@ -104,9 +107,10 @@ spec:
                     - RSA-HSM
                     type: string
                   keyVaultId:
-                    description: 'Terraform: key_vault_id. Required, and awaited while
-                      it is missing. keyVaultIdRef or keyVaultIdSelector can take
-                      it from the id of Vault (keyvault.azure.terrakind.io).'
+                    description: 'Terraform: key_vault_id. A change replaces the resource.
+                      Required, and awaited while it is missing. keyVaultIdRef or
+                      keyVaultIdSelector can take it from the id of Vault (keyvault.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     type: string
                   keyVaultIdRef:
                     description: 'Names what supplies keyVaultId: the id of Vault
@@ -162,58 +166,60 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     type: string
                   notBeforeDate:
-                    description: 'Terraform: not_before_date.'
+                    description: 'Terraform: not_before_date. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     type: string
                   rotationPolicy:
-                    description: 'Terraform: rotation_policy.'
+                    description: 'Terraform: rotation_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     nullable: true
                     properties:
                       automatic:
                         description: 'Terraform: automatic. At least one of automatic,
-                          expireAfter is required.'
+                          expireAfter is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                         nullable: true
                         properties:
                           timeAfterCreation:
                             description: 'Terraform: time_after_creation. At least
-                              one of timeAfterCreation, timeBeforeExpiry is required.'
+                              one of timeAfterCreation, timeBeforeExpiry is required.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                             type: string
                           timeBeforeExpiry:
                             description: 'Terraform: time_before_expiry. At least
-                              one of timeAfterCreation, timeBeforeExpiry is required.'
+                              one of timeAfterCreation, timeBeforeExpiry is required.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                             type: string
                         type: object
                       expireAfter:
                         description: 'Terraform: expire_after. At least one of automatic,
-                          expireAfter is required.'
+                          expireAfter is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                         type: string
                       notifyBeforeExpiry:
-                        description: 'Terraform: notify_before_expiry.'
+                        description: 'Terraform: notify_before_expiry. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                         type: string
                     type: object
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key'
                         type: string
                     type: object
                 type: object
@@ -243,7 +249,7 @@ spec:
                       type: string
                     type: array
                   keySize:
-                    type: number
+                    type: integer
                   keyType:
                     enum:
                     - EC

@@ -67,15 +67,16 @@ spec:
                 nullable: true
                 properties:
                   contentType:
-                    description: 'Terraform: content_type.'
+                    description: 'Terraform: content_type. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     type: string
                   expirationDate:
-                    description: 'Terraform: expiration_date.'
+                    description: 'Terraform: expiration_date. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     type: string
                   keyVaultId:
-                    description: 'Terraform: key_vault_id. Required, and awaited while
-                      it is missing. keyVaultIdRef or keyVaultIdSelector can take
-                      it from the id of Vault (keyvault.azure.terrakind.io).'
+                    description: 'Terraform: key_vault_id. A change replaces the resource.
+                      Required, and awaited while it is missing. keyVaultIdRef or
+                      keyVaultIdSelector can take it from the id of Vault (keyvault.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     type: string
                   keyVaultIdRef:
                     description: 'Names what supplies keyVaultId: the id of Vault
@@ -131,38 +132,38 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     type: string
                   notBeforeDate:
-                    description: 'Terraform: not_before_date.'
+                    description: 'Terraform: not_before_date. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                         type: string
                     type: object
                   valueSecretRef:
                     description: 'Terraform: value. At least one of valueSecretRef,
                       valueWoSecretRef is required. Conflicts with valueWoSecretRef.
-                      Names the key of a Secret that holds the value.'
+                      Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -181,7 +182,7 @@ spec:
                   valueWoSecretRef:
                     description: 'Terraform: value_wo. At least one of valueSecretRef,
                       valueWoSecretRef is required. Conflicts with valueSecretRef.
-                      Names the key of a Secret that holds the value.'
+                      Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -198,8 +199,8 @@ spec:
                     - name
                     type: object
                   valueWoVersion:
-                    description: 'Terraform: value_wo_version.'
-                    type: number
+                    description: 'Terraform: value_wo_version. At least 1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_secret'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -306,7 +307,7 @@ spec:
                     - name
                     type: object
                   valueWoVersion:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

@@ -92,19 +92,19 @@ spec:
                 nullable: true
                 properties:
                   accessPolicy:
-                    description: 'Terraform: access_policy.'
+                    description: 'Terraform: access_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     items:
                       properties:
                         applicationId:
-                          description: 'Terraform: application_id.'
+                          description: 'Terraform: application_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           type: string
                         certificatePermissions:
-                          description: 'Terraform: certificate_permissions.'
+                          description: 'Terraform: certificate_permissions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           items:
                             type: string
                           type: array
                         keyPermissions:
-                          description: 'Terraform: key_permissions.'
+                          description: 'Terraform: key_permissions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           items:
                             type: string
                           type: array
@@ -113,7 +113,8 @@ spec:
                             can take it from the principalId of UserAssignedIdentity
                             (managedidentity.azure.terrakind.io) or the identity.principalId
                             of AKSCluster (containerservice.azure.terrakind.io) or
-                            the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).'
+                            the identity.principalId of LinuxVirtualMachine (compute.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           type: string
                         objectIdRef:
                           description: 'Names what supplies objectId: the principalId
@@ -186,82 +187,84 @@ spec:
                               type: object
                           type: object
                         secretPermissions:
-                          description: 'Terraform: secret_permissions.'
+                          description: 'Terraform: secret_permissions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           items:
                             type: string
                           type: array
                         storagePermissions:
-                          description: 'Terraform: storage_permissions.'
+                          description: 'Terraform: storage_permissions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           items:
                             type: string
                           type: array
                         tenantId:
-                          description: 'Terraform: tenant_id.'
+                          description: 'Terraform: tenant_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           type: string
                       type: object
                     type: array
                   contact:
-                    description: 'Terraform: contact. Deprecated.'
+                    description: 'Terraform: contact. Deprecated. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     items:
                       properties:
                         email:
-                          description: 'Terraform: email. Required.'
+                          description: 'Terraform: email. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           type: string
                         name:
-                          description: 'Terraform: name.'
+                          description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           type: string
                         phone:
-                          description: 'Terraform: phone.'
+                          description: 'Terraform: phone. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                           type: string
                       type: object
                     type: array
                   enableRbacAuthorization:
                     description: 'Terraform: enable_rbac_authorization. Deprecated.
-                      Conflicts with rbacAuthorizationEnabled.'
+                      Conflicts with rbacAuthorizationEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: boolean
                   enabledForDeployment:
-                    description: 'Terraform: enabled_for_deployment.'
+                    description: 'Terraform: enabled_for_deployment. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: boolean
                   enabledForDiskEncryption:
-                    description: 'Terraform: enabled_for_disk_encryption.'
+                    description: 'Terraform: enabled_for_disk_encryption. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: boolean
                   enabledForTemplateDeployment:
-                    description: 'Terraform: enabled_for_template_deployment.'
+                    description: 'Terraform: enabled_for_template_deployment. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: string
                   networkAcls:
-                    description: 'Terraform: network_acls.'
+                    description: 'Terraform: network_acls. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     nullable: true
                     properties:
                       bypass:
                         description: 'Terraform: bypass. Required. Allowed values:
-                          AzureServices, None.'
+                          AzureServices, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         enum:
                         - AzureServices
                         - None
                         type: string
                       defaultAction:
                         description: 'Terraform: default_action. Required. Allowed
-                          values: Allow, Deny.'
+                          values: Allow, Deny. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         enum:
                         - Allow
                         - Deny
                         type: string
                       ipRules:
-                        description: 'Terraform: ip_rules.'
+                        description: 'Terraform: ip_rules. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         items:
                           type: string
                         type: array
                       virtualNetworkSubnetIds:
                         description: 'Terraform: virtual_network_subnet_ids. virtualNetworkSubnetIdsRefs
                           or virtualNetworkSubnetIdsSelector can take it from the
-                          id of Subnet (network.azure.terrakind.io).'
+                          id of Subnet (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         items:
                           type: string
                         type: array
@@ -321,21 +324,23 @@ spec:
                         type: object
                     type: object
                   publicNetworkAccessEnabled:
-                    description: 'Terraform: public_network_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: public_network_access_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: boolean
                   purgeProtectionEnabled:
                     description: 'Terraform: purge_protection_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: boolean
                   rbacAuthorizationEnabled:
                     description: 'Terraform: rbac_authorization_enabled. Conflicts
-                      with enableRbacAuthorization.'
+                      with enableRbacAuthorization. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: boolean
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -391,38 +396,39 @@ spec:
                     type: object
                   skuName:
                     description: 'Terraform: sku_name. Required. Allowed values: premium,
-                      standard.'
+                      standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     enum:
                     - premium
                     - standard
                     type: string
                   softDeleteRetentionDays:
-                    description: 'Terraform: soft_delete_retention_days.'
-                    type: number
+                    description: 'Terraform: soft_delete_retention_days. Defaults
+                      to 90. At least 7. At most 90. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
+                    type: integer
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     nullable: true
                     type: object
                   tenantId:
-                    description: 'Terraform: tenant_id. Required.'
+                    description: 'Terraform: tenant_id. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault'
                         type: string
                     type: object
                 type: object
@@ -675,7 +681,7 @@ spec:
                     - standard
                     type: string
                   softDeleteRetentionDays:
-                    type: number
+                    type: integer
                   tags:
                     additionalProperties:
                       type: string

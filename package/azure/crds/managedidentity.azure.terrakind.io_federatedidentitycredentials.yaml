@@ -67,14 +67,15 @@ spec:
                 nullable: true
                 properties:
                   audience:
-                    description: 'Terraform: audience. Required.'
+                    description: 'Terraform: audience. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     items:
                       type: string
                     type: array
                   issuer:
                     description: 'Terraform: issuer. Required, and awaited while it
                       is missing. issuerRef or issuerSelector can take it from the
-                      oidcIssuerUrl of AKSCluster (containerservice.azure.terrakind.io).'
+                      oidcIssuerUrl of AKSCluster (containerservice.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     type: string
                   issuerRef:
                     description: 'Names what supplies issuer: the oidcIssuerUrl of
@@ -130,13 +131,14 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     type: string
                   parentId:
-                    description: 'Terraform: parent_id. Deprecated. parentIdRef or
-                      parentIdSelector can take it from the id of UserAssignedIdentity
-                      (managedidentity.azure.terrakind.io). At least one of parentId,
-                      userAssignedIdentityId is required. Conflicts with userAssignedIdentityId.'
+                    description: 'Terraform: parent_id. Deprecated. A change replaces
+                      the resource. parentIdRef or parentIdSelector can take it from
+                      the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                      At least one of parentId, userAssignedIdentityId is required.
+                      Conflicts with userAssignedIdentityId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     type: string
                   parentIdRef:
                     description: 'Names what supplies parentId: the id of UserAssignedIdentity
@@ -193,7 +195,7 @@ spec:
                   resourceGroupName:
                     description: 'Terraform: resource_group_name. Deprecated. resourceGroupNameRef
                       or resourceGroupNameSelector can take it from the name of ResourceGroup
-                      (azure.terrakind.io).'
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -248,31 +250,31 @@ spec:
                         type: object
                     type: object
                   subject:
-                    description: 'Terraform: subject. Required.'
+                    description: 'Terraform: subject. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                         type: string
                     type: object
                   userAssignedIdentityId:
-                    description: 'Terraform: user_assigned_identity_id. userAssignedIdentityIdRef
-                      or userAssignedIdentityIdSelector can take it from the id of
-                      UserAssignedIdentity (managedidentity.azure.terrakind.io). At
-                      least one of parentId, userAssignedIdentityId is required. Conflicts
-                      with parentId.'
+                    description: 'Terraform: user_assigned_identity_id. A change replaces
+                      the resource. userAssignedIdentityIdRef or userAssignedIdentityIdSelector
+                      can take it from the id of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                      At least one of parentId, userAssignedIdentityId is required.
+                      Conflicts with parentId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/federated_identity_credential'
                     type: string
                   userAssignedIdentityIdRef:
                     description: 'Names what supplies userAssignedIdentityId: the

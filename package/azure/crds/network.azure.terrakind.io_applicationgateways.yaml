@@ -714,12 +714,12 @@ spec:
                 nullable: true
                 properties:
                   authenticationCertificate:
-                    description: 'Terraform: authentication_certificate.'
+                    description: 'Terraform: authentication_certificate. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         dataSecretRef:
                           description: 'Terraform: data. Required. Names the key of
-                            a Secret that holds the value.'
+                            a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           properties:
                             generate:
                               description: Generate a random password into that key
@@ -736,162 +736,174 @@ spec:
                           - name
                           type: object
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   autoscaleConfiguration:
-                    description: 'Terraform: autoscale_configuration.'
+                    description: 'Terraform: autoscale_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     nullable: true
                     properties:
                       maxCapacity:
-                        description: 'Terraform: max_capacity.'
-                        type: number
+                        description: 'Terraform: max_capacity. At least 2. At most
+                          125. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                        type: integer
                       minCapacity:
-                        description: 'Terraform: min_capacity. Required.'
-                        type: number
+                        description: 'Terraform: min_capacity. Required. At least
+                          0. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                        type: integer
                     type: object
                   backend:
                     description: 'Terraform: backend. At least one of backend, backendHttpSettings
-                      is required.'
+                      is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         clientIpPreservationEnabled:
-                          description: 'Terraform: client_ip_preservation_enabled.'
+                          description: 'Terraform: client_ip_preservation_enabled.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         hostName:
-                          description: 'Terraform: host_name.'
+                          description: 'Terraform: host_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         port:
-                          description: 'Terraform: port. Required.'
-                          type: number
+                          description: 'Terraform: port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         probeName:
-                          description: 'Terraform: probe_name.'
+                          description: 'Terraform: probe_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         protocol:
                           description: 'Terraform: protocol. Required. Allowed values:
-                            Tcp, Tls.'
+                            Tcp, Tls. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Tcp
                           - Tls
                           type: string
                         timeoutInSeconds:
-                          description: 'Terraform: timeout_in_seconds.'
-                          type: number
+                          description: 'Terraform: timeout_in_seconds. At least 1.
+                            At most 86400. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         trustedRootCertificateNames:
-                          description: 'Terraform: trusted_root_certificate_names.'
+                          description: 'Terraform: trusted_root_certificate_names.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             type: string
                           type: array
                       type: object
                     type: array
                   backendAddressPool:
-                    description: 'Terraform: backend_address_pool. Required.'
+                    description: 'Terraform: backend_address_pool. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         fqdns:
-                          description: 'Terraform: fqdns.'
+                          description: 'Terraform: fqdns. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             type: string
                           type: array
                         ipAddresses:
-                          description: 'Terraform: ip_addresses.'
+                          description: 'Terraform: ip_addresses. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             type: string
                           type: array
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   backendHttpSettings:
                     description: 'Terraform: backend_http_settings. At least one of
-                      backend, backendHttpSettings is required.'
+                      backend, backendHttpSettings is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         affinityCookieName:
-                          description: 'Terraform: affinity_cookie_name.'
+                          description: 'Terraform: affinity_cookie_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         authenticationCertificate:
-                          description: 'Terraform: authentication_certificate.'
+                          description: 'Terraform: authentication_certificate. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             properties:
                               name:
-                                description: 'Terraform: name. Required.'
+                                description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                             type: object
                           type: array
                         connectionDraining:
-                          description: 'Terraform: connection_draining.'
+                          description: 'Terraform: connection_draining. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           nullable: true
                           properties:
                             drainTimeoutSec:
-                              description: 'Terraform: drain_timeout_sec. Required.'
-                              type: number
+                              description: 'Terraform: drain_timeout_sec. Required.
+                                At least 1. At most 3600. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                              type: integer
                             enabled:
-                              description: 'Terraform: enabled. Required.'
+                              description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               type: boolean
                           type: object
                         cookieBasedAffinity:
                           description: 'Terraform: cookie_based_affinity. Required.
-                            Allowed values: Disabled, Enabled.'
+                            Allowed values: Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Disabled
                           - Enabled
                           type: string
                         dedicatedBackendConnectionEnabled:
-                          description: 'Terraform: dedicated_backend_connection_enabled.'
+                          description: 'Terraform: dedicated_backend_connection_enabled.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         hostName:
-                          description: 'Terraform: host_name.'
+                          description: 'Terraform: host_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         path:
-                          description: 'Terraform: path.'
+                          description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         pickHostNameFromBackendAddress:
-                          description: 'Terraform: pick_host_name_from_backend_address.'
+                          description: 'Terraform: pick_host_name_from_backend_address.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         port:
-                          description: 'Terraform: port. Required.'
-                          type: number
+                          description: 'Terraform: port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         probeName:
-                          description: 'Terraform: probe_name.'
+                          description: 'Terraform: probe_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         protocol:
                           description: 'Terraform: protocol. Required. Allowed values:
-                            Http, Https.'
+                            Http, Https. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Http
                           - Https
                           type: string
                         requestTimeout:
-                          description: 'Terraform: request_timeout.'
-                          type: number
+                          description: 'Terraform: request_timeout. At least 1. At
+                            most 86400. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         trustedRootCertificateNames:
-                          description: 'Terraform: trusted_root_certificate_names.'
+                          description: 'Terraform: trusted_root_certificate_names.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             type: string
                           type: array
                       type: object
                     type: array
                   customErrorConfiguration:
-                    description: 'Terraform: custom_error_configuration.'
+                    description: 'Terraform: custom_error_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         customErrorPageUrl:
-                          description: 'Terraform: custom_error_page_url. Required.'
+                          description: 'Terraform: custom_error_page_url. Required.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         statusCode:
                           description: 'Terraform: status_code. Required. Allowed
                             values: HttpStatus400, HttpStatus403, HttpStatus404, HttpStatus405,
                             HttpStatus408, HttpStatus500, HttpStatus502, HttpStatus503,
-                            HttpStatus504.'
+                            HttpStatus504. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - HttpStatus400
                           - HttpStatus403
@@ -907,41 +919,44 @@ spec:
                     type: array
                   enableHttp2:
                     description: 'Terraform: enable_http2. Deprecated. Conflicts with
-                      http2Enabled.'
+                      http2Enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: boolean
                   fipsEnabled:
-                    description: 'Terraform: fips_enabled.'
+                    description: 'Terraform: fips_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: boolean
                   firewallPolicyId:
-                    description: 'Terraform: firewall_policy_id.'
+                    description: 'Terraform: firewall_policy_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: string
                   forceFirewallPolicyAssociation:
-                    description: 'Terraform: force_firewall_policy_association.'
+                    description: 'Terraform: force_firewall_policy_association. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: boolean
                   frontendIpConfiguration:
-                    description: 'Terraform: frontend_ip_configuration. Required.'
+                    description: 'Terraform: frontend_ip_configuration. Required.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         privateIpAddress:
-                          description: 'Terraform: private_ip_address.'
+                          description: 'Terraform: private_ip_address. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         privateIpAddressAllocation:
                           description: 'Terraform: private_ip_address_allocation.
-                            Allowed values: Dynamic, Static.'
+                            Allowed values: Dynamic, Static. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Dynamic
                           - Static
                           type: string
                         privateLinkConfigurationName:
-                          description: 'Terraform: private_link_configuration_name.'
+                          description: 'Terraform: private_link_configuration_name.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         publicIpAddressId:
                           description: 'Terraform: public_ip_address_id. publicIpAddressIdRef
                             or publicIpAddressIdSelector can take it from the id of
-                            PublicIP (network.azure.terrakind.io).'
+                            PublicIP (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         publicIpAddressIdRef:
                           description: 'Names what supplies publicIpAddressId: the
@@ -997,7 +1012,8 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (network.azure.terrakind.io).'
+                            can take it from the id of Subnet (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
@@ -1054,28 +1070,30 @@ spec:
                       type: object
                     type: array
                   frontendPort:
-                    description: 'Terraform: frontend_port. Required.'
+                    description: 'Terraform: frontend_port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         port:
-                          description: 'Terraform: port. Required.'
-                          type: number
+                          description: 'Terraform: port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                       type: object
                     type: array
                   gatewayIpConfiguration:
-                    description: 'Terraform: gateway_ip_configuration. Required.'
+                    description: 'Terraform: gateway_ip_configuration. Required. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         subnetId:
                           description: 'Terraform: subnet_id. Required, and awaited
                             while it is missing. subnetIdRef or subnetIdSelector can
-                            take it from the id of Subnet (network.azure.terrakind.io).'
+                            take it from the id of Subnet (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
@@ -1133,36 +1151,41 @@ spec:
                     maxItems: 2
                     type: array
                   global:
-                    description: 'Terraform: global.'
+                    description: 'Terraform: global. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     nullable: true
                     properties:
                       requestBufferingEnabled:
-                        description: 'Terraform: request_buffering_enabled. Required.'
+                        description: 'Terraform: request_buffering_enabled. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: boolean
                       responseBufferingEnabled:
-                        description: 'Terraform: response_buffering_enabled. Required.'
+                        description: 'Terraform: response_buffering_enabled. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: boolean
                     type: object
                   http2Enabled:
-                    description: 'Terraform: http2_enabled. Conflicts with enableHttp2.'
+                    description: 'Terraform: http2_enabled. Conflicts with enableHttp2.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: boolean
                   httpListener:
                     description: 'Terraform: http_listener. At least one of httpListener,
-                      listener is required.'
+                      listener is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         customErrorConfiguration:
-                          description: 'Terraform: custom_error_configuration.'
+                          description: 'Terraform: custom_error_configuration. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             properties:
                               customErrorPageUrl:
-                                description: 'Terraform: custom_error_page_url. Required.'
+                                description: 'Terraform: custom_error_page_url. Required.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               statusCode:
                                 description: 'Terraform: status_code. Required. Allowed
                                   values: HttpStatus400, HttpStatus403, HttpStatus404,
                                   HttpStatus405, HttpStatus408, HttpStatus500, HttpStatus502,
-                                  HttpStatus503, HttpStatus504.'
+                                  HttpStatus503, HttpStatus504. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 enum:
                                 - HttpStatus400
                                 - HttpStatus403
@@ -1177,52 +1200,53 @@ spec:
                             type: object
                           type: array
                         firewallPolicyId:
-                          description: 'Terraform: firewall_policy_id.'
+                          description: 'Terraform: firewall_policy_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         frontendIpConfigurationName:
                           description: 'Terraform: frontend_ip_configuration_name.
-                            Required.'
+                            Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         frontendPortName:
-                          description: 'Terraform: frontend_port_name. Required.'
+                          description: 'Terraform: frontend_port_name. Required. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         hostName:
-                          description: 'Terraform: host_name.'
+                          description: 'Terraform: host_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         hostNames:
-                          description: 'Terraform: host_names.'
+                          description: 'Terraform: host_names. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             type: string
                           type: array
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         protocol:
                           description: 'Terraform: protocol. Required. Allowed values:
-                            Http, Https.'
+                            Http, Https. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Http
                           - Https
                           type: string
                         requireSni:
-                          description: 'Terraform: require_sni.'
+                          description: 'Terraform: require_sni. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         sslCertificateName:
-                          description: 'Terraform: ssl_certificate_name.'
+                          description: 'Terraform: ssl_certificate_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         sslProfileName:
-                          description: 'Terraform: ssl_profile_name.'
+                          description: 'Terraform: ssl_profile_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         items:
                           type: string
                         type: array
@@ -1282,7 +1306,7 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          SystemAssigned, UserAssigned, UserAssigned.'
+                          SystemAssigned, UserAssigned, UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - SystemAssigned
                         - SystemAssigned, UserAssigned
@@ -1291,66 +1315,68 @@ spec:
                     type: object
                   listener:
                     description: 'Terraform: listener. At least one of httpListener,
-                      listener is required.'
+                      listener is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         frontendIpConfigurationName:
                           description: 'Terraform: frontend_ip_configuration_name.
-                            Required.'
+                            Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         frontendPortName:
-                          description: 'Terraform: frontend_port_name. Required.'
+                          description: 'Terraform: frontend_port_name. Required. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         hostNames:
-                          description: 'Terraform: host_names.'
+                          description: 'Terraform: host_names. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             type: string
                           type: array
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         protocol:
                           description: 'Terraform: protocol. Required. Allowed values:
-                            Tcp, Tls.'
+                            Tcp, Tls. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Tcp
                           - Tls
                           type: string
                         sslCertificateName:
-                          description: 'Terraform: ssl_certificate_name.'
+                          description: 'Terraform: ssl_certificate_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         sslProfileName:
-                          description: 'Terraform: ssl_profile_name.'
+                          description: 'Terraform: ssl_profile_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: string
                   privateLinkConfiguration:
-                    description: 'Terraform: private_link_configuration.'
+                    description: 'Terraform: private_link_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         ipConfiguration:
-                          description: 'Terraform: ip_configuration. Required.'
+                          description: 'Terraform: ip_configuration. Required. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             properties:
                               name:
-                                description: 'Terraform: name. Required.'
+                                description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               primary:
-                                description: 'Terraform: primary. Required.'
+                                description: 'Terraform: primary. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: boolean
                               privateIpAddress:
-                                description: 'Terraform: private_ip_address.'
+                                description: 'Terraform: private_ip_address. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               privateIpAddressAllocation:
                                 description: 'Terraform: private_ip_address_allocation.
-                                  Required. Allowed values: Dynamic, Static.'
+                                  Required. Allowed values: Dynamic, Static. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 enum:
                                 - Dynamic
                                 - Static
@@ -1358,7 +1384,8 @@ spec:
                               subnetId:
                                 description: 'Terraform: subnet_id. Required, and
                                   awaited while it is missing. subnetIdRef or subnetIdSelector
-                                  can take it from the id of Subnet (network.azure.terrakind.io).'
+                                  can take it from the id of Subnet (network.azure.terrakind.io).
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               subnetIdRef:
                                 description: 'Names what supplies subnetId: the id
@@ -1415,51 +1442,54 @@ spec:
                             type: object
                           type: array
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   probe:
-                    description: 'Terraform: probe.'
+                    description: 'Terraform: probe. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         host:
-                          description: 'Terraform: host.'
+                          description: 'Terraform: host. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         interval:
-                          description: 'Terraform: interval. Required.'
-                          type: number
+                          description: 'Terraform: interval. Required. At least 1.
+                            At most 86400. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         match:
-                          description: 'Terraform: match.'
+                          description: 'Terraform: match. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           nullable: true
                           properties:
                             body:
-                              description: 'Terraform: body.'
+                              description: 'Terraform: body. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               type: string
                             statusCode:
-                              description: 'Terraform: status_code. Required.'
+                              description: 'Terraform: status_code. Required. See
+                                https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               items:
                                 type: string
                               type: array
                           type: object
                         minimumServers:
-                          description: 'Terraform: minimum_servers.'
-                          type: number
+                          description: 'Terraform: minimum_servers. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         path:
-                          description: 'Terraform: path.'
+                          description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         pickHostNameFromBackendHttpSettings:
-                          description: 'Terraform: pick_host_name_from_backend_http_settings.'
+                          description: 'Terraform: pick_host_name_from_backend_http_settings.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         port:
-                          description: 'Terraform: port.'
-                          type: number
+                          description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         protocol:
                           description: 'Terraform: protocol. Required. Allowed values:
-                            Http, Https, Tcp, Tls.'
+                            Http, Https, Tcp, Tls. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Http
                           - Https
@@ -1467,32 +1497,35 @@ spec:
                           - Tls
                           type: string
                         proxyProtocolHeaderEnabled:
-                          description: 'Terraform: proxy_protocol_header_enabled.'
+                          description: 'Terraform: proxy_protocol_header_enabled.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         timeout:
-                          description: 'Terraform: timeout. Required.'
-                          type: number
+                          description: 'Terraform: timeout. Required. At least 1.
+                            At most 86400. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         unhealthyThreshold:
-                          description: 'Terraform: unhealthy_threshold. Required.'
-                          type: number
+                          description: 'Terraform: unhealthy_threshold. Required.
+                            At least 1. At most 20. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                       type: object
                     type: array
                   redirectConfiguration:
-                    description: 'Terraform: redirect_configuration.'
+                    description: 'Terraform: redirect_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         includePath:
-                          description: 'Terraform: include_path.'
+                          description: 'Terraform: include_path. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         includeQueryString:
-                          description: 'Terraform: include_query_string.'
+                          description: 'Terraform: include_query_string. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         redirectType:
                           description: 'Terraform: redirect_type. Required. Allowed
-                            values: Found, Permanent, SeeOther, Temporary.'
+                            values: Found, Permanent, SeeOther, Temporary. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Found
                           - Permanent
@@ -1500,55 +1533,61 @@ spec:
                           - Temporary
                           type: string
                         targetListenerName:
-                          description: 'Terraform: target_listener_name.'
+                          description: 'Terraform: target_listener_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         targetUrl:
-                          description: 'Terraform: target_url.'
+                          description: 'Terraform: target_url. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   requestRoutingRule:
                     description: 'Terraform: request_routing_rule. At least one of
-                      requestRoutingRule, routingRule is required.'
+                      requestRoutingRule, routingRule is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         backendAddressPoolName:
-                          description: 'Terraform: backend_address_pool_name.'
+                          description: 'Terraform: backend_address_pool_name. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         backendHttpSettingsName:
-                          description: 'Terraform: backend_http_settings_name.'
+                          description: 'Terraform: backend_http_settings_name. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         httpListenerName:
-                          description: 'Terraform: http_listener_name. Required.'
+                          description: 'Terraform: http_listener_name. Required. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         priority:
-                          description: 'Terraform: priority.'
-                          type: number
+                          description: 'Terraform: priority. At least 1. At most 20000.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                         redirectConfigurationName:
-                          description: 'Terraform: redirect_configuration_name.'
+                          description: 'Terraform: redirect_configuration_name. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         rewriteRuleSetName:
-                          description: 'Terraform: rewrite_rule_set_name.'
+                          description: 'Terraform: rewrite_rule_set_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         ruleType:
                           description: 'Terraform: rule_type. Required. Allowed values:
-                            Basic, PathBasedRouting.'
+                            Basic, PathBasedRouting. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - Basic
                           - PathBasedRouting
                           type: string
                         urlPathMapName:
-                          description: 'Terraform: url_path_map_name.'
+                          description: 'Terraform: url_path_map_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   resourceGroupName:
                     description: 'Terraform: resource_group_name. Required, and awaited
                       while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                      can take it from the name of ResourceGroup (azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -1603,87 +1642,94 @@ spec:
                         type: object
                     type: object
                   rewriteRuleSet:
-                    description: 'Terraform: rewrite_rule_set.'
+                    description: 'Terraform: rewrite_rule_set. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         rewriteRule:
-                          description: 'Terraform: rewrite_rule.'
+                          description: 'Terraform: rewrite_rule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             properties:
                               condition:
-                                description: 'Terraform: condition.'
+                                description: 'Terraform: condition. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 items:
                                   properties:
                                     ignoreCase:
-                                      description: 'Terraform: ignore_case.'
+                                      description: 'Terraform: ignore_case. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: boolean
                                     negate:
-                                      description: 'Terraform: negate.'
+                                      description: 'Terraform: negate. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: boolean
                                     pattern:
-                                      description: 'Terraform: pattern. Required.'
+                                      description: 'Terraform: pattern. Required.
+                                        See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: string
                                     variable:
-                                      description: 'Terraform: variable. Required.'
+                                      description: 'Terraform: variable. Required.
+                                        See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: string
                                   type: object
                                 type: array
                               name:
-                                description: 'Terraform: name. Required.'
+                                description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               requestHeaderConfiguration:
-                                description: 'Terraform: request_header_configuration.'
+                                description: 'Terraform: request_header_configuration.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 items:
                                   properties:
                                     headerName:
-                                      description: 'Terraform: header_name. Required.'
+                                      description: 'Terraform: header_name. Required.
+                                        See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: string
                                     headerValue:
                                       description: 'Terraform: header_value. Required.
                                         It may hold a secret, so the status and plans
-                                        never show its value.'
+                                        never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: string
                                   type: object
                                 type: array
                               responseHeaderConfiguration:
-                                description: 'Terraform: response_header_configuration.'
+                                description: 'Terraform: response_header_configuration.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 items:
                                   properties:
                                     headerName:
-                                      description: 'Terraform: header_name. Required.'
+                                      description: 'Terraform: header_name. Required.
+                                        See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: string
                                     headerValue:
                                       description: 'Terraform: header_value. Required.
                                         It may hold a secret, so the status and plans
-                                        never show its value.'
+                                        never show its value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                       type: string
                                   type: object
                                 type: array
                               ruleSequence:
-                                description: 'Terraform: rule_sequence. Required.'
-                                type: number
+                                description: 'Terraform: rule_sequence. Required.
+                                  At least 1. At most 1000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                                type: integer
                               url:
-                                description: 'Terraform: url.'
+                                description: 'Terraform: url. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 nullable: true
                                 properties:
                                   components:
                                     description: 'Terraform: components. Allowed values:
-                                      path_only, query_string_only.'
+                                      path_only, query_string_only. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                     enum:
                                     - path_only
                                     - query_string_only
                                     type: string
                                   path:
-                                    description: 'Terraform: path.'
+                                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                     type: string
                                   queryString:
-                                    description: 'Terraform: query_string.'
+                                    description: 'Terraform: query_string. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                     type: string
                                   reroute:
-                                    description: 'Terraform: reroute.'
+                                    description: 'Terraform: reroute. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                     type: boolean
                                 type: object
                             type: object
@@ -1692,36 +1738,38 @@ spec:
                     type: array
                   routingRule:
                     description: 'Terraform: routing_rule. At least one of requestRoutingRule,
-                      routingRule is required.'
+                      routingRule is required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         backendAddressPoolName:
-                          description: 'Terraform: backend_address_pool_name. Required.'
+                          description: 'Terraform: backend_address_pool_name. Required.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         backendName:
-                          description: 'Terraform: backend_name. Required.'
+                          description: 'Terraform: backend_name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         listenerName:
-                          description: 'Terraform: listener_name. Required.'
+                          description: 'Terraform: listener_name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         priority:
-                          description: 'Terraform: priority. Required.'
-                          type: number
+                          description: 'Terraform: priority. Required. At least 1.
+                            At most 20000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          type: integer
                       type: object
                     type: array
                   sku:
-                    description: 'Terraform: sku. Required.'
+                    description: 'Terraform: sku. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     properties:
                       capacity:
-                        description: 'Terraform: capacity.'
-                        type: number
+                        description: 'Terraform: capacity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                        type: integer
                       name:
                         description: 'Terraform: name. Required. Allowed values: Basic,
                           Standard_Large, Standard_Medium, Standard_Small, Standard_v2,
-                          WAF_Large, WAF_Medium, WAF_v2.'
+                          WAF_Large, WAF_Medium, WAF_v2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - Basic
                         - Standard_Large
@@ -1734,7 +1782,7 @@ spec:
                         type: string
                       tier:
                         description: 'Terraform: tier. Required. Allowed values: Basic,
-                          Standard, Standard_v2, WAF, WAF_v2.'
+                          Standard, Standard_v2, WAF, WAF_v2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - Basic
                         - Standard
@@ -1744,12 +1792,12 @@ spec:
                         type: string
                     type: object
                   sslCertificate:
-                    description: 'Terraform: ssl_certificate.'
+                    description: 'Terraform: ssl_certificate. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         dataSecretRef:
                           description: 'Terraform: data. Names the key of a Secret
-                            that holds the value.'
+                            that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           properties:
                             generate:
                               description: Generate a random password into that key
@@ -1768,7 +1816,7 @@ spec:
                         keyVaultSecretId:
                           description: 'Terraform: key_vault_secret_id. keyVaultSecretIdRef
                             or keyVaultSecretIdSelector can take it from the id of
-                            Secret (keyvault.azure.terrakind.io).'
+                            Secret (keyvault.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         keyVaultSecretIdRef:
                           description: 'Names what supplies keyVaultSecretId: the
@@ -1823,11 +1871,11 @@ spec:
                               type: object
                           type: object
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         passwordSecretRef:
                           description: 'Terraform: password. Names the key of a Secret
-                            that holds the value.'
+                            that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           properties:
                             generate:
                               description: Generate a random password into that key
@@ -1846,7 +1894,7 @@ spec:
                       type: object
                     type: array
                   sslPolicy:
-                    description: 'Terraform: ssl_policy.'
+                    description: 'Terraform: ssl_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     nullable: true
                     properties:
                       cipherSuites:
@@ -1864,7 +1912,7 @@ spec:
                           TLS_RSA_WITH_3DES_EDE_CBC_SHA, TLS_RSA_WITH_AES_128_CBC_SHA,
                           TLS_RSA_WITH_AES_128_CBC_SHA256, TLS_RSA_WITH_AES_128_GCM_SHA256,
                           TLS_RSA_WITH_AES_256_CBC_SHA, TLS_RSA_WITH_AES_256_CBC_SHA256,
-                          TLS_RSA_WITH_AES_256_GCM_SHA384.'
+                          TLS_RSA_WITH_AES_256_GCM_SHA384. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         items:
                           enum:
                           - TLS_DHE_DSS_WITH_3DES_EDE_CBC_SHA
@@ -1899,7 +1947,7 @@ spec:
                         type: array
                       disabledProtocols:
                         description: 'Terraform: disabled_protocols. Allowed values:
-                          TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3.'
+                          TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         items:
                           enum:
                           - TLSv1_0
@@ -1910,7 +1958,7 @@ spec:
                         type: array
                       minProtocolVersion:
                         description: 'Terraform: min_protocol_version. Allowed values:
-                          TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3.'
+                          TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - TLSv1_0
                         - TLSv1_1
@@ -1918,11 +1966,11 @@ spec:
                         - TLSv1_3
                         type: string
                       policyName:
-                        description: 'Terraform: policy_name.'
+                        description: 'Terraform: policy_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: string
                       policyType:
                         description: 'Terraform: policy_type. Allowed values: Custom,
-                          CustomV2, Predefined.'
+                          CustomV2, Predefined. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - Custom
                         - CustomV2
@@ -1930,14 +1978,14 @@ spec:
                         type: string
                     type: object
                   sslProfile:
-                    description: 'Terraform: ssl_profile.'
+                    description: 'Terraform: ssl_profile. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         sslPolicy:
-                          description: 'Terraform: ssl_policy.'
+                          description: 'Terraform: ssl_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           nullable: true
                           properties:
                             cipherSuites:
@@ -1955,7 +2003,8 @@ spec:
                                 TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384, TLS_RSA_WITH_3DES_EDE_CBC_SHA,
                                 TLS_RSA_WITH_AES_128_CBC_SHA, TLS_RSA_WITH_AES_128_CBC_SHA256,
                                 TLS_RSA_WITH_AES_128_GCM_SHA256, TLS_RSA_WITH_AES_256_CBC_SHA,
-                                TLS_RSA_WITH_AES_256_CBC_SHA256, TLS_RSA_WITH_AES_256_GCM_SHA384.'
+                                TLS_RSA_WITH_AES_256_CBC_SHA256, TLS_RSA_WITH_AES_256_GCM_SHA384.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               items:
                                 enum:
                                 - TLS_DHE_DSS_WITH_3DES_EDE_CBC_SHA
@@ -1990,7 +2039,7 @@ spec:
                               type: array
                             disabledProtocols:
                               description: 'Terraform: disabled_protocols. Allowed
-                                values: TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3.'
+                                values: TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               items:
                                 enum:
                                 - TLSv1_0
@@ -2001,7 +2050,7 @@ spec:
                               type: array
                             minProtocolVersion:
                               description: 'Terraform: min_protocol_version. Allowed
-                                values: TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3.'
+                                values: TLSv1_0, TLSv1_1, TLSv1_2, TLSv1_3. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               enum:
                               - TLSv1_0
                               - TLSv1_1
@@ -2009,11 +2058,11 @@ spec:
                               - TLSv1_3
                               type: string
                             policyName:
-                              description: 'Terraform: policy_name.'
+                              description: 'Terraform: policy_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               type: string
                             policyType:
                               description: 'Terraform: policy_type. Allowed values:
-                                Custom, CustomV2, Predefined.'
+                                Custom, CustomV2, Predefined. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               enum:
                               - Custom
                               - CustomV2
@@ -2021,23 +2070,25 @@ spec:
                               type: string
                           type: object
                         trustedClientCertificateNames:
-                          description: 'Terraform: trusted_client_certificate_names.'
+                          description: 'Terraform: trusted_client_certificate_names.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             type: string
                           type: array
                         verifyClientCertIssuerDn:
                           description: 'Terraform: verify_client_cert_issuer_dn. Deprecated.
                             A protection: while the cloud has true, leaving it out
-                            keeps that.'
+                            keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         verifyClientCertificateIssuerDn:
                           description: 'Terraform: verify_client_certificate_issuer_dn.
                             A protection: while the cloud has true, leaving it out
-                            keeps that.'
+                            keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: boolean
                         verifyClientCertificateRevocation:
                           description: 'Terraform: verify_client_certificate_revocation.
-                            Allowed values: OCSP.'
+                            A protection: while the cloud has OCSP, leaving it out
+                            keeps that. Allowed values: OCSP. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           enum:
                           - OCSP
                           type: string
@@ -2046,33 +2097,33 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: string
                     type: object
                   trustedClientCertificate:
-                    description: 'Terraform: trusted_client_certificate.'
+                    description: 'Terraform: trusted_client_certificate. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         dataSecretRef:
                           description: 'Terraform: data. Required. Names the key of
-                            a Secret that holds the value.'
+                            a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           properties:
                             generate:
                               description: Generate a random password into that key
@@ -2089,17 +2140,17 @@ spec:
                           - name
                           type: object
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   trustedRootCertificate:
-                    description: 'Terraform: trusted_root_certificate.'
+                    description: 'Terraform: trusted_root_certificate. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         dataSecretRef:
                           description: 'Terraform: data. Names the key of a Secret
-                            that holds the value.'
+                            that holds the value. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           properties:
                             generate:
                               description: Generate a random password into that key
@@ -2118,7 +2169,7 @@ spec:
                         keyVaultSecretId:
                           description: 'Terraform: key_vault_secret_id. keyVaultSecretIdRef
                             or keyVaultSecretIdSelector can take it from the id of
-                            Secret (keyvault.azure.terrakind.io).'
+                            Secret (keyvault.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         keyVaultSecretIdRef:
                           description: 'Names what supplies keyVaultSecretId: the
@@ -2173,66 +2224,74 @@ spec:
                               type: object
                           type: object
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                       type: object
                     type: array
                   urlPathMap:
-                    description: 'Terraform: url_path_map.'
+                    description: 'Terraform: url_path_map. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       properties:
                         defaultBackendAddressPoolName:
-                          description: 'Terraform: default_backend_address_pool_name.'
+                          description: 'Terraform: default_backend_address_pool_name.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         defaultBackendHttpSettingsName:
-                          description: 'Terraform: default_backend_http_settings_name.'
+                          description: 'Terraform: default_backend_http_settings_name.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         defaultRedirectConfigurationName:
-                          description: 'Terraform: default_redirect_configuration_name.'
+                          description: 'Terraform: default_redirect_configuration_name.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         defaultRewriteRuleSetName:
-                          description: 'Terraform: default_rewrite_rule_set_name.'
+                          description: 'Terraform: default_rewrite_rule_set_name.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         pathRule:
-                          description: 'Terraform: path_rule. Required.'
+                          description: 'Terraform: path_rule. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           items:
                             properties:
                               backendAddressPoolName:
-                                description: 'Terraform: backend_address_pool_name.'
+                                description: 'Terraform: backend_address_pool_name.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               backendHttpSettingsName:
-                                description: 'Terraform: backend_http_settings_name.'
+                                description: 'Terraform: backend_http_settings_name.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               firewallPolicyId:
-                                description: 'Terraform: firewall_policy_id.'
+                                description: 'Terraform: firewall_policy_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               name:
-                                description: 'Terraform: name. Required.'
+                                description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               paths:
-                                description: 'Terraform: paths. Required.'
+                                description: 'Terraform: paths. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 items:
                                   type: string
                                 type: array
                               redirectConfigurationName:
-                                description: 'Terraform: redirect_configuration_name.'
+                                description: 'Terraform: redirect_configuration_name.
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               rewriteRuleSetName:
-                                description: 'Terraform: rewrite_rule_set_name.'
+                                description: 'Terraform: rewrite_rule_set_name. See
+                                  https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                             type: object
                           type: array
                       type: object
                     type: array
                   wafConfiguration:
-                    description: 'Terraform: waf_configuration.'
+                    description: 'Terraform: waf_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     nullable: true
                     properties:
                       disabledRuleGroup:
-                        description: 'Terraform: disabled_rule_group.'
+                        description: 'Terraform: disabled_rule_group. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         items:
                           properties:
                             ruleGroupName:
@@ -2252,7 +2311,7 @@ spec:
                                 crs_23_request_limits, crs_30_http_policy, crs_35_bad_robots,
                                 crs_40_generic_attacks, crs_41_sql_injection_attacks,
                                 crs_41_xss_attacks, crs_42_tight_security, crs_45_trojans,
-                                crs_49_inbound_blocking.'
+                                crs_49_inbound_blocking. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               enum:
                               - BadBots
                               - FIX
@@ -2302,24 +2361,25 @@ spec:
                               - crs_49_inbound_blocking
                               type: string
                             rules:
-                              description: 'Terraform: rules.'
+                              description: 'Terraform: rules. At least 1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               items:
-                                type: number
+                                type: integer
                               type: array
                           type: object
                         type: array
                       enabled:
-                        description: 'Terraform: enabled. Required.'
+                        description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: boolean
                       exclusion:
-                        description: 'Terraform: exclusion.'
+                        description: 'Terraform: exclusion. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         items:
                           properties:
                             matchVariable:
                               description: 'Terraform: match_variable. Required. Allowed
                                 values: RequestArgKeys, RequestArgNames, RequestArgValues,
                                 RequestCookieKeys, RequestCookieNames, RequestCookieValues,
-                                RequestHeaderKeys, RequestHeaderNames, RequestHeaderValues.'
+                                RequestHeaderKeys, RequestHeaderNames, RequestHeaderValues.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               enum:
                               - RequestArgKeys
                               - RequestArgNames
@@ -2332,11 +2392,12 @@ spec:
                               - RequestHeaderValues
                               type: string
                             selector:
-                              description: 'Terraform: selector.'
+                              description: 'Terraform: selector. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               type: string
                             selectorMatchOperator:
                               description: 'Terraform: selector_match_operator. Allowed
-                                values: Contains, EndsWith, Equals, EqualsAny, StartsWith.'
+                                values: Contains, EndsWith, Equals, EqualsAny, StartsWith.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                               enum:
                               - Contains
                               - EndsWith
@@ -2347,24 +2408,26 @@ spec:
                           type: object
                         type: array
                       fileUploadLimitMb:
-                        description: 'Terraform: file_upload_limit_mb.'
-                        type: number
+                        description: 'Terraform: file_upload_limit_mb. At least 1.
+                          At most 750. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                        type: integer
                       firewallMode:
                         description: 'Terraform: firewall_mode. Required. Allowed
-                          values: Detection, Prevention.'
+                          values: Detection, Prevention. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - Detection
                         - Prevention
                         type: string
                       maxRequestBodySizeKb:
-                        description: 'Terraform: max_request_body_size_kb.'
-                        type: number
+                        description: 'Terraform: max_request_body_size_kb. At least
+                          1. At most 128. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                        type: integer
                       requestBodyCheck:
-                        description: 'Terraform: request_body_check.'
+                        description: 'Terraform: request_body_check. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         type: boolean
                       ruleSetType:
                         description: 'Terraform: rule_set_type. Allowed values: Microsoft_BotManagerRuleSet,
-                          Microsoft_DefaultRuleSet, OWASP.'
+                          Microsoft_DefaultRuleSet, OWASP. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - Microsoft_BotManagerRuleSet
                         - Microsoft_DefaultRuleSet
@@ -2372,7 +2435,8 @@ spec:
                         type: string
                       ruleSetVersion:
                         description: 'Terraform: rule_set_version. Required. Allowed
-                          values: 0.1, 1.0, 1.1, 2.1, 2.2, 2.2.9, 3.0, 3.1, 3.2.'
+                          values: 0.1, 1.0, 1.1, 2.1, 2.2, 2.2.9, 3.0, 3.1, 3.2. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                         enum:
                         - "0.1"
                         - "1.0"
@@ -2386,7 +2450,7 @@ spec:
                         type: string
                     type: object
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     items:
                       type: string
                     type: array
@@ -2419,9 +2483,9 @@ spec:
                     nullable: true
                     properties:
                       maxCapacity:
-                        type: number
+                        type: integer
                       minCapacity:
-                        type: number
+                        type: integer
                     type: object
                   backend:
                     items:
@@ -2433,7 +2497,7 @@ spec:
                         name:
                           type: string
                         port:
-                          type: number
+                          type: integer
                         probeName:
                           type: string
                         protocol:
@@ -2442,7 +2506,7 @@ spec:
                           - Tls
                           type: string
                         timeoutInSeconds:
-                          type: number
+                          type: integer
                         trustedRootCertificateNames:
                           items:
                             type: string
@@ -2480,7 +2544,7 @@ spec:
                           nullable: true
                           properties:
                             drainTimeoutSec:
-                              type: number
+                              type: integer
                             enabled:
                               type: boolean
                           type: object
@@ -2500,7 +2564,7 @@ spec:
                         pickHostNameFromBackendAddress:
                           type: boolean
                         port:
-                          type: number
+                          type: integer
                         probeName:
                           type: string
                         protocol:
@@ -2509,7 +2573,7 @@ spec:
                           - Https
                           type: string
                         requestTimeout:
-                          type: number
+                          type: integer
                         trustedRootCertificateNames:
                           items:
                             type: string
@@ -2665,7 +2729,7 @@ spec:
                         name:
                           type: string
                         port:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   gatewayIpConfiguration:
@@ -2956,7 +3020,7 @@ spec:
                         host:
                           type: string
                         interval:
-                          type: number
+                          type: integer
                         match:
                           nullable: true
                           properties:
@@ -2968,7 +3032,7 @@ spec:
                               type: array
                           type: object
                         minimumServers:
-                          type: number
+                          type: integer
                         name:
                           type: string
                         path:
@@ -2976,7 +3040,7 @@ spec:
                         pickHostNameFromBackendHttpSettings:
                           type: boolean
                         port:
-                          type: number
+                          type: integer
                         protocol:
                           enum:
                           - Http
@@ -2987,9 +3051,9 @@ spec:
                         proxyProtocolHeaderEnabled:
                           type: boolean
                         timeout:
-                          type: number
+                          type: integer
                         unhealthyThreshold:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   redirectConfiguration:
@@ -3026,7 +3090,7 @@ spec:
                         name:
                           type: string
                         priority:
-                          type: number
+                          type: integer
                         redirectConfigurationName:
                           type: string
                         rewriteRuleSetName:
@@ -3132,7 +3196,7 @@ spec:
                                   type: object
                                 type: array
                               ruleSequence:
-                                type: number
+                                type: integer
                               url:
                                 nullable: true
                                 properties:
@@ -3164,13 +3228,13 @@ spec:
                         name:
                           type: string
                         priority:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   sku:
                     properties:
                       capacity:
-                        type: number
+                        type: integer
                       name:
                         enum:
                         - Basic
@@ -3611,7 +3675,7 @@ spec:
                               type: string
                             rules:
                               items:
-                                type: number
+                                type: integer
                               type: array
                           type: object
                         type: array
@@ -3645,14 +3709,14 @@ spec:
                           type: object
                         type: array
                       fileUploadLimitMb:
-                        type: number
+                        type: integer
                       firewallMode:
                         enum:
                         - Detection
                         - Prevention
                         type: string
                       maxRequestBodySizeKb:
-                        type: number
+                        type: integer
                       requestBodyCheck:
                         type: boolean
                       ruleSetType:

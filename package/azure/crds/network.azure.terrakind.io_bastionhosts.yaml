@@ -67,22 +67,24 @@ spec:
                 nullable: true
                 properties:
                   copyPasteEnabled:
-                    description: 'Terraform: copy_paste_enabled.'
+                    description: 'Terraform: copy_paste_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: boolean
                   fileCopyEnabled:
-                    description: 'Terraform: file_copy_enabled.'
+                    description: 'Terraform: file_copy_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: boolean
                   ipConfiguration:
-                    description: 'Terraform: ip_configuration.'
+                    description: 'Terraform: ip_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     nullable: true
                     properties:
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                       publicIpAddressId:
-                        description: 'Terraform: public_ip_address_id. publicIpAddressIdRef
-                          or publicIpAddressIdSelector can take it from the id of
-                          PublicIP (network.azure.terrakind.io).'
+                        description: 'Terraform: public_ip_address_id. A change replaces
+                          the resource. publicIpAddressIdRef or publicIpAddressIdSelector
+                          can take it from the id of PublicIP (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                       publicIpAddressIdRef:
                         description: 'Names what supplies publicIpAddressId: the id
@@ -137,9 +139,10 @@ spec:
                             type: object
                         type: object
                       subnetId:
-                        description: 'Terraform: subnet_id. Required, and awaited
-                          while it is missing. subnetIdRef or subnetIdSelector can
-                          take it from the id of Subnet (network.azure.terrakind.io).'
+                        description: 'Terraform: subnet_id. A change replaces the
+                          resource. Required, and awaited while it is missing. subnetIdRef
+                          or subnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                       subnetIdRef:
                         description: 'Names what supplies subnetId: the id of Subnet
@@ -195,22 +198,24 @@ spec:
                         type: object
                     type: object
                   ipConnectEnabled:
-                    description: 'Terraform: ip_connect_enabled.'
+                    description: 'Terraform: ip_connect_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: boolean
                   kerberosEnabled:
-                    description: 'Terraform: kerberos_enabled.'
+                    description: 'Terraform: kerberos_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -265,17 +270,18 @@ spec:
                         type: object
                     type: object
                   scaleUnits:
-                    description: 'Terraform: scale_units.'
-                    type: number
+                    description: 'Terraform: scale_units. At least 2. At most 50.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
+                    type: integer
                   sessionRecordingEnabled:
-                    description: 'Terraform: session_recording_enabled.'
+                    description: 'Terraform: session_recording_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: boolean
                   shareableLinkEnabled:
-                    description: 'Terraform: shareable_link_enabled.'
+                    description: 'Terraform: shareable_link_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: boolean
                   sku:
-                    description: 'Terraform: sku. Allowed values: Basic, Developer,
-                      Premium, Standard.'
+                    description: 'Terraform: sku. A change can replace the resource.
+                      Allowed values: Basic, Developer, Premium, Standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     enum:
                     - Basic
                     - Developer
@@ -285,33 +291,34 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                     type: object
                   tunnelingEnabled:
-                    description: 'Terraform: tunneling_enabled.'
+                    description: 'Terraform: tunneling_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: boolean
                   virtualNetworkId:
-                    description: 'Terraform: virtual_network_id. virtualNetworkIdRef
-                      or virtualNetworkIdSelector can take it from the id of VirtualNetwork
-                      (network.azure.terrakind.io).'
+                    description: 'Terraform: virtual_network_id. A change replaces
+                      the resource. virtualNetworkIdRef or virtualNetworkIdSelector
+                      can take it from the id of VirtualNetwork (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: string
                   virtualNetworkIdRef:
                     description: 'Names what supplies virtualNetworkId: the id of
@@ -366,7 +373,8 @@ spec:
                         type: object
                     type: object
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     items:
                       type: string
                     type: array
@@ -545,7 +553,7 @@ spec:
                         type: object
                     type: object
                   scaleUnits:
-                    type: number
+                    type: integer
                   sessionRecordingEnabled:
                     type: boolean
                   shareableLinkEnabled:

@@ -68,17 +68,19 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                     type: string
                   records:
-                    description: 'Terraform: records. Conflicts with targetResourceId.'
+                    description: 'Terraform: records. Conflicts with targetResourceId.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                     items:
                       type: string
                     type: array
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -135,13 +137,13 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                     nullable: true
                     type: object
                   targetResourceId:
                     description: 'Terraform: target_resource_id. targetResourceIdRef
                       or targetResourceIdSelector can take it from the id of PublicIP
-                      (network.azure.terrakind.io). Conflicts with records.'
+                      (network.azure.terrakind.io). Conflicts with records. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                     type: string
                   targetResourceIdRef:
                     description: 'Names what supplies targetResourceId: the id of
@@ -196,29 +198,30 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                         type: string
                     type: object
                   ttl:
-                    description: 'Terraform: ttl. Required.'
-                    type: number
+                    description: 'Terraform: ttl. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
+                    type: integer
                   zoneName:
-                    description: 'Terraform: zone_name. Required, and awaited while
-                      it is missing. zoneNameRef or zoneNameSelector can take it from
-                      the name of DNSZone (network.azure.terrakind.io).'
+                    description: 'Terraform: zone_name. A change replaces the resource.
+                      Required, and awaited while it is missing. zoneNameRef or zoneNameSelector
+                      can take it from the name of DNSZone (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_aaaa_record'
                     type: string
                   zoneNameRef:
                     description: 'Names what supplies zoneName: the name of DNSZone
@@ -402,7 +405,7 @@ spec:
                         type: string
                     type: object
                   ttl:
-                    type: number
+                    type: integer
                   zoneName:
                     type: string
                   zoneNameRef:

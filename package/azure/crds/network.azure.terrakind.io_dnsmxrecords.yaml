@@ -94,24 +94,25 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                     type: string
                   record:
-                    description: 'Terraform: record. Required.'
+                    description: 'Terraform: record. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                     items:
                       properties:
                         exchange:
-                          description: 'Terraform: exchange. Required.'
+                          description: 'Terraform: exchange. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                           type: string
                         preference:
-                          description: 'Terraform: preference. Required.'
+                          description: 'Terraform: preference. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                           type: string
                       type: object
                     type: array
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -168,33 +169,34 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                         type: string
                     type: object
                   ttl:
-                    description: 'Terraform: ttl. Required.'
-                    type: number
+                    description: 'Terraform: ttl. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
+                    type: integer
                   zoneName:
-                    description: 'Terraform: zone_name. Required, and awaited while
-                      it is missing. zoneNameRef or zoneNameSelector can take it from
-                      the name of DNSZone (network.azure.terrakind.io).'
+                    description: 'Terraform: zone_name. A change replaces the resource.
+                      Required, and awaited while it is missing. zoneNameRef or zoneNameSelector
+                      can take it from the name of DNSZone (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record'
                     type: string
                   zoneNameRef:
                     description: 'Names what supplies zoneName: the name of DNSZone
@@ -333,7 +335,7 @@ spec:
                         type: string
                     type: object
                   ttl:
-                    type: number
+                    type: integer
                   zoneName:
                     type: string
                   zoneNameRef:

@@ -68,12 +68,13 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -128,58 +129,64 @@ spec:
                         type: object
                     type: object
                   soaRecord:
-                    description: 'Terraform: soa_record.'
+                    description: 'Terraform: soa_record. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                     nullable: true
                     properties:
                       email:
-                        description: 'Terraform: email. Required.'
+                        description: 'Terraform: email. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                         type: string
                       expireTime:
-                        description: 'Terraform: expire_time.'
-                        type: number
+                        description: 'Terraform: expire_time. Defaults to 2419200.
+                          At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
+                        type: integer
                       minimumTtl:
-                        description: 'Terraform: minimum_ttl.'
-                        type: number
+                        description: 'Terraform: minimum_ttl. Defaults to 300. At
+                          least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
+                        type: integer
                       refreshTime:
-                        description: 'Terraform: refresh_time.'
-                        type: number
+                        description: 'Terraform: refresh_time. Defaults to 3600. At
+                          least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
+                        type: integer
                       retryTime:
-                        description: 'Terraform: retry_time.'
-                        type: number
+                        description: 'Terraform: retry_time. Defaults to 300. At least
+                          0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
+                        type: integer
                       serialNumber:
-                        description: 'Terraform: serial_number.'
-                        type: number
+                        description: 'Terraform: serial_number. Defaults to 1. At
+                          least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
+                        type: integer
                       tags:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: tags.'
+                        description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                         nullable: true
                         type: object
                       ttl:
-                        description: 'Terraform: ttl.'
-                        type: number
+                        description: 'Terraform: ttl. Defaults to 3600. At least 0.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
+                        type: integer
                     type: object
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone'
                         type: string
                     type: object
                 type: object
@@ -246,22 +253,22 @@ spec:
                       email:
                         type: string
                       expireTime:
-                        type: number
+                        type: integer
                       minimumTtl:
-                        type: number
+                        type: integer
                       refreshTime:
-                        type: number
+                        type: integer
                       retryTime:
-                        type: number
+                        type: integer
                       serialNumber:
-                        type: number
+                        type: integer
                       tags:
                         additionalProperties:
                           type: string
                         nullable: true
                         type: object
                       ttl:
-                        type: number
+                        type: integer
                     type: object
                   tags:
                     additionalProperties:

@@ -67,21 +67,23 @@ spec:
                 nullable: true
                 properties:
                   cidrs:
-                    description: 'Terraform: cidrs.'
+                    description: 'Terraform: cidrs. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                     items:
                       type: string
                     type: array
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -138,24 +140,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group'
                         type: string
                     type: object
                 type: object

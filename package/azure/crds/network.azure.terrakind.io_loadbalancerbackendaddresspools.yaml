@@ -96,9 +96,10 @@ spec:
                 nullable: true
                 properties:
                   loadbalancerId:
-                    description: 'Terraform: loadbalancer_id. Required, and awaited
-                      while it is missing. loadbalancerIdRef or loadbalancerIdSelector
-                      can take it from the id of LoadBalancer (network.azure.terrakind.io).'
+                    description: 'Terraform: loadbalancer_id. A change replaces the
+                      resource. Required, and awaited while it is missing. loadbalancerIdRef
+                      or loadbalancerIdSelector can take it from the id of LoadBalancer
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                     type: string
                   loadbalancerIdRef:
                     description: 'Names what supplies loadbalancerId: the id of LoadBalancer
@@ -154,45 +155,45 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                     type: string
                   synchronousMode:
-                    description: 'Terraform: synchronous_mode. Allowed values: Automatic,
-                      Manual.'
+                    description: 'Terraform: synchronous_mode. A change replaces the
+                      resource. Allowed values: Automatic, Manual. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                     enum:
                     - Automatic
                     - Manual
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                         type: string
                     type: object
                   tunnelInterface:
-                    description: 'Terraform: tunnel_interface.'
+                    description: 'Terraform: tunnel_interface. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                     items:
                       properties:
                         identifier:
-                          description: 'Terraform: identifier. Required.'
-                          type: number
+                          description: 'Terraform: identifier. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
+                          type: integer
                         port:
-                          description: 'Terraform: port. Required.'
-                          type: number
+                          description: 'Terraform: port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
+                          type: integer
                         protocol:
                           description: 'Terraform: protocol. Required. Allowed values:
-                            Native, None, VXLAN.'
+                            Native, None, VXLAN. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                           enum:
                           - Native
                           - None
@@ -200,7 +201,7 @@ spec:
                           type: string
                         type:
                           description: 'Terraform: type. Required. Allowed values:
-                            External, Internal, None.'
+                            External, Internal, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                           enum:
                           - External
                           - Internal
@@ -211,7 +212,7 @@ spec:
                   virtualNetworkId:
                     description: 'Terraform: virtual_network_id. virtualNetworkIdRef
                       or virtualNetworkIdSelector can take it from the id of VirtualNetwork
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                     type: string
                   virtualNetworkIdRef:
                     description: 'Names what supplies virtualNetworkId: the id of
@@ -344,9 +345,9 @@ spec:
                     items:
                       properties:
                         identifier:
-                          type: number
+                          type: integer
                         port:
-                          type: number
+                          type: integer
                         protocol:
                           enum:
                           - Native

@@ -70,7 +70,8 @@ spec:
                   backendAddressPoolId:
                     description: 'Terraform: backend_address_pool_id. backendAddressPoolIdRef
                       or backendAddressPoolIdSelector can take it from the id of LoadBalancerBackendAddressPool
-                      (network.azure.terrakind.io). Conflicts with frontendPort.'
+                      (network.azure.terrakind.io). Conflicts with frontendPort. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: string
                   backendAddressPoolIdRef:
                     description: 'Names what supplies backendAddressPoolId: the id
@@ -125,39 +126,45 @@ spec:
                         type: object
                     type: object
                   backendPort:
-                    description: 'Terraform: backend_port. Required.'
-                    type: number
+                    description: 'Terraform: backend_port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
+                    type: integer
                   enableFloatingIp:
                     description: 'Terraform: enable_floating_ip. Deprecated. Conflicts
-                      with floatingIpEnabled.'
+                      with floatingIpEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: boolean
                   enableTcpReset:
                     description: 'Terraform: enable_tcp_reset. Deprecated. Conflicts
-                      with tcpResetEnabled.'
+                      with tcpResetEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: boolean
                   floatingIpEnabled:
-                    description: 'Terraform: floating_ip_enabled. Conflicts with enableFloatingIp.'
+                    description: 'Terraform: floating_ip_enabled. Conflicts with enableFloatingIp.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: boolean
                   frontendIpConfigurationName:
-                    description: 'Terraform: frontend_ip_configuration_name. Required.'
+                    description: 'Terraform: frontend_ip_configuration_name. Required.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: string
                   frontendPort:
                     description: 'Terraform: frontend_port. Conflicts with backendAddressPoolId,
-                      frontendPortEnd, frontendPortStart.'
-                    type: number
+                      frontendPortEnd, frontendPortStart. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
+                    type: integer
                   frontendPortEnd:
-                    description: 'Terraform: frontend_port_end. Conflicts with frontendPort.'
-                    type: number
+                    description: 'Terraform: frontend_port_end. Conflicts with frontendPort.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
+                    type: integer
                   frontendPortStart:
-                    description: 'Terraform: frontend_port_start. Conflicts with frontendPort.'
-                    type: number
+                    description: 'Terraform: frontend_port_start. Conflicts with frontendPort.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
+                    type: integer
                   idleTimeoutInMinutes:
-                    description: 'Terraform: idle_timeout_in_minutes.'
-                    type: number
+                    description: 'Terraform: idle_timeout_in_minutes. Defaults to
+                      4. At least 4. At most 30. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
+                    type: integer
                   loadbalancerId:
-                    description: 'Terraform: loadbalancer_id. Required, and awaited
-                      while it is missing. loadbalancerIdRef or loadbalancerIdSelector
-                      can take it from the id of LoadBalancer (network.azure.terrakind.io).'
+                    description: 'Terraform: loadbalancer_id. A change replaces the
+                      resource. Required, and awaited while it is missing. loadbalancerIdRef
+                      or loadbalancerIdSelector can take it from the id of LoadBalancer
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: string
                   loadbalancerIdRef:
                     description: 'Names what supplies loadbalancerId: the id of LoadBalancer
@@ -213,20 +220,21 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: string
                   protocol:
                     description: 'Terraform: protocol. Required. Allowed values: All,
-                      Tcp, Udp.'
+                      Tcp, Udp. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     enum:
                     - All
                     - Tcp
                     - Udp
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -281,23 +289,24 @@ spec:
                         type: object
                     type: object
                   tcpResetEnabled:
-                    description: 'Terraform: tcp_reset_enabled. Conflicts with enableTcpReset.'
+                    description: 'Terraform: tcp_reset_enabled. Conflicts with enableTcpReset.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     type: boolean
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule'
                         type: string
                     type: object
                 type: object
@@ -357,7 +366,7 @@ spec:
                         type: object
                     type: object
                   backendPort:
-                    type: number
+                    type: integer
                   enableFloatingIp:
                     type: boolean
                   enableTcpReset:
@@ -367,13 +376,13 @@ spec:
                   frontendIpConfigurationName:
                     type: string
                   frontendPort:
-                    type: number
+                    type: integer
                   frontendPortEnd:
-                    type: number
+                    type: integer
                   frontendPortStart:
-                    type: number
+                    type: integer
                   idleTimeoutInMinutes:
-                    type: number
+                    type: integer
                   loadbalancerId:
                     type: string
                   loadbalancerIdRef:

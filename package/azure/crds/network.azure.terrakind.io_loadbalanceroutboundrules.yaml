@@ -93,12 +93,14 @@ spec:
                 nullable: true
                 properties:
                   allocatedOutboundPorts:
-                    description: 'Terraform: allocated_outbound_ports.'
-                    type: number
+                    description: 'Terraform: allocated_outbound_ports. Defaults to
+                      1024. At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
+                    type: integer
                   backendAddressPoolId:
                     description: 'Terraform: backend_address_pool_id. Required, and
                       awaited while it is missing. backendAddressPoolIdRef or backendAddressPoolIdSelector
-                      can take it from the id of LoadBalancerBackendAddressPool (network.azure.terrakind.io).'
+                      can take it from the id of LoadBalancerBackendAddressPool (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     type: string
                   backendAddressPoolIdRef:
                     description: 'Names what supplies backendAddressPoolId: the id
@@ -154,24 +156,26 @@ spec:
                     type: object
                   enableTcpReset:
                     description: 'Terraform: enable_tcp_reset. Deprecated. Conflicts
-                      with tcpResetEnabled.'
+                      with tcpResetEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     type: boolean
                   frontendIpConfiguration:
-                    description: 'Terraform: frontend_ip_configuration.'
+                    description: 'Terraform: frontend_ip_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                           type: string
                       type: object
                     type: array
                   idleTimeoutInMinutes:
-                    description: 'Terraform: idle_timeout_in_minutes.'
-                    type: number
+                    description: 'Terraform: idle_timeout_in_minutes. Defaults to
+                      4. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
+                    type: integer
                   loadbalancerId:
-                    description: 'Terraform: loadbalancer_id. Required, and awaited
-                      while it is missing. loadbalancerIdRef or loadbalancerIdSelector
-                      can take it from the id of LoadBalancer (network.azure.terrakind.io).'
+                    description: 'Terraform: loadbalancer_id. A change replaces the
+                      resource. Required, and awaited while it is missing. loadbalancerIdRef
+                      or loadbalancerIdSelector can take it from the id of LoadBalancer
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     type: string
                   loadbalancerIdRef:
                     description: 'Names what supplies loadbalancerId: the id of LoadBalancer
@@ -227,34 +231,35 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     type: string
                   protocol:
                     description: 'Terraform: protocol. Required. Allowed values: All,
-                      Tcp, Udp.'
+                      Tcp, Udp. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     enum:
                     - All
                     - Tcp
                     - Udp
                     type: string
                   tcpResetEnabled:
-                    description: 'Terraform: tcp_reset_enabled. Conflicts with enableTcpReset.'
+                    description: 'Terraform: tcp_reset_enabled. Conflicts with enableTcpReset.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     type: boolean
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_outbound_rule'
                         type: string
                     type: object
                 type: object
@@ -264,7 +269,7 @@ spec:
                 nullable: true
                 properties:
                   allocatedOutboundPorts:
-                    type: number
+                    type: integer
                   backendAddressPoolId:
                     type: string
                   backendAddressPoolIdRef:
@@ -325,7 +330,7 @@ spec:
                       type: object
                     type: array
                   idleTimeoutInMinutes:
-                    type: number
+                    type: integer
                   loadbalancerId:
                     type: string
                   loadbalancerIdRef:

@@ -67,12 +67,14 @@ spec:
                 nullable: true
                 properties:
                   intervalInSeconds:
-                    description: 'Terraform: interval_in_seconds.'
-                    type: number
+                    description: 'Terraform: interval_in_seconds. Defaults to 15.
+                      At least 5. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
+                    type: integer
                   loadbalancerId:
-                    description: 'Terraform: loadbalancer_id. Required, and awaited
-                      while it is missing. loadbalancerIdRef or loadbalancerIdSelector
-                      can take it from the id of LoadBalancer (network.azure.terrakind.io).'
+                    description: 'Terraform: loadbalancer_id. A change replaces the
+                      resource. Required, and awaited while it is missing. loadbalancerIdRef
+                      or loadbalancerIdSelector can take it from the id of LoadBalancer
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                     type: string
                   loadbalancerIdRef:
                     description: 'Names what supplies loadbalancerId: the id of LoadBalancer
@@ -128,43 +130,45 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                     type: string
                   numberOfProbes:
-                    description: 'Terraform: number_of_probes.'
-                    type: number
+                    description: 'Terraform: number_of_probes. Defaults to 2. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
+                    type: integer
                   port:
-                    description: 'Terraform: port. Required.'
-                    type: number
+                    description: 'Terraform: port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
+                    type: integer
                   probeThreshold:
-                    description: 'Terraform: probe_threshold.'
-                    type: number
+                    description: 'Terraform: probe_threshold. Defaults to 1. At least
+                      1. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
+                    type: integer
                   protocol:
-                    description: 'Terraform: protocol. Allowed values: Http, Https,
-                      Tcp.'
+                    description: 'Terraform: protocol. Defaults to Tcp. Allowed values:
+                      Http, Https, Tcp. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                     enum:
                     - Http
                     - Https
                     - Tcp
                     type: string
                   requestPath:
-                    description: 'Terraform: request_path.'
+                    description: 'Terraform: request_path. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_probe'
                         type: string
                     type: object
                 type: object
@@ -174,7 +178,7 @@ spec:
                 nullable: true
                 properties:
                   intervalInSeconds:
-                    type: number
+                    type: integer
                   loadbalancerId:
                     type: string
                   loadbalancerIdRef:
@@ -228,11 +232,11 @@ spec:
                   name:
                     type: string
                   numberOfProbes:
-                    type: number
+                    type: integer
                   port:
-                    type: number
+                    type: integer
                   probeThreshold:
-                    type: number
+                    type: integer
                   protocol:
                     enum:
                     - Http

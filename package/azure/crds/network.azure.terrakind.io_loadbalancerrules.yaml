@@ -70,7 +70,8 @@ spec:
                   backendAddressPoolIds:
                     description: 'Terraform: backend_address_pool_ids. backendAddressPoolIdsRefs
                       or backendAddressPoolIdsSelector can take it from the id of
-                      LoadBalancerBackendAddressPool (network.azure.terrakind.io).'
+                      LoadBalancerBackendAddressPool (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     items:
                       type: string
                     type: array
@@ -129,38 +130,44 @@ spec:
                         type: object
                     type: object
                   backendPort:
-                    description: 'Terraform: backend_port. Required.'
-                    type: number
+                    description: 'Terraform: backend_port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
+                    type: integer
                   disableOutboundSnat:
-                    description: 'Terraform: disable_outbound_snat.'
+                    description: 'Terraform: disable_outbound_snat. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: boolean
                   enableFloatingIp:
                     description: 'Terraform: enable_floating_ip. Deprecated. Conflicts
-                      with floatingIpEnabled.'
+                      with floatingIpEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: boolean
                   enableTcpReset:
                     description: 'Terraform: enable_tcp_reset. Deprecated. Conflicts
-                      with tcpResetEnabled.'
+                      with tcpResetEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: boolean
                   floatingIpEnabled:
-                    description: 'Terraform: floating_ip_enabled. Conflicts with enableFloatingIp.'
+                    description: 'Terraform: floating_ip_enabled. Conflicts with enableFloatingIp.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: boolean
                   frontendIpConfigurationName:
-                    description: 'Terraform: frontend_ip_configuration_name. Required.'
+                    description: 'Terraform: frontend_ip_configuration_name. Required.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: string
                   frontendPort:
-                    description: 'Terraform: frontend_port. Required.'
-                    type: number
+                    description: 'Terraform: frontend_port. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
+                    type: integer
                   idleTimeoutInMinutes:
-                    description: 'Terraform: idle_timeout_in_minutes.'
-                    type: number
+                    description: 'Terraform: idle_timeout_in_minutes. Defaults to
+                      4. At least 4. At most 100. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
+                    type: integer
                   loadDistribution:
-                    description: 'Terraform: load_distribution.'
+                    description: 'Terraform: load_distribution. Defaults to Default.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: string
                   loadbalancerId:
-                    description: 'Terraform: loadbalancer_id. Required, and awaited
-                      while it is missing. loadbalancerIdRef or loadbalancerIdSelector
-                      can take it from the id of LoadBalancer (network.azure.terrakind.io).'
+                    description: 'Terraform: loadbalancer_id. A change replaces the
+                      resource. Required, and awaited while it is missing. loadbalancerIdRef
+                      or loadbalancerIdSelector can take it from the id of LoadBalancer
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: string
                   loadbalancerIdRef:
                     description: 'Names what supplies loadbalancerId: the id of LoadBalancer
@@ -216,11 +223,12 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: string
                   probeId:
                     description: 'Terraform: probe_id. probeIdRef or probeIdSelector
-                      can take it from the id of LoadBalancerProbe (network.azure.terrakind.io).'
+                      can take it from the id of LoadBalancerProbe (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: string
                   probeIdRef:
                     description: 'Names what supplies probeId: the id of LoadBalancerProbe
@@ -276,30 +284,31 @@ spec:
                     type: object
                   protocol:
                     description: 'Terraform: protocol. Required. Allowed values: All,
-                      Tcp, Udp.'
+                      Tcp, Udp. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     enum:
                     - All
                     - Tcp
                     - Udp
                     type: string
                   tcpResetEnabled:
-                    description: 'Terraform: tcp_reset_enabled. Conflicts with enableTcpReset.'
+                    description: 'Terraform: tcp_reset_enabled. Conflicts with enableTcpReset.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     type: boolean
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_rule'
                         type: string
                     type: object
                 type: object
@@ -363,7 +372,7 @@ spec:
                         type: object
                     type: object
                   backendPort:
-                    type: number
+                    type: integer
                   disableOutboundSnat:
                     type: boolean
                   enableFloatingIp:
@@ -375,9 +384,9 @@ spec:
                   frontendIpConfigurationName:
                     type: string
                   frontendPort:
-                    type: number
+                    type: integer
                   idleTimeoutInMinutes:
-                    type: number
+                    type: integer
                   loadDistribution:
                     type: string
                   loadbalancerId:

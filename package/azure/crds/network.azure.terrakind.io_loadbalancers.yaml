@@ -92,29 +92,32 @@ spec:
                 nullable: true
                 properties:
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
                   frontendIpConfiguration:
-                    description: 'Terraform: frontend_ip_configuration.'
+                    description: 'Terraform: frontend_ip_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     items:
                       properties:
                         gatewayLoadBalancerFrontendIpConfigurationId:
-                          description: 'Terraform: gateway_load_balancer_frontend_ip_configuration_id.'
+                          description: 'Terraform: gateway_load_balancer_frontend_ip_configuration_id.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           type: string
                         privateIpAddress:
-                          description: 'Terraform: private_ip_address.'
+                          description: 'Terraform: private_ip_address. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           type: string
                         privateIpAddressAllocation:
                           description: 'Terraform: private_ip_address_allocation.
-                            Allowed values: Dynamic, Static. Case does not matter.'
+                            Allowed values: Dynamic, Static. Case does not matter.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           pattern: ^(?i)(Dynamic|Static)$
                           type: string
                         privateIpAddressVersion:
                           description: 'Terraform: private_ip_address_version. Allowed
-                            values: IPv4, IPv6.'
+                            values: IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           enum:
                           - IPv4
                           - IPv6
@@ -122,7 +125,7 @@ spec:
                         publicIpAddressId:
                           description: 'Terraform: public_ip_address_id. publicIpAddressIdRef
                             or publicIpAddressIdSelector can take it from the id of
-                            PublicIP (network.azure.terrakind.io).'
+                            PublicIP (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           type: string
                         publicIpAddressIdRef:
                           description: 'Names what supplies publicIpAddressId: the
@@ -179,7 +182,7 @@ spec:
                         publicIpPrefixId:
                           description: 'Terraform: public_ip_prefix_id. publicIpPrefixIdRef
                             or publicIpPrefixIdSelector can take it from the id of
-                            PublicIPPrefix (network.azure.terrakind.io).'
+                            PublicIPPrefix (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           type: string
                         publicIpPrefixIdRef:
                           description: 'Names what supplies publicIpPrefixId: the
@@ -235,7 +238,8 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (network.azure.terrakind.io).'
+                            can take it from the id of Subnet (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
@@ -290,26 +294,28 @@ spec:
                               type: object
                           type: object
                         zones:
-                          description: 'Terraform: zones.'
+                          description: 'Terraform: zones. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           items:
                             type: string
                           type: array
                       type: object
                     type: array
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
                   publicIpAddressId:
-                    description: 'Terraform: public_ip_address_id.'
+                    description: 'Terraform: public_ip_address_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -364,43 +370,46 @@ spec:
                         type: object
                     type: object
                   sku:
-                    description: 'Terraform: sku. Allowed values: Basic, Gateway,
-                      Standard.'
+                    description: 'Terraform: sku. Defaults to Standard. A change replaces
+                      the resource. Allowed values: Basic, Gateway, Standard. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     enum:
                     - Basic
                     - Gateway
                     - Standard
                     type: string
                   skuTier:
-                    description: 'Terraform: sku_tier. Allowed values: Global, Regional.'
+                    description: 'Terraform: sku_tier. Defaults to Regional. A change
+                      replaces the resource. Allowed values: Global, Regional. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     enum:
                     - Global
                     - Regional
                     type: string
                   subnetId:
-                    description: 'Terraform: subnet_id.'
+                    description: 'Terraform: subnet_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                         type: string
                     type: object
                 type: object

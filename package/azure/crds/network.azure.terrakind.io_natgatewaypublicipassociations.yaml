@@ -69,9 +69,10 @@ spec:
                 nullable: true
                 properties:
                   natGatewayId:
-                    description: 'Terraform: nat_gateway_id. Required, and awaited
-                      while it is missing. natGatewayIdRef or natGatewayIdSelector
-                      can take it from the id of NATGateway (network.azure.terrakind.io).'
+                    description: 'Terraform: nat_gateway_id. A change replaces the
+                      resource. Required, and awaited while it is missing. natGatewayIdRef
+                      or natGatewayIdSelector can take it from the id of NATGateway
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway_public_ip_association'
                     type: string
                   natGatewayIdRef:
                     description: 'Names what supplies natGatewayId: the id of NATGateway
@@ -126,9 +127,10 @@ spec:
                         type: object
                     type: object
                   publicIpAddressId:
-                    description: 'Terraform: public_ip_address_id. Required, and awaited
-                      while it is missing. publicIpAddressIdRef or publicIpAddressIdSelector
-                      can take it from the id of PublicIP (network.azure.terrakind.io).'
+                    description: 'Terraform: public_ip_address_id. A change replaces
+                      the resource. Required, and awaited while it is missing. publicIpAddressIdRef
+                      or publicIpAddressIdSelector can take it from the id of PublicIP
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway_public_ip_association'
                     type: string
                   publicIpAddressIdRef:
                     description: 'Names what supplies publicIpAddressId: the id of
@@ -183,17 +185,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway_public_ip_association'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway_public_ip_association'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway_public_ip_association'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway_public_ip_association'
                         type: string
                     type: object
                 type: object

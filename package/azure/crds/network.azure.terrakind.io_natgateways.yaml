@@ -67,19 +67,22 @@ spec:
                 nullable: true
                 properties:
                   idleTimeoutInMinutes:
-                    description: 'Terraform: idle_timeout_in_minutes.'
-                    type: number
+                    description: 'Terraform: idle_timeout_in_minutes. Defaults to
+                      4. At least 4. At most 120. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
+                    type: integer
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -134,7 +137,9 @@ spec:
                         type: object
                     type: object
                   skuName:
-                    description: 'Terraform: sku_name. Allowed values: Standard, StandardV2.'
+                    description: 'Terraform: sku_name. Defaults to Standard. A change
+                      replaces the resource. Allowed values: Standard, StandardV2.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                     enum:
                     - Standard
                     - StandardV2
@@ -142,28 +147,29 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                         type: string
                     type: object
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nat_gateway'
                     items:
                       type: string
                     type: array
@@ -174,7 +180,7 @@ spec:
                 nullable: true
                 properties:
                   idleTimeoutInMinutes:
-                    type: number
+                    type: integer
                   location:
                     type: string
                   name:

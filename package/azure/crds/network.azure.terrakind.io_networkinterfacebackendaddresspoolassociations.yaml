@@ -70,9 +70,10 @@ spec:
                 nullable: true
                 properties:
                   backendAddressPoolId:
-                    description: 'Terraform: backend_address_pool_id. Required, and
-                      awaited while it is missing. backendAddressPoolIdRef or backendAddressPoolIdSelector
-                      can take it from the id of LoadBalancerBackendAddressPool (network.azure.terrakind.io).'
+                    description: 'Terraform: backend_address_pool_id. A change replaces
+                      the resource. Required, and awaited while it is missing. backendAddressPoolIdRef
+                      or backendAddressPoolIdSelector can take it from the id of LoadBalancerBackendAddressPool
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_backend_address_pool_association'
                     type: string
                   backendAddressPoolIdRef:
                     description: 'Names what supplies backendAddressPoolId: the id
@@ -127,12 +128,14 @@ spec:
                         type: object
                     type: object
                   ipConfigurationName:
-                    description: 'Terraform: ip_configuration_name. Required.'
+                    description: 'Terraform: ip_configuration_name. Required. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_backend_address_pool_association'
                     type: string
                   networkInterfaceId:
-                    description: 'Terraform: network_interface_id. Required, and awaited
-                      while it is missing. networkInterfaceIdRef or networkInterfaceIdSelector
-                      can take it from the id of NetworkInterface (network.azure.terrakind.io).'
+                    description: 'Terraform: network_interface_id. A change replaces
+                      the resource. Required, and awaited while it is missing. networkInterfaceIdRef
+                      or networkInterfaceIdSelector can take it from the id of NetworkInterface
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_backend_address_pool_association'
                     type: string
                   networkInterfaceIdRef:
                     description: 'Names what supplies networkInterfaceId: the id of
@@ -187,17 +190,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_backend_address_pool_association'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_backend_address_pool_association'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_backend_address_pool_association'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_backend_address_pool_association'
                         type: string
                     type: object
                 type: object

@@ -93,11 +93,12 @@ spec:
                 nullable: true
                 properties:
                   acceleratedNetworkingEnabled:
-                    description: 'Terraform: accelerated_networking_enabled.'
+                    description: 'Terraform: accelerated_networking_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     type: boolean
                   auxiliaryMode:
                     description: 'Terraform: auxiliary_mode. Allowed values: AcceleratedConnections,
-                      Floating, MaxConnections, None.'
+                      Floating, MaxConnections, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     enum:
                     - AcceleratedConnections
                     - Floating
@@ -106,7 +107,7 @@ spec:
                     type: string
                   auxiliarySku:
                     description: 'Terraform: auxiliary_sku. Allowed values: A1, A2,
-                      A4, A8, None.'
+                      A4, A8, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     enum:
                     - A1
                     - A2
@@ -115,42 +116,44 @@ spec:
                     - None
                     type: string
                   dnsServers:
-                    description: 'Terraform: dns_servers.'
+                    description: 'Terraform: dns_servers. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     type: string
                   internalDnsNameLabel:
-                    description: 'Terraform: internal_dns_name_label.'
+                    description: 'Terraform: internal_dns_name_label. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     type: string
                   ipConfiguration:
-                    description: 'Terraform: ip_configuration. Required.'
+                    description: 'Terraform: ip_configuration. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     items:
                       properties:
                         gatewayLoadBalancerFrontendIpConfigurationId:
-                          description: 'Terraform: gateway_load_balancer_frontend_ip_configuration_id.'
+                          description: 'Terraform: gateway_load_balancer_frontend_ip_configuration_id.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           type: string
                         primary:
-                          description: 'Terraform: primary.'
+                          description: 'Terraform: primary. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           type: boolean
                         privateIpAddress:
-                          description: 'Terraform: private_ip_address.'
+                          description: 'Terraform: private_ip_address. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           type: string
                         privateIpAddressAllocation:
                           description: 'Terraform: private_ip_address_allocation.
-                            Required. Allowed values: Dynamic, Static.'
+                            Required. Allowed values: Dynamic, Static. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           enum:
                           - Dynamic
                           - Static
                           type: string
                         privateIpAddressVersion:
-                          description: 'Terraform: private_ip_address_version. Allowed
-                            values: IPv4, IPv6.'
+                          description: 'Terraform: private_ip_address_version. Defaults
+                            to IPv4. Allowed values: IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           enum:
                           - IPv4
                           - IPv6
@@ -158,7 +161,7 @@ spec:
                         publicIpAddressId:
                           description: 'Terraform: public_ip_address_id. publicIpAddressIdRef
                             or publicIpAddressIdSelector can take it from the id of
-                            PublicIP (network.azure.terrakind.io).'
+                            PublicIP (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           type: string
                         publicIpAddressIdRef:
                           description: 'Names what supplies publicIpAddressId: the
@@ -214,7 +217,8 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (network.azure.terrakind.io).'
+                            can take it from the id of Subnet (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
@@ -271,19 +275,22 @@ spec:
                       type: object
                     type: array
                   ipForwardingEnabled:
-                    description: 'Terraform: ip_forwarding_enabled.'
+                    description: 'Terraform: ip_forwarding_enabled. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -340,24 +347,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                         type: string
                     type: object
                 type: object

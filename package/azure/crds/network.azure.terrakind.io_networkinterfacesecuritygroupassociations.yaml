@@ -70,9 +70,10 @@ spec:
                 nullable: true
                 properties:
                   networkInterfaceId:
-                    description: 'Terraform: network_interface_id. Required, and awaited
-                      while it is missing. networkInterfaceIdRef or networkInterfaceIdSelector
-                      can take it from the id of NetworkInterface (network.azure.terrakind.io).'
+                    description: 'Terraform: network_interface_id. A change replaces
+                      the resource. Required, and awaited while it is missing. networkInterfaceIdRef
+                      or networkInterfaceIdSelector can take it from the id of NetworkInterface
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
                     type: string
                   networkInterfaceIdRef:
                     description: 'Names what supplies networkInterfaceId: the id of
@@ -127,10 +128,10 @@ spec:
                         type: object
                     type: object
                   networkSecurityGroupId:
-                    description: 'Terraform: network_security_group_id. Required,
-                      and awaited while it is missing. networkSecurityGroupIdRef or
-                      networkSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (network.azure.terrakind.io).'
+                    description: 'Terraform: network_security_group_id. A change replaces
+                      the resource. Required, and awaited while it is missing. networkSecurityGroupIdRef
+                      or networkSecurityGroupIdSelector can take it from the id of
+                      SecurityGroup (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
                     type: string
                   networkSecurityGroupIdRef:
                     description: 'Names what supplies networkSecurityGroupId: the
@@ -185,17 +186,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
                         type: string
                     type: object
                 type: object

@@ -69,12 +69,13 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     type: string
                   privateDnsZoneName:
-                    description: 'Terraform: private_dns_zone_name. Required, and
-                      awaited while it is missing. privateDnsZoneNameRef or privateDnsZoneNameSelector
-                      can take it from the name of PrivateDNSZone (network.azure.terrakind.io).'
+                    description: 'Terraform: private_dns_zone_name. A change replaces
+                      the resource. Required, and awaited while it is missing. privateDnsZoneNameRef
+                      or privateDnsZoneNameSelector can take it from the name of PrivateDNSZone
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     type: string
                   privateDnsZoneNameRef:
                     description: 'Names what supplies privateDnsZoneName: the name
@@ -129,19 +130,21 @@ spec:
                         type: object
                     type: object
                   registrationEnabled:
-                    description: 'Terraform: registration_enabled.'
+                    description: 'Terraform: registration_enabled. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     type: boolean
                   resolutionPolicy:
                     description: 'Terraform: resolution_policy. Allowed values: Default,
-                      NxDomainRedirect.'
+                      NxDomainRedirect. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     enum:
                     - Default
                     - NxDomainRedirect
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -198,30 +201,31 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                         type: string
                     type: object
                   virtualNetworkId:
-                    description: 'Terraform: virtual_network_id. Required, and awaited
-                      while it is missing. virtualNetworkIdRef or virtualNetworkIdSelector
-                      can take it from the id of VirtualNetwork (network.azure.terrakind.io).'
+                    description: 'Terraform: virtual_network_id. A change replaces
+                      the resource. Required, and awaited while it is missing. virtualNetworkIdRef
+                      or virtualNetworkIdSelector can take it from the id of VirtualNetwork
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     type: string
                   virtualNetworkIdRef:
                     description: 'Names what supplies virtualNetworkId: the id of

@@ -93,44 +93,51 @@ spec:
                 nullable: true
                 properties:
                   customNetworkInterfaceName:
-                    description: 'Terraform: custom_network_interface_name.'
+                    description: 'Terraform: custom_network_interface_name. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     type: string
                   ipConfiguration:
-                    description: 'Terraform: ip_configuration.'
+                    description: 'Terraform: ip_configuration. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     items:
                       properties:
                         memberName:
-                          description: 'Terraform: member_name.'
+                          description: 'Terraform: member_name. A change replaces
+                            the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                           type: string
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. A change replaces
+                            the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                           type: string
                         privateIpAddress:
-                          description: 'Terraform: private_ip_address. Required.'
+                          description: 'Terraform: private_ip_address. Required. A
+                            change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                           type: string
                         subresourceName:
-                          description: 'Terraform: subresource_name.'
+                          description: 'Terraform: subresource_name. A change replaces
+                            the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                           type: string
                       type: object
                     type: array
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     type: string
                   privateDnsZoneGroup:
-                    description: 'Terraform: private_dns_zone_group.'
+                    description: 'Terraform: private_dns_zone_group. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     nullable: true
                     properties:
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       privateDnsZoneIds:
                         description: 'Terraform: private_dns_zone_ids. Required, and
                           awaited while it is missing. privateDnsZoneIdsRefs or privateDnsZoneIdsSelector
-                          can take it from the id of PrivateDNSZone (network.azure.terrakind.io).'
+                          can take it from the id of PrivateDNSZone (network.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         items:
                           type: string
                         type: array
@@ -190,21 +197,26 @@ spec:
                         type: object
                     type: object
                   privateServiceConnection:
-                    description: 'Terraform: private_service_connection. Required.'
+                    description: 'Terraform: private_service_connection. Required.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     properties:
                       isManualConnection:
-                        description: 'Terraform: is_manual_connection. Required.'
+                        description: 'Terraform: is_manual_connection. Required. A
+                          change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: boolean
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       privateConnectionResourceAlias:
                         description: 'Terraform: private_connection_resource_alias.
-                          At least one of privateConnectionResourceAlias, privateConnectionResourceId
-                          is required. Conflicts with privateConnectionResourceId.'
+                          A change replaces the resource. At least one of privateConnectionResourceAlias,
+                          privateConnectionResourceId is required. Conflicts with
+                          privateConnectionResourceId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       privateConnectionResourceId:
-                        description: 'Terraform: private_connection_resource_id. privateConnectionResourceIdRef
+                        description: 'Terraform: private_connection_resource_id. A
+                          change replaces the resource. privateConnectionResourceIdRef
                           or privateConnectionResourceIdSelector can take it from
                           the id of Account (storage.azure.terrakind.io) or the id
                           of Vault (keyvault.azure.terrakind.io) or the id of LinuxVirtualMachine
@@ -216,7 +228,8 @@ spec:
                           or the id of Registry (containerregistry.azure.terrakind.io)
                           or the id of RedisCache (cache.azure.terrakind.io). At least
                           one of privateConnectionResourceAlias, privateConnectionResourceId
-                          is required. Conflicts with privateConnectionResourceAlias.'
+                          is required. Conflicts with privateConnectionResourceAlias.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       privateConnectionResourceIdRef:
                         description: 'Names what supplies privateConnectionResourceId:
@@ -315,18 +328,20 @@ spec:
                             type: object
                         type: object
                       requestMessage:
-                        description: 'Terraform: request_message.'
+                        description: 'Terraform: request_message. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       subresourceNames:
-                        description: 'Terraform: subresource_names.'
+                        description: 'Terraform: subresource_names. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         items:
                           type: string
                         type: array
                     type: object
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -381,9 +396,10 @@ spec:
                         type: object
                     type: object
                   subnetId:
-                    description: 'Terraform: subnet_id. Required, and awaited while
-                      it is missing. subnetIdRef or subnetIdSelector can take it from
-                      the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      Required, and awaited while it is missing. subnetIdRef or subnetIdSelector
+                      can take it from the id of Subnet (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
@@ -439,24 +455,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
                     type: object
                 type: object

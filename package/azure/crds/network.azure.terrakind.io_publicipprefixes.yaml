@@ -67,28 +67,33 @@ spec:
                 nullable: true
                 properties:
                   customIpPrefixId:
-                    description: 'Terraform: custom_ip_prefix_id.'
+                    description: 'Terraform: custom_ip_prefix_id. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     type: string
                   ipVersion:
-                    description: 'Terraform: ip_version. Allowed values: IPv4, IPv6.'
+                    description: 'Terraform: ip_version. Defaults to IPv4. A change
+                      replaces the resource. Allowed values: IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     enum:
                     - IPv4
                     - IPv6
                     type: string
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     type: string
                   prefixLength:
-                    description: 'Terraform: prefix_length.'
-                    type: number
+                    description: 'Terraform: prefix_length. Defaults to 28. A change
+                      replaces the resource. At least 0. At most 127. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
+                    type: integer
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -143,13 +148,16 @@ spec:
                         type: object
                     type: object
                   sku:
-                    description: 'Terraform: sku. Allowed values: Standard, StandardV2.'
+                    description: 'Terraform: sku. Defaults to Standard. A change replaces
+                      the resource. Allowed values: Standard, StandardV2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     enum:
                     - Standard
                     - StandardV2
                     type: string
                   skuTier:
-                    description: 'Terraform: sku_tier. Allowed values: Global, Regional.'
+                    description: 'Terraform: sku_tier. Defaults to Regional. A change
+                      replaces the resource. Allowed values: Global, Regional. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     enum:
                     - Global
                     - Regional
@@ -157,28 +165,29 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                         type: string
                     type: object
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip_prefix'
                     items:
                       type: string
                     type: array
@@ -200,7 +209,7 @@ spec:
                   name:
                     type: string
                   prefixLength:
-                    type: number
+                    type: integer
                   resourceGroupName:
                     type: string
                   resourceGroupNameRef:

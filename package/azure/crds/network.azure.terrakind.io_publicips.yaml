@@ -71,28 +71,31 @@ spec:
                 properties:
                   allocationMethod:
                     description: 'Terraform: allocation_method. Required. Allowed
-                      values: Dynamic, Static.'
+                      values: Dynamic, Static. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     enum:
                     - Dynamic
                     - Static
                     type: string
                   ddosProtectionMode:
-                    description: 'Terraform: ddos_protection_mode. Allowed values:
-                      Disabled, Enabled, VirtualNetworkInherited.'
+                    description: 'Terraform: ddos_protection_mode. Defaults to VirtualNetworkInherited.
+                      A protection: while the cloud has Enabled, leaving it out keeps
+                      that. Allowed values: Disabled, Enabled, VirtualNetworkInherited.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     enum:
                     - Disabled
                     - Enabled
                     - VirtualNetworkInherited
                     type: string
                   ddosProtectionPlanId:
-                    description: 'Terraform: ddos_protection_plan_id.'
+                    description: 'Terraform: ddos_protection_plan_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   domainNameLabel:
-                    description: 'Terraform: domain_name_label.'
+                    description: 'Terraform: domain_name_label. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   domainNameLabelScope:
-                    description: 'Terraform: domain_name_label_scope. Allowed values:
-                      NoReuse, ResourceGroupReuse, SubscriptionReuse, TenantReuse.'
+                    description: 'Terraform: domain_name_label_scope. A change can
+                      replace the resource. Allowed values: NoReuse, ResourceGroupReuse,
+                      SubscriptionReuse, TenantReuse. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     enum:
                     - NoReuse
                     - ResourceGroupReuse
@@ -100,34 +103,40 @@ spec:
                     - TenantReuse
                     type: string
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   idleTimeoutInMinutes:
-                    description: 'Terraform: idle_timeout_in_minutes.'
-                    type: number
+                    description: 'Terraform: idle_timeout_in_minutes. Defaults to
+                      4. At least 4. At most 30. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
+                    type: integer
                   ipTags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: ip_tags.'
+                    description: 'Terraform: ip_tags. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     nullable: true
                     type: object
                   ipVersion:
-                    description: 'Terraform: ip_version. Allowed values: IPv4, IPv6.'
+                    description: 'Terraform: ip_version. Defaults to IPv4. A change
+                      replaces the resource. Allowed values: IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     enum:
                     - IPv4
                     - IPv6
                     type: string
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   publicIpPrefixId:
-                    description: 'Terraform: public_ip_prefix_id. publicIpPrefixIdRef
-                      or publicIpPrefixIdSelector can take it from the id of PublicIPPrefix
-                      (network.azure.terrakind.io).'
+                    description: 'Terraform: public_ip_prefix_id. A change replaces
+                      the resource. publicIpPrefixIdRef or publicIpPrefixIdSelector
+                      can take it from the id of PublicIPPrefix (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   publicIpPrefixIdRef:
                     description: 'Names what supplies publicIpPrefixId: the id of
@@ -182,9 +191,10 @@ spec:
                         type: object
                     type: object
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -239,18 +249,21 @@ spec:
                         type: object
                     type: object
                   reverseFqdn:
-                    description: 'Terraform: reverse_fqdn.'
+                    description: 'Terraform: reverse_fqdn. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     type: string
                   sku:
-                    description: 'Terraform: sku. Allowed values: Basic, Standard,
-                      StandardV2.'
+                    description: 'Terraform: sku. Defaults to Standard. A change replaces
+                      the resource. Allowed values: Basic, Standard, StandardV2. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     enum:
                     - Basic
                     - Standard
                     - StandardV2
                     type: string
                   skuTier:
-                    description: 'Terraform: sku_tier. Allowed values: Global, Regional.'
+                    description: 'Terraform: sku_tier. Defaults to Regional. A change
+                      replaces the resource. Allowed values: Global, Regional. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     enum:
                     - Global
                     - Regional
@@ -258,28 +271,29 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                         type: string
                     type: object
                   zones:
-                    description: 'Terraform: zones.'
+                    description: 'Terraform: zones. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/public_ip'
                     items:
                       type: string
                     type: array
@@ -314,7 +328,7 @@ spec:
                   edgeZone:
                     type: string
                   idleTimeoutInMinutes:
-                    type: number
+                    type: integer
                   ipTags:
                     additionalProperties:
                       type: string

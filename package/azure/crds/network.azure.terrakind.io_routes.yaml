@@ -68,18 +68,19 @@ spec:
                 nullable: true
                 properties:
                   addressPrefix:
-                    description: 'Terraform: address_prefix. Required.'
+                    description: 'Terraform: address_prefix. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                     type: string
                   nextHopInIpAddress:
-                    description: 'Terraform: next_hop_in_ip_address.'
+                    description: 'Terraform: next_hop_in_ip_address. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                     type: string
                   nextHopType:
                     description: 'Terraform: next_hop_type. Required. Allowed values:
-                      Internet, None, VirtualAppliance, VirtualNetworkGateway, VnetLocal.'
+                      Internet, None, VirtualAppliance, VirtualNetworkGateway, VnetLocal.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                     enum:
                     - Internet
                     - None
@@ -88,9 +89,10 @@ spec:
                     - VnetLocal
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -145,9 +147,10 @@ spec:
                         type: object
                     type: object
                   routeTableName:
-                    description: 'Terraform: route_table_name. Required, and awaited
-                      while it is missing. routeTableNameRef or routeTableNameSelector
-                      can take it from the name of RouteTable (network.azure.terrakind.io).'
+                    description: 'Terraform: route_table_name. A change replaces the
+                      resource. Required, and awaited while it is missing. routeTableNameRef
+                      or routeTableNameSelector can take it from the name of RouteTable
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                     type: string
                   routeTableNameRef:
                     description: 'Names what supplies routeTableName: the name of
@@ -202,20 +205,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route'
                         type: string
                     type: object
                 type: object

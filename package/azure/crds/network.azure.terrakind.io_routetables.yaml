@@ -67,19 +67,22 @@ spec:
                 nullable: true
                 properties:
                   bgpRoutePropagationEnabled:
-                    description: 'Terraform: bgp_route_propagation_enabled.'
+                    description: 'Terraform: bgp_route_propagation_enabled. Defaults
+                      to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -134,44 +137,44 @@ spec:
                         type: object
                     type: object
                   route:
-                    description: 'Terraform: route.'
+                    description: 'Terraform: route. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                     items:
                       properties:
                         addressPrefix:
-                          description: 'Terraform: address_prefix.'
+                          description: 'Terraform: address_prefix. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                           type: string
                         name:
-                          description: 'Terraform: name.'
+                          description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                           type: string
                         nextHopInIpAddress:
-                          description: 'Terraform: next_hop_in_ip_address.'
+                          description: 'Terraform: next_hop_in_ip_address. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                           type: string
                         nextHopType:
-                          description: 'Terraform: next_hop_type.'
+                          description: 'Terraform: next_hop_type. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                           type: string
                       type: object
                     type: array
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table'
                         type: string
                     type: object
                 type: object

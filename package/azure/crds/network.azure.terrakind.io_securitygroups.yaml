@@ -67,16 +67,18 @@ spec:
                 nullable: true
                 properties:
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -131,27 +133,30 @@ spec:
                         type: object
                     type: object
                   securityRule:
-                    description: 'Terraform: security_rule.'
+                    description: 'Terraform: security_rule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                     items:
                       properties:
                         access:
-                          description: 'Terraform: access.'
+                          description: 'Terraform: access. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         description:
-                          description: 'Terraform: description.'
+                          description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         destinationAddressPrefix:
-                          description: 'Terraform: destination_address_prefix.'
+                          description: 'Terraform: destination_address_prefix. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         destinationAddressPrefixes:
-                          description: 'Terraform: destination_address_prefixes.'
+                          description: 'Terraform: destination_address_prefixes. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           items:
                             type: string
                           type: array
                         destinationApplicationSecurityGroupIds:
                           description: 'Terraform: destination_application_security_group_ids.
                             destinationApplicationSecurityGroupIdsRefs or destinationApplicationSecurityGroupIdsSelector
-                            can take it from the id of ApplicationSecurityGroup (network.azure.terrakind.io).'
+                            can take it from the id of ApplicationSecurityGroup (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           items:
                             type: string
                           type: array
@@ -210,37 +215,38 @@ spec:
                               type: object
                           type: object
                         destinationPortRange:
-                          description: 'Terraform: destination_port_range.'
+                          description: 'Terraform: destination_port_range. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         destinationPortRanges:
-                          description: 'Terraform: destination_port_ranges.'
+                          description: 'Terraform: destination_port_ranges. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           items:
                             type: string
                           type: array
                         direction:
-                          description: 'Terraform: direction.'
+                          description: 'Terraform: direction. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         name:
-                          description: 'Terraform: name.'
+                          description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         priority:
-                          description: 'Terraform: priority.'
+                          description: 'Terraform: priority. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: number
                         protocol:
-                          description: 'Terraform: protocol.'
+                          description: 'Terraform: protocol. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         sourceAddressPrefix:
-                          description: 'Terraform: source_address_prefix.'
+                          description: 'Terraform: source_address_prefix. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         sourceAddressPrefixes:
-                          description: 'Terraform: source_address_prefixes.'
+                          description: 'Terraform: source_address_prefixes. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           items:
                             type: string
                           type: array
                         sourceApplicationSecurityGroupIds:
                           description: 'Terraform: source_application_security_group_ids.
                             sourceApplicationSecurityGroupIdsRefs or sourceApplicationSecurityGroupIdsSelector
-                            can take it from the id of ApplicationSecurityGroup (network.azure.terrakind.io).'
+                            can take it from the id of ApplicationSecurityGroup (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           items:
                             type: string
                           type: array
@@ -299,10 +305,10 @@ spec:
                               type: object
                           type: object
                         sourcePortRange:
-                          description: 'Terraform: source_port_range.'
+                          description: 'Terraform: source_port_range. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           type: string
                         sourcePortRanges:
-                          description: 'Terraform: source_port_ranges.'
+                          description: 'Terraform: source_port_ranges. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                           items:
                             type: string
                           type: array
@@ -311,24 +317,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_group'
                         type: string
                     type: object
                 type: object

@@ -69,25 +69,27 @@ spec:
                 properties:
                   access:
                     description: 'Terraform: access. Required. Allowed values: Allow,
-                      Deny.'
+                      Deny. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     enum:
                     - Allow
                     - Deny
                     type: string
                   description:
-                    description: 'Terraform: description.'
+                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   destinationAddressPrefix:
                     description: 'Terraform: destination_address_prefix. At least
                       one of destinationAddressPrefix, destinationAddressPrefixes,
                       destinationApplicationSecurityGroupIds is required. Conflicts
-                      with destinationAddressPrefixes, destinationApplicationSecurityGroupIds.'
+                      with destinationAddressPrefixes, destinationApplicationSecurityGroupIds.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   destinationAddressPrefixes:
                     description: 'Terraform: destination_address_prefixes. At least
                       one of destinationAddressPrefix, destinationAddressPrefixes,
                       destinationApplicationSecurityGroupIds is required. Conflicts
-                      with destinationAddressPrefix, destinationApplicationSecurityGroupIds.'
+                      with destinationAddressPrefix, destinationApplicationSecurityGroupIds.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     items:
                       type: string
                     type: array
@@ -97,7 +99,8 @@ spec:
                       can take it from the id of ApplicationSecurityGroup (network.azure.terrakind.io).
                       At least one of destinationAddressPrefix, destinationAddressPrefixes,
                       destinationApplicationSecurityGroupIds is required. Conflicts
-                      with destinationAddressPrefix, destinationAddressPrefixes.'
+                      with destinationAddressPrefix, destinationAddressPrefixes. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     items:
                       type: string
                     type: array
@@ -157,30 +160,31 @@ spec:
                     type: object
                   destinationPortRange:
                     description: 'Terraform: destination_port_range. Conflicts with
-                      destinationPortRanges.'
+                      destinationPortRanges. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   destinationPortRanges:
                     description: 'Terraform: destination_port_ranges. Conflicts with
-                      destinationPortRange.'
+                      destinationPortRange. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     items:
                       type: string
                     type: array
                   direction:
                     description: 'Terraform: direction. Required. Allowed values:
-                      Inbound, Outbound.'
+                      Inbound, Outbound. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     enum:
                     - Inbound
                     - Outbound
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   networkSecurityGroupName:
-                    description: 'Terraform: network_security_group_name. Required,
-                      and awaited while it is missing. networkSecurityGroupNameRef
-                      or networkSecurityGroupNameSelector can take it from the name
-                      of SecurityGroup (network.azure.terrakind.io).'
+                    description: 'Terraform: network_security_group_name. A change
+                      replaces the resource. Required, and awaited while it is missing.
+                      networkSecurityGroupNameRef or networkSecurityGroupNameSelector
+                      can take it from the name of SecurityGroup (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   networkSecurityGroupNameRef:
                     description: 'Names what supplies networkSecurityGroupName: the
@@ -235,11 +239,12 @@ spec:
                         type: object
                     type: object
                   priority:
-                    description: 'Terraform: priority. Required.'
-                    type: number
+                    description: 'Terraform: priority. Required. At least 100. At
+                      most 4096. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
+                    type: integer
                   protocol:
                     description: 'Terraform: protocol. Required. Allowed values: *,
-                      Ah, Esp, Icmp, Tcp, Udp.'
+                      Ah, Esp, Icmp, Tcp, Udp. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     enum:
                     - '*'
                     - Ah
@@ -249,9 +254,10 @@ spec:
                     - Udp
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -308,12 +314,14 @@ spec:
                   sourceAddressPrefix:
                     description: 'Terraform: source_address_prefix. At least one of
                       sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds
-                      is required. Conflicts with sourceAddressPrefixes, sourceApplicationSecurityGroupIds.'
+                      is required. Conflicts with sourceAddressPrefixes, sourceApplicationSecurityGroupIds.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   sourceAddressPrefixes:
                     description: 'Terraform: source_address_prefixes. At least one
                       of sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds
-                      is required. Conflicts with sourceAddressPrefix, sourceApplicationSecurityGroupIds.'
+                      is required. Conflicts with sourceAddressPrefix, sourceApplicationSecurityGroupIds.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     items:
                       type: string
                     type: array
@@ -323,7 +331,7 @@ spec:
                       can take it from the id of ApplicationSecurityGroup (network.azure.terrakind.io).
                       At least one of sourceAddressPrefix, sourceAddressPrefixes,
                       sourceApplicationSecurityGroupIds is required. Conflicts with
-                      sourceAddressPrefix, sourceAddressPrefixes.'
+                      sourceAddressPrefix, sourceAddressPrefixes. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     items:
                       type: string
                     type: array
@@ -382,28 +390,30 @@ spec:
                         type: object
                     type: object
                   sourcePortRange:
-                    description: 'Terraform: source_port_range. Conflicts with sourcePortRanges.'
+                    description: 'Terraform: source_port_range. Conflicts with sourcePortRanges.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   sourcePortRanges:
-                    description: 'Terraform: source_port_ranges. Conflicts with sourcePortRange.'
+                    description: 'Terraform: source_port_ranges. Conflicts with sourcePortRange.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     items:
                       type: string
                     type: array
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                         type: string
                     type: object
                 type: object
@@ -543,7 +553,7 @@ spec:
                         type: object
                     type: object
                   priority:
-                    type: number
+                    type: integer
                   protocol:
                     enum:
                     - '*'

@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   natGatewayId:
-                    description: 'Terraform: nat_gateway_id. Required, and awaited
-                      while it is missing. natGatewayIdRef or natGatewayIdSelector
-                      can take it from the id of NATGateway (network.azure.terrakind.io).'
+                    description: 'Terraform: nat_gateway_id. A change replaces the
+                      resource. Required, and awaited while it is missing. natGatewayIdRef
+                      or natGatewayIdSelector can take it from the id of NATGateway
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_nat_gateway_association'
                     type: string
                   natGatewayIdRef:
                     description: 'Names what supplies natGatewayId: the id of NATGateway
@@ -125,9 +126,10 @@ spec:
                         type: object
                     type: object
                   subnetId:
-                    description: 'Terraform: subnet_id. Required, and awaited while
-                      it is missing. subnetIdRef or subnetIdSelector can take it from
-                      the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      Required, and awaited while it is missing. subnetIdRef or subnetIdSelector
+                      can take it from the id of Subnet (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_nat_gateway_association'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
@@ -181,17 +183,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_nat_gateway_association'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_nat_gateway_association'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_nat_gateway_association'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_nat_gateway_association'
                         type: string
                     type: object
                 type: object

@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   routeTableId:
-                    description: 'Terraform: route_table_id. Required, and awaited
-                      while it is missing. routeTableIdRef or routeTableIdSelector
-                      can take it from the id of RouteTable (network.azure.terrakind.io).'
+                    description: 'Terraform: route_table_id. A change replaces the
+                      resource. Required, and awaited while it is missing. routeTableIdRef
+                      or routeTableIdSelector can take it from the id of RouteTable
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_route_table_association'
                     type: string
                   routeTableIdRef:
                     description: 'Names what supplies routeTableId: the id of RouteTable
@@ -125,9 +126,10 @@ spec:
                         type: object
                     type: object
                   subnetId:
-                    description: 'Terraform: subnet_id. Required, and awaited while
-                      it is missing. subnetIdRef or subnetIdSelector can take it from
-                      the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      Required, and awaited while it is missing. subnetIdRef or subnetIdSelector
+                      can take it from the id of Subnet (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_route_table_association'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
@@ -181,17 +183,17 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_route_table_association'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_route_table_association'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_route_table_association'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_route_table_association'
                         type: string
                     type: object
                 type: object

@@ -98,23 +98,26 @@ spec:
                 properties:
                   addressPrefixes:
                     description: 'Terraform: address_prefixes. At least one of addressPrefixes,
-                      ipAddressPool is required. Conflicts with ipAddressPool.'
+                      ipAddressPool is required. Conflicts with ipAddressPool. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     items:
                       type: string
                     type: array
                   defaultOutboundAccessEnabled:
-                    description: 'Terraform: default_outbound_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: default_outbound_access_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     type: boolean
                   delegation:
-                    description: 'Terraform: delegation.'
+                    description: 'Terraform: delegation. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     items:
                       properties:
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                           type: string
                         serviceDelegation:
-                          description: 'Terraform: service_delegation. Required.'
+                          description: 'Terraform: service_delegation. Required. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                           properties:
                             actions:
                               description: 'Terraform: actions. Allowed values: Microsoft.Network/networkinterfaces/*,
@@ -122,7 +125,8 @@ spec:
                                 Microsoft.Network/virtualNetworks/read, Microsoft.Network/virtualNetworks/subnets/action,
                                 Microsoft.Network/virtualNetworks/subnets/join/action,
                                 Microsoft.Network/virtualNetworks/subnets/prepareNetworkPolicies/action,
-                                Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action.'
+                                Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                               items:
                                 enum:
                                 - Microsoft.Network/networkinterfaces/*
@@ -171,7 +175,8 @@ spec:
                                 Microsoft.Synapse/workspaces, Microsoft.Web/hostingEnvironments,
                                 Microsoft.Web/serverFarms, NGINX.NGINXPLUS/nginxDeployments,
                                 Oracle.Database/networkAttachments, PaloAltoNetworks.Cloudngfw/firewalls,
-                                PureStorage.Block/storagePools, Qumulo.Storage/fileSystems.'
+                                PureStorage.Block/storagePools, Qumulo.Storage/fileSystems.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                               enum:
                               - GitHub.Network/networkSettings
                               - Informatica.DataManagement/organizations
@@ -249,23 +254,26 @@ spec:
                     type: array
                   ipAddressPool:
                     description: 'Terraform: ip_address_pool. At least one of addressPrefixes,
-                      ipAddressPool is required. Conflicts with addressPrefixes.'
+                      ipAddressPool is required. Conflicts with addressPrefixes. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     nullable: true
                     properties:
                       id:
-                        description: 'Terraform: id. Required.'
+                        description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                         type: string
                       numberOfIpAddresses:
-                        description: 'Terraform: number_of_ip_addresses. Required.'
+                        description: 'Terraform: number_of_ip_addresses. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                         type: string
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     type: string
                   privateEndpointNetworkPolicies:
-                    description: 'Terraform: private_endpoint_network_policies. Allowed
-                      values: Disabled, Enabled, NetworkSecurityGroupEnabled, RouteTableEnabled.'
+                    description: 'Terraform: private_endpoint_network_policies. Defaults
+                      to Disabled. Allowed values: Disabled, Enabled, NetworkSecurityGroupEnabled,
+                      RouteTableEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     enum:
                     - Disabled
                     - Enabled
@@ -273,12 +281,14 @@ spec:
                     - RouteTableEnabled
                     type: string
                   privateLinkServiceNetworkPoliciesEnabled:
-                    description: 'Terraform: private_link_service_network_policies_enabled.'
+                    description: 'Terraform: private_link_service_network_policies_enabled.
+                      Defaults to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     type: boolean
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -333,41 +343,43 @@ spec:
                         type: object
                     type: object
                   serviceEndpointPolicyIds:
-                    description: 'Terraform: service_endpoint_policy_ids.'
+                    description: 'Terraform: service_endpoint_policy_ids. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     items:
                       type: string
                     type: array
                   serviceEndpoints:
-                    description: 'Terraform: service_endpoints.'
+                    description: 'Terraform: service_endpoints. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     items:
                       type: string
                     type: array
                   sharingScope:
-                    description: 'Terraform: sharing_scope. Allowed values: Tenant.'
+                    description: 'Terraform: sharing_scope. Allowed values: Tenant.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     enum:
                     - Tenant
                     type: string
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                         type: string
                     type: object
                   virtualNetworkName:
-                    description: 'Terraform: virtual_network_name. Required, and awaited
-                      while it is missing. virtualNetworkNameRef or virtualNetworkNameSelector
-                      can take it from the name of VirtualNetwork (network.azure.terrakind.io).'
+                    description: 'Terraform: virtual_network_name. A change replaces
+                      the resource. Required, and awaited while it is missing. virtualNetworkNameRef
+                      or virtualNetworkNameSelector can take it from the name of VirtualNetwork
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     type: string
                   virtualNetworkNameRef:
                     description: 'Names what supplies virtualNetworkName: the name

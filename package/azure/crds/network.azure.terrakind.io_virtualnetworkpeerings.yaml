@@ -67,18 +67,21 @@ spec:
                 nullable: true
                 properties:
                   allowForwardedTraffic:
-                    description: 'Terraform: allow_forwarded_traffic.'
+                    description: 'Terraform: allow_forwarded_traffic. Defaults to
+                      false. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: boolean
                   allowGatewayTransit:
-                    description: 'Terraform: allow_gateway_transit.'
+                    description: 'Terraform: allow_gateway_transit. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: boolean
                   allowVirtualNetworkAccess:
-                    description: 'Terraform: allow_virtual_network_access.'
+                    description: 'Terraform: allow_virtual_network_access. Defaults
+                      to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: boolean
                   localSubnetNames:
                     description: 'Terraform: local_subnet_names. localSubnetNamesRefs
                       or localSubnetNamesSelector can take it from the name of Subnet
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     items:
                       type: string
                     type: array
@@ -138,18 +141,20 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: string
                   onlyIpv6PeeringEnabled:
-                    description: 'Terraform: only_ipv6_peering_enabled.'
+                    description: 'Terraform: only_ipv6_peering_enabled. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: boolean
                   peerCompleteVirtualNetworksEnabled:
-                    description: 'Terraform: peer_complete_virtual_networks_enabled.'
+                    description: 'Terraform: peer_complete_virtual_networks_enabled.
+                      Defaults to true. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: boolean
                   remoteSubnetNames:
                     description: 'Terraform: remote_subnet_names. remoteSubnetNamesRefs
                       or remoteSubnetNamesSelector can take it from the name of Subnet
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     items:
                       type: string
                     type: array
@@ -208,10 +213,10 @@ spec:
                         type: object
                     type: object
                   remoteVirtualNetworkId:
-                    description: 'Terraform: remote_virtual_network_id. Required,
-                      and awaited while it is missing. remoteVirtualNetworkIdRef or
-                      remoteVirtualNetworkIdSelector can take it from the id of VirtualNetwork
-                      (network.azure.terrakind.io).'
+                    description: 'Terraform: remote_virtual_network_id. A change replaces
+                      the resource. Required, and awaited while it is missing. remoteVirtualNetworkIdRef
+                      or remoteVirtualNetworkIdSelector can take it from the id of
+                      VirtualNetwork (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: string
                   remoteVirtualNetworkIdRef:
                     description: 'Names what supplies remoteVirtualNetworkId: the
@@ -266,9 +271,10 @@ spec:
                         type: object
                     type: object
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -323,35 +329,37 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                         type: string
                     type: object
                   triggers:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: triggers.'
+                    description: 'Terraform: triggers. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     nullable: true
                     type: object
                   useRemoteGateways:
-                    description: 'Terraform: use_remote_gateways.'
+                    description: 'Terraform: use_remote_gateways. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: boolean
                   virtualNetworkName:
-                    description: 'Terraform: virtual_network_name. Required, and awaited
-                      while it is missing. virtualNetworkNameRef or virtualNetworkNameSelector
-                      can take it from the name of VirtualNetwork (network.azure.terrakind.io).'
+                    description: 'Terraform: virtual_network_name. A change replaces
+                      the resource. Required, and awaited while it is missing. virtualNetworkNameRef
+                      or virtualNetworkNameSelector can take it from the name of VirtualNetwork
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: string
                   virtualNetworkNameRef:
                     description: 'Names what supplies virtualNetworkName: the name

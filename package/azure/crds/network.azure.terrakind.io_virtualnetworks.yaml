@@ -94,79 +94,86 @@ spec:
                 properties:
                   addressSpace:
                     description: 'Terraform: address_space. At least one of addressSpace,
-                      ipAddressPool is required. Conflicts with ipAddressPool.'
+                      ipAddressPool is required. Conflicts with ipAddressPool. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     items:
                       type: string
                     type: array
                   bgpCommunity:
-                    description: 'Terraform: bgp_community.'
+                    description: 'Terraform: bgp_community. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     type: string
                   ddosProtectionPlan:
-                    description: 'Terraform: ddos_protection_plan.'
+                    description: 'Terraform: ddos_protection_plan. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     nullable: true
                     properties:
                       enable:
-                        description: 'Terraform: enable. Required.'
+                        description: 'Terraform: enable. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                         type: boolean
                       id:
-                        description: 'Terraform: id. Required.'
+                        description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                         type: string
                     type: object
                   dnsServers:
-                    description: 'Terraform: dns_servers.'
+                    description: 'Terraform: dns_servers. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     items:
                       type: string
                     type: array
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     type: string
                   encryption:
-                    description: 'Terraform: encryption.'
+                    description: 'Terraform: encryption. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     nullable: true
                     properties:
                       enforcement:
                         description: 'Terraform: enforcement. Required. Allowed values:
-                          AllowUnencrypted, DropUnencrypted.'
+                          AllowUnencrypted, DropUnencrypted. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                         enum:
                         - AllowUnencrypted
                         - DropUnencrypted
                         type: string
                     type: object
                   flowTimeoutInMinutes:
-                    description: 'Terraform: flow_timeout_in_minutes.'
-                    type: number
+                    description: 'Terraform: flow_timeout_in_minutes. At least 4.
+                      At most 30. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
+                    type: integer
                   ipAddressPool:
                     description: 'Terraform: ip_address_pool. At least one of addressSpace,
-                      ipAddressPool is required. Conflicts with addressSpace.'
+                      ipAddressPool is required. Conflicts with addressSpace. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     items:
                       properties:
                         id:
-                          description: 'Terraform: id. Required.'
+                          description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                         numberOfIpAddresses:
-                          description: 'Terraform: number_of_ip_addresses. Required.'
+                          description: 'Terraform: number_of_ip_addresses. Required.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                       type: object
                     maxItems: 2
                     type: array
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     type: string
                   privateEndpointVnetPolicies:
-                    description: 'Terraform: private_endpoint_vnet_policies. Allowed
-                      values: Basic, Disabled.'
+                    description: 'Terraform: private_endpoint_vnet_policies. Defaults
+                      to Disabled. Allowed values: Basic, Disabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     enum:
                     - Basic
                     - Disabled
                     type: string
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -221,58 +228,60 @@ spec:
                         type: object
                     type: object
                   subnet:
-                    description: 'Terraform: subnet.'
+                    description: 'Terraform: subnet. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     items:
                       properties:
                         addressPrefixes:
-                          description: 'Terraform: address_prefixes.'
+                          description: 'Terraform: address_prefixes. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           items:
                             type: string
                           type: array
                         defaultOutboundAccessEnabled:
                           description: 'Terraform: default_outbound_access_enabled.
                             A protection: while the cloud has false, leaving it out
-                            keeps that.'
+                            keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: boolean
                         delegation:
-                          description: 'Terraform: delegation.'
+                          description: 'Terraform: delegation. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           items:
                             properties:
                               name:
-                                description: 'Terraform: name.'
+                                description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                                 type: string
                               serviceDelegation:
-                                description: 'Terraform: service_delegation.'
+                                description: 'Terraform: service_delegation. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                                 items:
                                   properties:
                                     actions:
-                                      description: 'Terraform: actions.'
+                                      description: 'Terraform: actions. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                                       items:
                                         type: string
                                       type: array
                                     name:
-                                      description: 'Terraform: name.'
+                                      description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                                       type: string
                                   type: object
                                 type: array
                             type: object
                           type: array
                         id:
-                          description: 'Terraform: id.'
+                          description: 'Terraform: id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                         name:
-                          description: 'Terraform: name.'
+                          description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                         privateEndpointNetworkPolicies:
-                          description: 'Terraform: private_endpoint_network_policies.'
+                          description: 'Terraform: private_endpoint_network_policies.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                         privateLinkServiceNetworkPoliciesEnabled:
-                          description: 'Terraform: private_link_service_network_policies_enabled.'
+                          description: 'Terraform: private_link_service_network_policies_enabled.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: boolean
                         routeTableId:
                           description: 'Terraform: route_table_id. routeTableIdRef
                             or routeTableIdSelector can take it from the id of RouteTable
-                            (network.azure.terrakind.io).'
+                            (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                         routeTableIdRef:
                           description: 'Names what supplies routeTableId: the id of
@@ -329,7 +338,7 @@ spec:
                         securityGroup:
                           description: 'Terraform: security_group. securityGroupRef
                             or securityGroupSelector can take it from the id of SecurityGroup
-                            (network.azure.terrakind.io).'
+                            (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                         securityGroupRef:
                           description: 'Names what supplies securityGroup: the id
@@ -384,12 +393,13 @@ spec:
                               type: object
                           type: object
                         serviceEndpointPolicyIds:
-                          description: 'Terraform: service_endpoint_policy_ids.'
+                          description: 'Terraform: service_endpoint_policy_ids. See
+                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           items:
                             type: string
                           type: array
                         serviceEndpoints:
-                          description: 'Terraform: service_endpoints.'
+                          description: 'Terraform: service_endpoints. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           items:
                             type: string
                           type: array
@@ -398,24 +408,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                         type: string
                     type: object
                 type: object
@@ -454,7 +464,7 @@ spec:
                         type: string
                     type: object
                   flowTimeoutInMinutes:
-                    type: number
+                    type: integer
                   ipAddressPool:
                     items:
                       properties:

@@ -67,25 +67,27 @@ spec:
                 nullable: true
                 properties:
                   allowResourceOnlyPermissions:
-                    description: 'Terraform: allow_resource_only_permissions.'
+                    description: 'Terraform: allow_resource_only_permissions. Defaults
+                      to true. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: boolean
                   cmkForQueryForced:
-                    description: 'Terraform: cmk_for_query_forced.'
+                    description: 'Terraform: cmk_for_query_forced. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: boolean
                   dailyQuotaGb:
-                    description: 'Terraform: daily_quota_gb.'
+                    description: 'Terraform: daily_quota_gb. Defaults to -1. At least
+                      -1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: number
                   dataCollectionRuleId:
-                    description: 'Terraform: data_collection_rule_id.'
+                    description: 'Terraform: data_collection_rule_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: string
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                         items:
                           type: string
                         type: array
@@ -145,45 +147,51 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          UserAssigned.'
+                          UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                         enum:
                         - SystemAssigned
                         - UserAssigned
                         type: string
                     type: object
                   immediateDataPurgeOn30DaysEnabled:
-                    description: 'Terraform: immediate_data_purge_on_30_days_enabled.'
+                    description: 'Terraform: immediate_data_purge_on_30_days_enabled.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: boolean
                   internetIngestionEnabled:
-                    description: 'Terraform: internet_ingestion_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: internet_ingestion_enabled. Defaults
+                      to true. A protection: while the cloud has false, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: boolean
                   internetQueryEnabled:
-                    description: 'Terraform: internet_query_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                    description: 'Terraform: internet_query_enabled. Defaults to true.
+                      A protection: while the cloud has false, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: boolean
                   localAuthenticationDisabled:
                     description: 'Terraform: local_authentication_disabled. Deprecated.
-                      Conflicts with localAuthenticationEnabled.'
+                      Conflicts with localAuthenticationEnabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: boolean
                   localAuthenticationEnabled:
-                    description: 'Terraform: local_authentication_enabled. Conflicts
-                      with localAuthenticationDisabled.'
+                    description: 'Terraform: local_authentication_enabled. Defaults
+                      to true. Conflicts with localAuthenticationDisabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: string
                   reservationCapacityInGbPerDay:
-                    description: 'Terraform: reservation_capacity_in_gb_per_day.'
-                    type: number
+                    description: 'Terraform: reservation_capacity_in_gb_per_day. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
+                    type: integer
                   resourceGroupName:
-                    description: 'Terraform: resource_group_name. Required, and awaited
-                      while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                    description: 'Terraform: resource_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. resourceGroupNameRef
+                      or resourceGroupNameSelector can take it from the name of ResourceGroup
+                      (azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -238,12 +246,13 @@ spec:
                         type: object
                     type: object
                   retentionInDays:
-                    description: 'Terraform: retention_in_days.'
-                    type: number
+                    description: 'Terraform: retention_in_days. At least 30. At most
+                      730. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
+                    type: integer
                   sku:
-                    description: 'Terraform: sku. Allowed values: CapacityReservation,
-                      LACluster, PerGB2018, PerNode, Premium, Standalone, Standard,
-                      Unlimited.'
+                    description: 'Terraform: sku. A change can replace the resource.
+                      Allowed values: CapacityReservation, LACluster, PerGB2018, PerNode,
+                      Premium, Standalone, Standard, Unlimited. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     enum:
                     - CapacityReservation
                     - LACluster
@@ -257,24 +266,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace'
                         type: string
                     type: object
                 type: object
@@ -369,7 +378,7 @@ spec:
                   name:
                     type: string
                   reservationCapacityInGbPerDay:
-                    type: number
+                    type: integer
                   resourceGroupName:
                     type: string
                   resourceGroupNameRef:
@@ -421,7 +430,7 @@ spec:
                         type: object
                     type: object
                   retentionInDays:
-                    type: number
+                    type: integer
                   sku:
                     enum:
                     - CapacityReservation

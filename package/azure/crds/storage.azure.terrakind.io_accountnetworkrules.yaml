@@ -94,7 +94,7 @@ spec:
                 properties:
                   bypass:
                     description: 'Terraform: bypass. Allowed values: AzureServices,
-                      Logging, Metrics, None.'
+                      Logging, Metrics, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     items:
                       enum:
                       - AzureServices
@@ -105,32 +105,34 @@ spec:
                     type: array
                   defaultAction:
                     description: 'Terraform: default_action. Required. Allowed values:
-                      Allow, Deny.'
+                      Allow, Deny. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     enum:
                     - Allow
                     - Deny
                     type: string
                   ipRules:
-                    description: 'Terraform: ip_rules.'
+                    description: 'Terraform: ip_rules. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     items:
                       type: string
                     type: array
                   privateLinkAccess:
-                    description: 'Terraform: private_link_access.'
+                    description: 'Terraform: private_link_access. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     items:
                       properties:
                         endpointResourceId:
-                          description: 'Terraform: endpoint_resource_id. Required.'
+                          description: 'Terraform: endpoint_resource_id. Required.
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                           type: string
                         endpointTenantId:
-                          description: 'Terraform: endpoint_tenant_id.'
+                          description: 'Terraform: endpoint_tenant_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                           type: string
                       type: object
                     type: array
                   storageAccountId:
-                    description: 'Terraform: storage_account_id. Required, and awaited
-                      while it is missing. storageAccountIdRef or storageAccountIdSelector
-                      can take it from the id of Account (storage.azure.terrakind.io).'
+                    description: 'Terraform: storage_account_id. A change replaces
+                      the resource. Required, and awaited while it is missing. storageAccountIdRef
+                      or storageAccountIdSelector can take it from the id of Account
+                      (storage.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     type: string
                   storageAccountIdRef:
                     description: 'Names what supplies storageAccountId: the id of
@@ -185,26 +187,26 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                         type: string
                     type: object
                   virtualNetworkSubnetIds:
                     description: 'Terraform: virtual_network_subnet_ids. virtualNetworkSubnetIdsRefs
                       or virtualNetworkSubnetIdsSelector can take it from the id of
-                      Subnet (network.azure.terrakind.io).'
+                      Subnet (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     items:
                       type: string
                     type: array

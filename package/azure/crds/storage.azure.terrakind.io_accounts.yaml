@@ -201,7 +201,7 @@ spec:
                 properties:
                   accessTier:
                     description: 'Terraform: access_tier. Allowed values: Cold, Cool,
-                      Hot, Premium, Smart.'
+                      Hot, Premium, Smart. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - Cold
                     - Cool
@@ -211,7 +211,7 @@ spec:
                     type: string
                   accountKind:
                     description: 'Terraform: account_kind. Allowed values: BlobStorage,
-                      BlockBlobStorage, FileStorage, Storage, StorageV2.'
+                      BlockBlobStorage, FileStorage, Storage, StorageV2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - BlobStorage
                     - BlockBlobStorage
@@ -221,7 +221,7 @@ spec:
                     type: string
                   accountReplicationType:
                     description: 'Terraform: account_replication_type. Required. Allowed
-                      values: GRS, GZRS, LRS, RAGRS, RAGZRS, ZRS.'
+                      values: GRS, GZRS, LRS, RAGRS, RAGZRS, ZRS. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - GRS
                     - GZRS
@@ -232,54 +232,54 @@ spec:
                     type: string
                   accountTier:
                     description: 'Terraform: account_tier. Required. Allowed values:
-                      Premium, Standard.'
+                      Premium, Standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - Premium
                     - Standard
                     type: string
                   allowNestedItemsToBePublic:
                     description: 'Terraform: allow_nested_items_to_be_public. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                      while the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   allowedCopyScope:
                     description: 'Terraform: allowed_copy_scope. Allowed values: AAD,
-                      All, PrivateLink.'
+                      All, PrivateLink. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - AAD
                     - All
                     - PrivateLink
                     type: string
                   azureFilesAuthentication:
-                    description: 'Terraform: azure_files_authentication.'
+                    description: 'Terraform: azure_files_authentication. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       activeDirectory:
-                        description: 'Terraform: active_directory.'
+                        description: 'Terraform: active_directory. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           domainGuid:
-                            description: 'Terraform: domain_guid. Required.'
+                            description: 'Terraform: domain_guid. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                           domainName:
-                            description: 'Terraform: domain_name. Required.'
+                            description: 'Terraform: domain_name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                           domainSid:
-                            description: 'Terraform: domain_sid.'
+                            description: 'Terraform: domain_sid. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                           forestName:
-                            description: 'Terraform: forest_name.'
+                            description: 'Terraform: forest_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                           netbiosDomainName:
-                            description: 'Terraform: netbios_domain_name.'
+                            description: 'Terraform: netbios_domain_name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                           storageSid:
-                            description: 'Terraform: storage_sid.'
+                            description: 'Terraform: storage_sid. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                         type: object
                       defaultShareLevelPermission:
                         description: 'Terraform: default_share_level_permission. Allowed
                           values: None, StorageFileDataSmbShareContributor, StorageFileDataSmbShareElevatedContributor,
-                          StorageFileDataSmbShareReader.'
+                          StorageFileDataSmbShareReader. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - None
                         - StorageFileDataSmbShareContributor
@@ -288,7 +288,7 @@ spec:
                         type: string
                       directoryType:
                         description: 'Terraform: directory_type. Required. Allowed
-                          values: AADDS, AADKERB, AD.'
+                          values: AADDS, AADKERB, AD. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - AADDS
                         - AADKERB
@@ -296,36 +296,40 @@ spec:
                         type: string
                     type: object
                   blobProperties:
-                    description: 'Terraform: blob_properties.'
+                    description: 'Terraform: blob_properties. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       changeFeedEnabled:
-                        description: 'Terraform: change_feed_enabled.'
+                        description: 'Terraform: change_feed_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: boolean
                       changeFeedRetentionInDays:
-                        description: 'Terraform: change_feed_retention_in_days.'
-                        type: number
+                        description: 'Terraform: change_feed_retention_in_days. At
+                          least 1. At most 146000. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                        type: integer
                       containerDeleteRetentionPolicy:
-                        description: 'Terraform: container_delete_retention_policy.'
+                        description: 'Terraform: container_delete_retention_policy.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           days:
-                            description: 'Terraform: days.'
-                            type: number
+                            description: 'Terraform: days. At least 1. At most 365.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                            type: integer
                         type: object
                       corsRule:
-                        description: 'Terraform: cors_rule.'
+                        description: 'Terraform: cors_rule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           properties:
                             allowedHeaders:
-                              description: 'Terraform: allowed_headers. Required.'
+                              description: 'Terraform: allowed_headers. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             allowedMethods:
                               description: 'Terraform: allowed_methods. Required.
                                 Allowed values: DELETE, GET, HEAD, MERGE, OPTIONS,
-                                PATCH, POST, PUT.'
+                                PATCH, POST, PUT. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 enum:
                                 - DELETE
@@ -339,18 +343,21 @@ spec:
                                 type: string
                               type: array
                             allowedOrigins:
-                              description: 'Terraform: allowed_origins. Required.'
+                              description: 'Terraform: allowed_origins. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             exposedHeaders:
-                              description: 'Terraform: exposed_headers. Required.'
+                              description: 'Terraform: exposed_headers. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             maxAgeInSeconds:
-                              description: 'Terraform: max_age_in_seconds. Required.'
-                              type: number
+                              description: 'Terraform: max_age_in_seconds. Required.
+                                At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                              type: integer
                           type: object
                         maxItems: 5
                         type: array
@@ -363,7 +370,7 @@ spec:
                           2019-07-07, 2019-12-12, 2020-02-10, 2020-04-08, 2020-06-12,
                           2020-10-02, 2020-12-06, 2021-02-12, 2021-04-10, 2021-06-08,
                           2021-08-06, 2021-10-04, 2021-12-02, 2022-11-02, 2023-01-03,
-                          2023-11-03.'
+                          2023-11-03. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - "2008-10-27"
                         - "2009-04-14"
@@ -402,56 +409,60 @@ spec:
                         - "2023-11-03"
                         type: string
                       deleteRetentionPolicy:
-                        description: 'Terraform: delete_retention_policy.'
+                        description: 'Terraform: delete_retention_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           days:
-                            description: 'Terraform: days.'
-                            type: number
+                            description: 'Terraform: days. At least 1. At most 365.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                            type: integer
                           permanentDeleteEnabled:
-                            description: 'Terraform: permanent_delete_enabled.'
+                            description: 'Terraform: permanent_delete_enabled. See
+                              https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                         type: object
                       lastAccessTimeEnabled:
-                        description: 'Terraform: last_access_time_enabled.'
+                        description: 'Terraform: last_access_time_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: boolean
                       restorePolicy:
-                        description: 'Terraform: restore_policy.'
+                        description: 'Terraform: restore_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           days:
-                            description: 'Terraform: days. Required.'
+                            description: 'Terraform: days. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: number
                         type: object
                       versioningEnabled:
                         description: 'Terraform: versioning_enabled. A protection:
-                          while the cloud has true, leaving it out keeps that.'
+                          while the cloud has true, leaving it out keeps that. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: boolean
                     type: object
                   crossTenantReplicationEnabled:
                     description: 'Terraform: cross_tenant_replication_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                      while the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   customDomain:
-                    description: 'Terraform: custom_domain.'
+                    description: 'Terraform: custom_domain. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       name:
-                        description: 'Terraform: name. Required.'
+                        description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       useSubdomain:
-                        description: 'Terraform: use_subdomain.'
+                        description: 'Terraform: use_subdomain. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: boolean
                     type: object
                   customerManagedKey:
-                    description: 'Terraform: customer_managed_key.'
+                    description: 'Terraform: customer_managed_key. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       keyVaultKeyId:
                         description: 'Terraform: key_vault_key_id. keyVaultKeyIdRef
                           or keyVaultKeyIdSelector can take it from the id of Key
                           (keyvault.azure.terrakind.io). At least one of keyVaultKeyId,
-                          managedHsmKeyId is required. Conflicts with managedHsmKeyId.'
+                          managedHsmKeyId is required. Conflicts with managedHsmKeyId.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       keyVaultKeyIdRef:
                         description: 'Names what supplies keyVaultKeyId: the id of
@@ -508,13 +519,14 @@ spec:
                       managedHsmKeyId:
                         description: 'Terraform: managed_hsm_key_id. Deprecated. At
                           least one of keyVaultKeyId, managedHsmKeyId is required.
-                          Conflicts with keyVaultKeyId.'
+                          Conflicts with keyVaultKeyId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       userAssignedIdentityId:
                         description: 'Terraform: user_assigned_identity_id. Required,
                           and awaited while it is missing. userAssignedIdentityIdRef
                           or userAssignedIdentityIdSelector can take it from the id
-                          of UserAssignedIdentity (managedidentity.azure.terrakind.io).'
+                          of UserAssignedIdentity (managedidentity.azure.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       userAssignedIdentityIdRef:
                         description: 'Names what supplies userAssignedIdentityId:
@@ -570,30 +582,31 @@ spec:
                         type: object
                     type: object
                   defaultToOauthAuthentication:
-                    description: 'Terraform: default_to_oauth_authentication.'
+                    description: 'Terraform: default_to_oauth_authentication. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   dnsEndpointType:
                     description: 'Terraform: dns_endpoint_type. Allowed values: AzureDnsZone,
-                      Standard.'
+                      Standard. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - AzureDnsZone
                     - Standard
                     type: string
                   edgeZone:
-                    description: 'Terraform: edge_zone.'
+                    description: 'Terraform: edge_zone. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: string
                   httpsTrafficOnlyEnabled:
                     description: 'Terraform: https_traffic_only_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that.'
+                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   identity:
-                    description: 'Terraform: identity.'
+                    description: 'Terraform: identity. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       identityIds:
                         description: 'Terraform: identity_ids. identityIdsRefs or
                           identityIdsSelector can take it from the id of UserAssignedIdentity
-                          (managedidentity.azure.terrakind.io).'
+                          (managedidentity.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           type: string
                         type: array
@@ -653,7 +666,7 @@ spec:
                         type: object
                       type:
                         description: 'Terraform: type. Required. Allowed values: SystemAssigned,
-                          SystemAssigned, UserAssigned, UserAssigned.'
+                          SystemAssigned, UserAssigned, UserAssigned. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - SystemAssigned
                         - SystemAssigned, UserAssigned
@@ -661,18 +674,20 @@ spec:
                         type: string
                     type: object
                   immutabilityPolicy:
-                    description: 'Terraform: immutability_policy.'
+                    description: 'Terraform: immutability_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       allowProtectedAppendWrites:
-                        description: 'Terraform: allow_protected_append_writes. Required.'
+                        description: 'Terraform: allow_protected_append_writes. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: boolean
                       periodSinceCreationInDays:
-                        description: 'Terraform: period_since_creation_in_days. Required.'
-                        type: number
+                        description: 'Terraform: period_since_creation_in_days. Required.
+                          See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                        type: integer
                       state:
                         description: 'Terraform: state. Required. Allowed values:
-                          Disabled, Locked, Unlocked.'
+                          Disabled, Locked, Unlocked. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - Disabled
                         - Locked
@@ -681,25 +696,26 @@ spec:
                     type: object
                   infrastructureEncryptionEnabled:
                     description: 'Terraform: infrastructure_encryption_enabled. A
-                      protection: while the cloud has true, leaving it out keeps that.'
+                      protection: while the cloud has true, leaving it out keeps that.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   isHnsEnabled:
-                    description: 'Terraform: is_hns_enabled.'
+                    description: 'Terraform: is_hns_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   largeFileShareEnabled:
-                    description: 'Terraform: large_file_share_enabled.'
+                    description: 'Terraform: large_file_share_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   localUserEnabled:
                     description: 'Terraform: local_user_enabled. A protection: while
-                      the cloud has false, leaving it out keeps that.'
+                      the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   location:
-                    description: 'Terraform: location. Required.'
+                    description: 'Terraform: location. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: string
                   minTlsVersion:
                     description: 'Terraform: min_tls_version. A protection: while
                       the cloud has TLS1_2, leaving it out keeps that. Allowed values:
-                      TLS1_0, TLS1_1, TLS1_2.'
+                      TLS1_0, TLS1_1, TLS1_2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - TLS1_0
                     - TLS1_1
@@ -707,15 +723,15 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: string
                   networkRules:
-                    description: 'Terraform: network_rules.'
+                    description: 'Terraform: network_rules. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       bypass:
                         description: 'Terraform: bypass. Allowed values: AzureServices,
-                          Logging, Metrics, None.'
+                          Logging, Metrics, None. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           enum:
                           - AzureServices
@@ -726,32 +742,33 @@ spec:
                         type: array
                       defaultAction:
                         description: 'Terraform: default_action. Required. Allowed
-                          values: Allow, Deny.'
+                          values: Allow, Deny. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - Allow
                         - Deny
                         type: string
                       ipRules:
-                        description: 'Terraform: ip_rules.'
+                        description: 'Terraform: ip_rules. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           type: string
                         type: array
                       privateLinkAccess:
-                        description: 'Terraform: private_link_access.'
+                        description: 'Terraform: private_link_access. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           properties:
                             endpointResourceId:
-                              description: 'Terraform: endpoint_resource_id. Required.'
+                              description: 'Terraform: endpoint_resource_id. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               type: string
                             endpointTenantId:
-                              description: 'Terraform: endpoint_tenant_id.'
+                              description: 'Terraform: endpoint_tenant_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               type: string
                           type: object
                         type: array
                       virtualNetworkSubnetIds:
                         description: 'Terraform: virtual_network_subnet_ids. virtualNetworkSubnetIdsRefs
                           or virtualNetworkSubnetIdsSelector can take it from the
-                          id of Subnet (network.azure.terrakind.io).'
+                          id of Subnet (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           type: string
                         type: array
@@ -811,42 +828,43 @@ spec:
                         type: object
                     type: object
                   nfsv3Enabled:
-                    description: 'Terraform: nfsv3_enabled.'
+                    description: 'Terraform: nfsv3_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   provisionedBillingModelVersion:
                     description: 'Terraform: provisioned_billing_model_version. Allowed
-                      values: V2.'
+                      values: V2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - V2
                     type: string
                   publicNetworkAccessEnabled:
                     description: 'Terraform: public_network_access_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                      while the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   queueEncryptionKeyType:
                     description: 'Terraform: queue_encryption_key_type. Allowed values:
-                      Account, Service.'
+                      Account, Service. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - Account
                     - Service
                     type: string
                   queueProperties:
-                    description: 'Terraform: queue_properties. Deprecated.'
+                    description: 'Terraform: queue_properties. Deprecated. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       corsRule:
-                        description: 'Terraform: cors_rule.'
+                        description: 'Terraform: cors_rule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           properties:
                             allowedHeaders:
-                              description: 'Terraform: allowed_headers. Required.'
+                              description: 'Terraform: allowed_headers. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             allowedMethods:
                               description: 'Terraform: allowed_methods. Required.
                                 Allowed values: DELETE, GET, HEAD, MERGE, OPTIONS,
-                                POST, PUT.'
+                                POST, PUT. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 enum:
                                 - DELETE
@@ -859,80 +877,87 @@ spec:
                                 type: string
                               type: array
                             allowedOrigins:
-                              description: 'Terraform: allowed_origins. Required.'
+                              description: 'Terraform: allowed_origins. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             exposedHeaders:
-                              description: 'Terraform: exposed_headers. Required.'
+                              description: 'Terraform: exposed_headers. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             maxAgeInSeconds:
-                              description: 'Terraform: max_age_in_seconds. Required.'
-                              type: number
+                              description: 'Terraform: max_age_in_seconds. Required.
+                                At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                              type: integer
                           type: object
                         maxItems: 5
                         type: array
                       hourMetrics:
-                        description: 'Terraform: hour_metrics.'
+                        description: 'Terraform: hour_metrics. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           enabled:
-                            description: 'Terraform: enabled. Required.'
+                            description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                           includeApis:
-                            description: 'Terraform: include_apis.'
+                            description: 'Terraform: include_apis. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                           retentionPolicyDays:
-                            description: 'Terraform: retention_policy_days.'
-                            type: number
+                            description: 'Terraform: retention_policy_days. At least
+                              1. At most 365. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                            type: integer
                           version:
-                            description: 'Terraform: version. Required.'
+                            description: 'Terraform: version. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                         type: object
                       logging:
-                        description: 'Terraform: logging.'
+                        description: 'Terraform: logging. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           delete:
-                            description: 'Terraform: delete. Required.'
+                            description: 'Terraform: delete. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                           read:
-                            description: 'Terraform: read. Required.'
+                            description: 'Terraform: read. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                           retentionPolicyDays:
-                            description: 'Terraform: retention_policy_days.'
-                            type: number
+                            description: 'Terraform: retention_policy_days. At least
+                              1. At most 365. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                            type: integer
                           version:
-                            description: 'Terraform: version. Required.'
+                            description: 'Terraform: version. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                           write:
-                            description: 'Terraform: write. Required.'
+                            description: 'Terraform: write. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                         type: object
                       minuteMetrics:
-                        description: 'Terraform: minute_metrics.'
+                        description: 'Terraform: minute_metrics. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           enabled:
-                            description: 'Terraform: enabled. Required.'
+                            description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                           includeApis:
-                            description: 'Terraform: include_apis.'
+                            description: 'Terraform: include_apis. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                           retentionPolicyDays:
-                            description: 'Terraform: retention_policy_days.'
-                            type: number
+                            description: 'Terraform: retention_policy_days. At least
+                              1. At most 365. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                            type: integer
                           version:
-                            description: 'Terraform: version. Required.'
+                            description: 'Terraform: version. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: string
                         type: object
                     type: object
                   resourceGroupName:
                     description: 'Terraform: resource_group_name. Required, and awaited
                       while it is missing. resourceGroupNameRef or resourceGroupNameSelector
-                      can take it from the name of ResourceGroup (azure.terrakind.io).'
+                      can take it from the name of ResourceGroup (azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: string
                   resourceGroupNameRef:
                     description: 'Names what supplies resourceGroupName: the name
@@ -987,58 +1012,61 @@ spec:
                         type: object
                     type: object
                   routing:
-                    description: 'Terraform: routing.'
+                    description: 'Terraform: routing. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       choice:
                         description: 'Terraform: choice. Allowed values: InternetRouting,
-                          MicrosoftRouting.'
+                          MicrosoftRouting. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - InternetRouting
                         - MicrosoftRouting
                         type: string
                       publishInternetEndpoints:
-                        description: 'Terraform: publish_internet_endpoints.'
+                        description: 'Terraform: publish_internet_endpoints. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: boolean
                       publishMicrosoftEndpoints:
-                        description: 'Terraform: publish_microsoft_endpoints.'
+                        description: 'Terraform: publish_microsoft_endpoints. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: boolean
                     type: object
                   sasPolicy:
-                    description: 'Terraform: sas_policy.'
+                    description: 'Terraform: sas_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       expirationAction:
                         description: 'Terraform: expiration_action. Allowed values:
-                          Block, Log.'
+                          Block, Log. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         enum:
                         - Block
                         - Log
                         type: string
                       expirationPeriod:
-                        description: 'Terraform: expiration_period. Required.'
+                        description: 'Terraform: expiration_period. Required. See
+                          https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                     type: object
                   sftpEnabled:
-                    description: 'Terraform: sftp_enabled.'
+                    description: 'Terraform: sftp_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   shareProperties:
-                    description: 'Terraform: share_properties.'
+                    description: 'Terraform: share_properties. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       corsRule:
-                        description: 'Terraform: cors_rule.'
+                        description: 'Terraform: cors_rule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           properties:
                             allowedHeaders:
-                              description: 'Terraform: allowed_headers. Required.'
+                              description: 'Terraform: allowed_headers. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             allowedMethods:
                               description: 'Terraform: allowed_methods. Required.
                                 Allowed values: DELETE, GET, HEAD, MERGE, OPTIONS,
-                                PATCH, POST, PUT.'
+                                PATCH, POST, PUT. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 enum:
                                 - DELETE
@@ -1052,36 +1080,40 @@ spec:
                                 type: string
                               type: array
                             allowedOrigins:
-                              description: 'Terraform: allowed_origins. Required.'
+                              description: 'Terraform: allowed_origins. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             exposedHeaders:
-                              description: 'Terraform: exposed_headers. Required.'
+                              description: 'Terraform: exposed_headers. Required.
+                                See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                               items:
                                 type: string
                               type: array
                             maxAgeInSeconds:
-                              description: 'Terraform: max_age_in_seconds. Required.'
-                              type: number
+                              description: 'Terraform: max_age_in_seconds. Required.
+                                At least 0. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                              type: integer
                           type: object
                         maxItems: 5
                         type: array
                       retentionPolicy:
-                        description: 'Terraform: retention_policy.'
+                        description: 'Terraform: retention_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           days:
-                            description: 'Terraform: days.'
-                            type: number
+                            description: 'Terraform: days. At least 1. At most 365.
+                              See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                            type: integer
                         type: object
                       smb:
-                        description: 'Terraform: smb.'
+                        description: 'Terraform: smb. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         nullable: true
                         properties:
                           authenticationTypes:
                             description: 'Terraform: authentication_types. Allowed
-                              values: Kerberos, NTLMv2.'
+                              values: Kerberos, NTLMv2. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             items:
                               enum:
                               - Kerberos
@@ -1090,7 +1122,7 @@ spec:
                             type: array
                           channelEncryptionType:
                             description: 'Terraform: channel_encryption_type. Allowed
-                              values: AES-128-CCM, AES-128-GCM, AES-256-GCM.'
+                              values: AES-128-CCM, AES-128-GCM, AES-256-GCM. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             items:
                               enum:
                               - AES-128-CCM
@@ -1100,7 +1132,7 @@ spec:
                             type: array
                           kerberosTicketEncryptionType:
                             description: 'Terraform: kerberos_ticket_encryption_type.
-                              Allowed values: AES-256, RC4-HMAC.'
+                              Allowed values: AES-256, RC4-HMAC. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             items:
                               enum:
                               - AES-256
@@ -1108,11 +1140,11 @@ spec:
                               type: string
                             type: array
                           multichannelEnabled:
-                            description: 'Terraform: multichannel_enabled.'
+                            description: 'Terraform: multichannel_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             type: boolean
                           versions:
                             description: 'Terraform: versions. Allowed values: SMB2.1,
-                              SMB3.0, SMB3.1.1.'
+                              SMB3.0, SMB3.1.1. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                             items:
                               enum:
                               - SMB2.1
@@ -1124,22 +1156,22 @@ spec:
                     type: object
                   sharedAccessKeyEnabled:
                     description: 'Terraform: shared_access_key_enabled. A protection:
-                      while the cloud has false, leaving it out keeps that.'
+                      while the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     type: boolean
                   staticWebsite:
-                    description: 'Terraform: static_website. Deprecated.'
+                    description: 'Terraform: static_website. Deprecated. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       error404Document:
-                        description: 'Terraform: error_404_document.'
+                        description: 'Terraform: error_404_document. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       indexDocument:
-                        description: 'Terraform: index_document.'
+                        description: 'Terraform: index_document. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                     type: object
                   tableEncryptionKeyType:
                     description: 'Terraform: table_encryption_key_type. Allowed values:
-                      Account, Service.'
+                      Account, Service. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     enum:
                     - Account
                     - Service
@@ -1147,24 +1179,24 @@ spec:
                   tags:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: tags.'
+                    description: 'Terraform: tags. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         type: string
                     type: object
                 type: object
@@ -1250,12 +1282,12 @@ spec:
                       changeFeedEnabled:
                         type: boolean
                       changeFeedRetentionInDays:
-                        type: number
+                        type: integer
                       containerDeleteRetentionPolicy:
                         nullable: true
                         properties:
                           days:
-                            type: number
+                            type: integer
                         type: object
                       corsRule:
                         items:
@@ -1286,7 +1318,7 @@ spec:
                                 type: string
                               type: array
                             maxAgeInSeconds:
-                              type: number
+                              type: integer
                           type: object
                         maxItems: 5
                         type: array
@@ -1332,7 +1364,7 @@ spec:
                         nullable: true
                         properties:
                           days:
-                            type: number
+                            type: integer
                           permanentDeleteEnabled:
                             type: boolean
                         type: object
@@ -1544,7 +1576,7 @@ spec:
                       allowProtectedAppendWrites:
                         type: boolean
                       periodSinceCreationInDays:
-                        type: number
+                        type: integer
                       state:
                         enum:
                         - Disabled
@@ -1699,7 +1731,7 @@ spec:
                                 type: string
                               type: array
                             maxAgeInSeconds:
-                              type: number
+                              type: integer
                           type: object
                         maxItems: 5
                         type: array
@@ -1711,7 +1743,7 @@ spec:
                           includeApis:
                             type: boolean
                           retentionPolicyDays:
-                            type: number
+                            type: integer
                           version:
                             type: string
                         type: object
@@ -1723,7 +1755,7 @@ spec:
                           read:
                             type: boolean
                           retentionPolicyDays:
-                            type: number
+                            type: integer
                           version:
                             type: string
                           write:
@@ -1737,7 +1769,7 @@ spec:
                           includeApis:
                             type: boolean
                           retentionPolicyDays:
-                            type: number
+                            type: integer
                           version:
                             type: string
                         type: object
@@ -1850,7 +1882,7 @@ spec:
                                 type: string
                               type: array
                             maxAgeInSeconds:
-                              type: number
+                              type: integer
                           type: object
                         maxItems: 5
                         type: array
@@ -1858,7 +1890,7 @@ spec:
                         nullable: true
                         properties:
                           days:
-                            type: number
+                            type: integer
                         type: object
                       smb:
                         nullable: true

@@ -106,109 +106,156 @@ spec:
                 nullable: true
                 properties:
                   rule:
-                    description: 'Terraform: rule.'
+                    description: 'Terraform: rule. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                     items:
                       properties:
                         actions:
-                          description: 'Terraform: actions. Required.'
+                          description: 'Terraform: actions. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                           properties:
                             baseBlob:
-                              description: 'Terraform: base_blob.'
+                              description: 'Terraform: base_blob. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                               nullable: true
                               properties:
                                 autoTierToHotFromCoolEnabled:
-                                  description: 'Terraform: auto_tier_to_hot_from_cool_enabled.'
+                                  description: 'Terraform: auto_tier_to_hot_from_cool_enabled.
+                                    See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                                   type: boolean
                                 deleteAfterDaysSinceCreationGreaterThan:
-                                  description: 'Terraform: delete_after_days_since_creation_greater_than.'
-                                  type: number
+                                  description: 'Terraform: delete_after_days_since_creation_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 deleteAfterDaysSinceLastAccessTimeGreaterThan:
-                                  description: 'Terraform: delete_after_days_since_last_access_time_greater_than.'
-                                  type: number
+                                  description: 'Terraform: delete_after_days_since_last_access_time_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 deleteAfterDaysSinceModificationGreaterThan:
-                                  description: 'Terraform: delete_after_days_since_modification_greater_than.'
-                                  type: number
+                                  description: 'Terraform: delete_after_days_since_modification_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToArchiveAfterDaysSinceCreationGreaterThan:
-                                  description: 'Terraform: tier_to_archive_after_days_since_creation_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_archive_after_days_since_creation_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan:
-                                  description: 'Terraform: tier_to_archive_after_days_since_last_access_time_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_archive_after_days_since_last_access_time_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastTierChangeGreaterThan:
-                                  description: 'Terraform: tier_to_archive_after_days_since_last_tier_change_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_archive_after_days_since_last_tier_change_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToArchiveAfterDaysSinceModificationGreaterThan:
-                                  description: 'Terraform: tier_to_archive_after_days_since_modification_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_archive_after_days_since_modification_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToColdAfterDaysSinceCreationGreaterThan:
-                                  description: 'Terraform: tier_to_cold_after_days_since_creation_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cold_after_days_since_creation_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToColdAfterDaysSinceLastAccessTimeGreaterThan:
-                                  description: 'Terraform: tier_to_cold_after_days_since_last_access_time_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cold_after_days_since_last_access_time_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToColdAfterDaysSinceModificationGreaterThan:
-                                  description: 'Terraform: tier_to_cold_after_days_since_modification_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cold_after_days_since_modification_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToCoolAfterDaysSinceCreationGreaterThan:
-                                  description: 'Terraform: tier_to_cool_after_days_since_creation_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cool_after_days_since_creation_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToCoolAfterDaysSinceLastAccessTimeGreaterThan:
-                                  description: 'Terraform: tier_to_cool_after_days_since_last_access_time_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cool_after_days_since_last_access_time_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToCoolAfterDaysSinceModificationGreaterThan:
-                                  description: 'Terraform: tier_to_cool_after_days_since_modification_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cool_after_days_since_modification_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                               type: object
                             snapshot:
-                              description: 'Terraform: snapshot.'
+                              description: 'Terraform: snapshot. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                               nullable: true
                               properties:
                                 changeTierToArchiveAfterDaysSinceCreation:
-                                  description: 'Terraform: change_tier_to_archive_after_days_since_creation.'
-                                  type: number
+                                  description: 'Terraform: change_tier_to_archive_after_days_since_creation.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 changeTierToCoolAfterDaysSinceCreation:
-                                  description: 'Terraform: change_tier_to_cool_after_days_since_creation.'
-                                  type: number
+                                  description: 'Terraform: change_tier_to_cool_after_days_since_creation.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 deleteAfterDaysSinceCreationGreaterThan:
-                                  description: 'Terraform: delete_after_days_since_creation_greater_than.'
-                                  type: number
+                                  description: 'Terraform: delete_after_days_since_creation_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastTierChangeGreaterThan:
-                                  description: 'Terraform: tier_to_archive_after_days_since_last_tier_change_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_archive_after_days_since_last_tier_change_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToColdAfterDaysSinceCreationGreaterThan:
-                                  description: 'Terraform: tier_to_cold_after_days_since_creation_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cold_after_days_since_creation_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                               type: object
                             version:
-                              description: 'Terraform: version.'
+                              description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                               nullable: true
                               properties:
                                 changeTierToArchiveAfterDaysSinceCreation:
-                                  description: 'Terraform: change_tier_to_archive_after_days_since_creation.'
-                                  type: number
+                                  description: 'Terraform: change_tier_to_archive_after_days_since_creation.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 changeTierToCoolAfterDaysSinceCreation:
-                                  description: 'Terraform: change_tier_to_cool_after_days_since_creation.'
-                                  type: number
+                                  description: 'Terraform: change_tier_to_cool_after_days_since_creation.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 deleteAfterDaysSinceCreation:
-                                  description: 'Terraform: delete_after_days_since_creation.'
-                                  type: number
+                                  description: 'Terraform: delete_after_days_since_creation.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastTierChangeGreaterThan:
-                                  description: 'Terraform: tier_to_archive_after_days_since_last_tier_change_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_archive_after_days_since_last_tier_change_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                                 tierToColdAfterDaysSinceCreationGreaterThan:
-                                  description: 'Terraform: tier_to_cold_after_days_since_creation_greater_than.'
-                                  type: number
+                                  description: 'Terraform: tier_to_cold_after_days_since_creation_greater_than.
+                                    Defaults to -1. At least 0. At most 99999. See
+                                    https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
+                                  type: integer
                               type: object
                           type: object
                         enabled:
-                          description: 'Terraform: enabled. Required.'
+                          description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                           type: boolean
                         filters:
-                          description: 'Terraform: filters. Required.'
+                          description: 'Terraform: filters. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                           properties:
                             blobTypes:
                               description: 'Terraform: blob_types. Required. Allowed
-                                values: appendBlob, blockBlob.'
+                                values: appendBlob, blockBlob. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                               items:
                                 enum:
                                 - appendBlob
@@ -216,38 +263,40 @@ spec:
                                 type: string
                               type: array
                             matchBlobIndexTag:
-                              description: 'Terraform: match_blob_index_tag.'
+                              description: 'Terraform: match_blob_index_tag. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                               items:
                                 properties:
                                   name:
-                                    description: 'Terraform: name. Required.'
+                                    description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                                     type: string
                                   operation:
-                                    description: 'Terraform: operation. Allowed values:
-                                      ==.'
+                                    description: 'Terraform: operation. Defaults to
+                                      ==. Allowed values: ==. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                                     enum:
                                     - ==
                                     type: string
                                   value:
-                                    description: 'Terraform: value. Required.'
+                                    description: 'Terraform: value. Required. See
+                                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                                     type: string
                                 type: object
                               type: array
                             prefixMatch:
-                              description: 'Terraform: prefix_match.'
+                              description: 'Terraform: prefix_match. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                               items:
                                 type: string
                               type: array
                           type: object
                         name:
-                          description: 'Terraform: name. Required.'
+                          description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                           type: string
                       type: object
                     type: array
                   storageAccountId:
-                    description: 'Terraform: storage_account_id. Required, and awaited
-                      while it is missing. storageAccountIdRef or storageAccountIdSelector
-                      can take it from the id of Account (storage.azure.terrakind.io).'
+                    description: 'Terraform: storage_account_id. A change replaces
+                      the resource. Required, and awaited while it is missing. storageAccountIdRef
+                      or storageAccountIdSelector can take it from the id of Account
+                      (storage.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                     type: string
                   storageAccountIdRef:
                     description: 'Names what supplies storageAccountId: the id of
@@ -302,20 +351,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy'
                         type: string
                     type: object
                 type: object
@@ -335,59 +384,59 @@ spec:
                                 autoTierToHotFromCoolEnabled:
                                   type: boolean
                                 deleteAfterDaysSinceCreationGreaterThan:
-                                  type: number
+                                  type: integer
                                 deleteAfterDaysSinceLastAccessTimeGreaterThan:
-                                  type: number
+                                  type: integer
                                 deleteAfterDaysSinceModificationGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToArchiveAfterDaysSinceCreationGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastTierChangeGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToArchiveAfterDaysSinceModificationGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToColdAfterDaysSinceCreationGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToColdAfterDaysSinceLastAccessTimeGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToColdAfterDaysSinceModificationGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToCoolAfterDaysSinceCreationGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToCoolAfterDaysSinceLastAccessTimeGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToCoolAfterDaysSinceModificationGreaterThan:
-                                  type: number
+                                  type: integer
                               type: object
                             snapshot:
                               nullable: true
                               properties:
                                 changeTierToArchiveAfterDaysSinceCreation:
-                                  type: number
+                                  type: integer
                                 changeTierToCoolAfterDaysSinceCreation:
-                                  type: number
+                                  type: integer
                                 deleteAfterDaysSinceCreationGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastTierChangeGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToColdAfterDaysSinceCreationGreaterThan:
-                                  type: number
+                                  type: integer
                               type: object
                             version:
                               nullable: true
                               properties:
                                 changeTierToArchiveAfterDaysSinceCreation:
-                                  type: number
+                                  type: integer
                                 changeTierToCoolAfterDaysSinceCreation:
-                                  type: number
+                                  type: integer
                                 deleteAfterDaysSinceCreation:
-                                  type: number
+                                  type: integer
                                 tierToArchiveAfterDaysSinceLastTierChangeGreaterThan:
-                                  type: number
+                                  type: integer
                                 tierToColdAfterDaysSinceCreationGreaterThan:
-                                  type: number
+                                  type: integer
                               type: object
                           type: object
                         enabled:

@@ -69,18 +69,19 @@ spec:
                   metadata:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: metadata.'
+                    description: 'Terraform: metadata. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                     nullable: true
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                     type: string
                   storageAccountId:
                     description: 'Terraform: storage_account_id. storageAccountIdRef
                       or storageAccountIdSelector can take it from the id of Account
                       (storage.azure.terrakind.io). At least one of storageAccountId,
-                      storageAccountName is required. Conflicts with storageAccountName.'
+                      storageAccountName is required. Conflicts with storageAccountName.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                     type: string
                   storageAccountIdRef:
                     description: 'Names what supplies storageAccountId: the id of
@@ -135,10 +136,11 @@ spec:
                         type: object
                     type: object
                   storageAccountName:
-                    description: 'Terraform: storage_account_name. Deprecated. storageAccountNameRef
-                      or storageAccountNameSelector can take it from the name of Account
-                      (storage.azure.terrakind.io). At least one of storageAccountId,
-                      storageAccountName is required. Conflicts with storageAccountId.'
+                    description: 'Terraform: storage_account_name. Deprecated. A change
+                      can replace the resource. storageAccountNameRef or storageAccountNameSelector
+                      can take it from the name of Account (storage.azure.terrakind.io).
+                      At least one of storageAccountId, storageAccountName is required.
+                      Conflicts with storageAccountId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                     type: string
                   storageAccountNameRef:
                     description: 'Names what supplies storageAccountName: the name
@@ -193,20 +195,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_queue'
                         type: string
                     type: object
                 type: object

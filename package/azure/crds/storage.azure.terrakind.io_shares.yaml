@@ -98,7 +98,7 @@ spec:
                 properties:
                   accessTier:
                     description: 'Terraform: access_tier. Allowed values: Cool, Hot,
-                      Premium, TransactionOptimized.'
+                      Premium, TransactionOptimized. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     enum:
                     - Cool
                     - Hot
@@ -106,32 +106,34 @@ spec:
                     - TransactionOptimized
                     type: string
                   acl:
-                    description: 'Terraform: acl.'
+                    description: 'Terraform: acl. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     items:
                       properties:
                         accessPolicy:
-                          description: 'Terraform: access_policy.'
+                          description: 'Terraform: access_policy. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                           items:
                             properties:
                               expiry:
-                                description: 'Terraform: expiry.'
+                                description: 'Terraform: expiry. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                                 type: string
                               permissions:
-                                description: 'Terraform: permissions. Required.'
+                                description: 'Terraform: permissions. Required. See
+                                  https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                                 type: string
                               start:
-                                description: 'Terraform: start.'
+                                description: 'Terraform: start. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                                 type: string
                             type: object
                           type: array
                         id:
-                          description: 'Terraform: id. Required.'
+                          description: 'Terraform: id. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                           type: string
                       type: object
                     type: array
                   enabledProtocol:
-                    description: 'Terraform: enabled_protocol. Allowed values: NFS,
-                      SMB.'
+                    description: 'Terraform: enabled_protocol. Defaults to SMB. A
+                      change replaces the resource. Allowed values: NFS, SMB. See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     enum:
                     - NFS
                     - SMB
@@ -139,21 +141,23 @@ spec:
                   metadata:
                     additionalProperties:
                       type: string
-                    description: 'Terraform: metadata.'
+                    description: 'Terraform: metadata. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     nullable: true
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name.'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     type: string
                   quota:
-                    description: 'Terraform: quota. Required.'
-                    type: number
+                    description: 'Terraform: quota. Required. At least 1. At most
+                      102400. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
+                    type: integer
                   storageAccountId:
                     description: 'Terraform: storage_account_id. storageAccountIdRef
                       or storageAccountIdSelector can take it from the id of Account
                       (storage.azure.terrakind.io). At least one of storageAccountId,
-                      storageAccountName is required. Conflicts with storageAccountName.'
+                      storageAccountName is required. Conflicts with storageAccountName.
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     type: string
                   storageAccountIdRef:
                     description: 'Names what supplies storageAccountId: the id of
@@ -208,10 +212,11 @@ spec:
                         type: object
                     type: object
                   storageAccountName:
-                    description: 'Terraform: storage_account_name. Deprecated. storageAccountNameRef
-                      or storageAccountNameSelector can take it from the name of Account
-                      (storage.azure.terrakind.io). At least one of storageAccountId,
-                      storageAccountName is required. Conflicts with storageAccountId.'
+                    description: 'Terraform: storage_account_name. Deprecated. A change
+                      can replace the resource. storageAccountNameRef or storageAccountNameSelector
+                      can take it from the name of Account (storage.azure.terrakind.io).
+                      At least one of storageAccountId, storageAccountName is required.
+                      Conflicts with storageAccountId. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     type: string
                   storageAccountNameRef:
                     description: 'Names what supplies storageAccountName: the name
@@ -266,20 +271,20 @@ spec:
                         type: object
                     type: object
                   timeouts:
-                    description: 'Terraform: timeouts.'
+                    description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                     nullable: true
                     properties:
                       create:
-                        description: 'Terraform: create.'
+                        description: 'Terraform: create. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                         type: string
                       delete:
-                        description: 'Terraform: delete.'
+                        description: 'Terraform: delete. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                         type: string
                       read:
-                        description: 'Terraform: read.'
+                        description: 'Terraform: read. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                         type: string
                       update:
-                        description: 'Terraform: update.'
+                        description: 'Terraform: update. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share'
                         type: string
                     type: object
                 type: object
@@ -326,7 +331,7 @@ spec:
                   name:
                     type: string
                   quota:
-                    type: number
+                    type: integer
                   storageAccountId:
                     type: string
                   storageAccountIdRef:

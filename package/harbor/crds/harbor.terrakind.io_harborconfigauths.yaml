@@ -210,7 +210,7 @@ spec:
                   oidcClientSecretWoVersion:
                     description: 'Change this to send the write-only value again.
                       Terraform: oidc_client_secret_wo_version.'
-                    type: number
+                    type: integer
                   oidcEndpoint:
                     description: 'Address of the OIDC provider. Terraform: oidc_endpoint.'
                     type: string
@@ -338,7 +338,7 @@ spec:
                     - name
                     type: object
                   oidcClientSecretWoVersion:
-                    type: number
+                    type: integer
                   oidcEndpoint:
                     type: string
                   oidcGroupFilter:

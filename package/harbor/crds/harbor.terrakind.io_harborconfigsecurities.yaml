@@ -75,7 +75,7 @@ spec:
                   expiresAt:
                     description: 'When the list stops counting, in seconds since 1970,
                       or 0 for never. Terraform: expires_at.'
-                    type: number
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -87,7 +87,7 @@ spec:
                       type: string
                     type: array
                   expiresAt:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

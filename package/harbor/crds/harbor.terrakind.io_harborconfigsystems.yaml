@@ -77,7 +77,8 @@ spec:
                     nullable: true
                     properties:
                       closable:
-                        description: 'Let users dismiss it. Terraform: closable.'
+                        description: 'Let users dismiss it. Terraform: closable. Defaults
+                          to false.'
                         type: boolean
                       fromDate:
                         description: 'First day to show it, as MM/DD/YYYY. Terraform:
@@ -92,8 +93,8 @@ spec:
                           to_date.'
                         type: string
                       type:
-                        description: 'Style of the message. Terraform: type. Allowed
-                          values: danger, info, success, warning.'
+                        description: 'Style of the message. Terraform: type. Defaults
+                          to info. Allowed values: danger, info, success, warning.'
                         enum:
                         - danger
                         - info
@@ -123,14 +124,14 @@ spec:
                     type: string
                   robotTokenExpiration:
                     description: 'Days that a robot lasts by default. Terraform: robot_token_expiration.'
-                    type: number
+                    type: integer
                   scannerSkipUpdatePulltime:
                     description: 'Do not count a scan as a pull. Terraform: scanner_skip_update_pulltime.'
                     type: boolean
                   sessionTimeout:
                     description: 'Minutes that a session in the portal lasts. Terraform:
                       session_timeout.'
-                    type: number
+                    type: integer
                   skipAuditLogDatabase:
                     description: 'Keep no copy of forwarded audit logs. Terraform:
                       skip_audit_log_database.'
@@ -142,7 +143,7 @@ spec:
                   tokenExpiration:
                     description: 'Minutes that a registry token lasts. Terraform:
                       token_expiration.'
-                    type: number
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -184,17 +185,17 @@ spec:
                   robotNamePrefix:
                     type: string
                   robotTokenExpiration:
-                    type: number
+                    type: integer
                   scannerSkipUpdatePulltime:
                     type: boolean
                   sessionTimeout:
-                    type: number
+                    type: integer
                   skipAuditLogDatabase:
                     type: boolean
                   storagePerProject:
                     type: number
                   tokenExpiration:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

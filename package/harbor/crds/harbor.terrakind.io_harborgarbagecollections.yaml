@@ -76,8 +76,9 @@ spec:
                       Required.'
                     type: string
                   workers:
-                    description: 'How many workers share the job. Terraform: workers.'
-                    type: number
+                    description: 'How many workers share the job. Terraform: workers.
+                      Defaults to 1. At least 1. At most 10.'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -89,7 +90,7 @@ spec:
                   schedule:
                     type: string
                   workers:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

@@ -69,15 +69,17 @@ spec:
                 properties:
                   groupName:
                     description: 'Name of the group. Terraform: group_name. Defaults
-                      to the external name, then to metadata.name.'
+                      to the external name, then to metadata.name. A change replaces
+                      the resource.'
                     type: string
                   groupType:
                     description: '1 for LDAP, 2 for HTTP, 3 for OIDC. Terraform: group_type.
-                      Required.'
-                    type: number
+                      Required. A change replaces the resource. At least 1. At most
+                      3.'
+                    type: integer
                   ldapGroupDn:
                     description: 'Distinguished name of an LDAP group. Terraform:
-                      ldap_group_dn.'
+                      ldap_group_dn. A change replaces the resource.'
                     type: string
                 type: object
               initProvider:
@@ -88,7 +90,7 @@ spec:
                   groupName:
                     type: string
                   groupType:
-                    type: number
+                    type: integer
                   ldapGroupDn:
                     type: string
                 type: object

@@ -69,13 +69,15 @@ spec:
                 nullable: true
                 properties:
                   disabled:
-                    description: 'Switch the rule off. Terraform: disabled.'
+                    description: 'Switch the rule off. Terraform: disabled. Defaults
+                      to false.'
                     type: boolean
                   projectId:
                     description: 'ID of the project, such as /projects/2. Terraform:
-                      project_id. Required, and awaited while it is missing. projectIdRef
-                      or projectIdSelector can take it from the id of HarborProject
-                      (harbor.terrakind.io) or the id of HarborProjectLookup (harbor.terrakind.io).'
+                      project_id. A change replaces the resource. Required, and awaited
+                      while it is missing. projectIdRef or projectIdSelector can take
+                      it from the id of HarborProject (harbor.terrakind.io) or the
+                      id of HarborProjectLookup (harbor.terrakind.io).'
                     type: string
                   projectIdRef:
                     description: 'Names what supplies projectId: the id of HarborProject

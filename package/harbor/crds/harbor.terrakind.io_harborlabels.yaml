@@ -69,7 +69,7 @@ spec:
                 properties:
                   color:
                     description: 'Colour of the label, such as #FF0000. Terraform:
-                      color.'
+                      color. Defaults to false.'
                     type: string
                   description:
                     description: 'A note on the label. Terraform: description.'
@@ -80,9 +80,9 @@ spec:
                     type: string
                   projectId:
                     description: 'ID of the project, such as /projects/2. Terraform:
-                      project_id. projectIdRef or projectIdSelector can take it from
-                      the id of HarborProject (harbor.terrakind.io) or the id of HarborProjectLookup
-                      (harbor.terrakind.io).'
+                      project_id. A change replaces the resource. projectIdRef or
+                      projectIdSelector can take it from the id of HarborProject (harbor.terrakind.io)
+                      or the id of HarborProjectLookup (harbor.terrakind.io).'
                     type: string
                   projectIdRef:
                     description: 'Names what supplies projectId: the id of HarborProject

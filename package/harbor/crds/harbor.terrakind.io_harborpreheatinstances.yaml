@@ -68,21 +68,23 @@ spec:
                 nullable: true
                 properties:
                   authMode:
-                    description: 'How to log in. Terraform: auth_mode. Allowed values:
-                      BASIC, NONE, OAUTH.'
+                    description: 'How to log in. Terraform: auth_mode. Defaults to
+                      NONE. Allowed values: BASIC, NONE, OAUTH.'
                     enum:
                     - BASIC
                     - NONE
                     - OAUTH
                     type: string
                   default:
-                    description: 'Make it the default instance. Terraform: default.'
+                    description: 'Make it the default instance. Terraform: default.
+                      Defaults to false.'
                     type: boolean
                   description:
                     description: 'A note on the instance. Terraform: description.'
                     type: string
                   enabled:
-                    description: 'Let Harbor use the instance. Terraform: enabled.'
+                    description: 'Let Harbor use the instance. Terraform: enabled.
+                      Defaults to true.'
                     type: boolean
                   endpoint:
                     description: 'Address of the network''s API. Terraform: endpoint.
@@ -90,12 +92,13 @@ spec:
                     type: string
                   insecure:
                     description: 'Skip the verification of the network''s certificate.
-                      Terraform: insecure. A protection: while the cloud has false,
-                      leaving it out keeps that.'
+                      Terraform: insecure. Defaults to false. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   name:
                     description: 'Name of the instance. Terraform: name. Defaults
-                      to the external name, then to metadata.name.'
+                      to the external name, then to metadata.name. A change replaces
+                      the resource.'
                     type: string
                   passwordSecretRef:
                     description: 'Password for BASIC. Terraform: password. Names the

@@ -74,9 +74,10 @@ spec:
                 nullable: true
                 properties:
                   groupId:
-                    description: 'Number of the group. Terraform: group_id. At least
-                      one of groupId, groupName, ldapGroupDn is required.'
-                    type: number
+                    description: 'Number of the group. Terraform: group_id. A change
+                      replaces the resource. At least one of groupId, groupName, ldapGroupDn
+                      is required.'
+                    type: integer
                   groupName:
                     description: 'Name of the group, or the distinguished name of
                       an LDAP group. Terraform: group_name. groupNameRef or groupNameSelector
@@ -137,14 +138,15 @@ spec:
                     type: object
                   ldapGroupDn:
                     description: 'Distinguished name of an LDAP group. Terraform:
-                      ldap_group_dn. At least one of groupId, groupName, ldapGroupDn
-                      is required.'
+                      ldap_group_dn. A change replaces the resource. At least one
+                      of groupId, groupName, ldapGroupDn is required.'
                     type: string
                   projectId:
                     description: 'ID of the project, such as /projects/2. Terraform:
-                      project_id. Required, and awaited while it is missing. projectIdRef
-                      or projectIdSelector can take it from the id of HarborProject
-                      (harbor.terrakind.io) or the id of HarborProjectLookup (harbor.terrakind.io).'
+                      project_id. A change replaces the resource. Required, and awaited
+                      while it is missing. projectIdRef or projectIdSelector can take
+                      it from the id of HarborProject (harbor.terrakind.io) or the
+                      id of HarborProjectLookup (harbor.terrakind.io).'
                     type: string
                   projectIdRef:
                     description: 'Names what supplies projectId: the id of HarborProject
@@ -237,7 +239,7 @@ spec:
                 nullable: true
                 properties:
                   groupId:
-                    type: number
+                    type: integer
                   groupName:
                     type: string
                   groupNameRef:

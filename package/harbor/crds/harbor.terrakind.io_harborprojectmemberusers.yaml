@@ -75,9 +75,10 @@ spec:
                 properties:
                   projectId:
                     description: 'ID of the project, such as /projects/2. Terraform:
-                      project_id. Required, and awaited while it is missing. projectIdRef
-                      or projectIdSelector can take it from the id of HarborProject
-                      (harbor.terrakind.io) or the id of HarborProjectLookup (harbor.terrakind.io).'
+                      project_id. A change replaces the resource. Required, and awaited
+                      while it is missing. projectIdRef or projectIdSelector can take
+                      it from the id of HarborProject (harbor.terrakind.io) or the
+                      id of HarborProjectLookup (harbor.terrakind.io).'
                     type: string
                   projectIdRef:
                     description: 'Names what supplies projectId: the id of HarborProject
@@ -156,9 +157,10 @@ spec:
                     - projectadmin
                     type: string
                   userName:
-                    description: 'Name of the user. Terraform: user_name. Required,
-                      and awaited while it is missing. userNameRef or userNameSelector
-                      can take it from the username of HarborUser (harbor.terrakind.io).'
+                    description: 'Name of the user. Terraform: user_name. A change
+                      replaces the resource. Required, and awaited while it is missing.
+                      userNameRef or userNameSelector can take it from the username
+                      of HarborUser (harbor.terrakind.io).'
                     type: string
                   userNameRef:
                     description: 'Names what supplies userName: the username of HarborUser

@@ -72,7 +72,7 @@ spec:
                 properties:
                   autoSbomGeneration:
                     description: 'Make an SBOM of images when they are pushed. Terraform:
-                      auto_sbom_generation.'
+                      auto_sbom_generation. Defaults to false.'
                     type: boolean
                   cveAllowlist:
                     description: 'CVEs to ignore, instead of those on the system''s
@@ -95,40 +95,44 @@ spec:
                     type: string
                   enableContentTrust:
                     description: 'Refuse to serve images with no Notation signature.
-                      Terraform: enable_content_trust. A protection: while the cloud
-                      has true, leaving it out keeps that.'
+                      Terraform: enable_content_trust. Defaults to false. A protection:
+                      while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   enableContentTrustCosign:
                     description: 'Refuse to serve images with no Cosign signature.
-                      Terraform: enable_content_trust_cosign. A protection: while
-                      the cloud has true, leaving it out keeps that.'
+                      Terraform: enable_content_trust_cosign. Defaults to false. A
+                      protection: while the cloud has true, leaving it out keeps that.'
                     type: boolean
                   forceDestroy:
                     description: 'Delete the project''s repositories with it. Terraform:
-                      force_destroy. Only steers a delete, which goes by what the
-                      spec says at that time.'
+                      force_destroy. Defaults to false. Only steers a delete, which
+                      goes by what the spec says at that time.'
                     type: boolean
                   name:
                     description: 'Name of the project, in lower case. Terraform: name.
-                      Defaults to the external name, then to metadata.name.'
+                      Defaults to the external name, then to metadata.name. A change
+                      replaces the resource.'
                     type: string
                   proxyCacheLocalOnNotFound:
                     description: 'Let a proxy cache serve images that its registry
-                      no longer has. Terraform: proxy_cache_local_on_not_found.'
+                      no longer has. Terraform: proxy_cache_local_on_not_found. Defaults
+                      to false.'
                     type: boolean
                   proxySpeedKb:
                     description: 'Bandwidth of a proxy cache in KB/s, or -1 for no
-                      limit. Terraform: proxy_speed_kb.'
-                    type: number
+                      limit. Terraform: proxy_speed_kb. Defaults to -1.'
+                    type: integer
                   public:
-                    description: 'Let anyone pull. Terraform: public.'
+                    description: 'Let anyone pull. Terraform: public. Defaults to
+                      false.'
                     type: boolean
                   registryId:
                     description: 'Number of the registry for which this project is
-                      a proxy cache. Terraform: registry_id. registryIdRef or registryIdSelector
-                      can take it from the registryId of HarborRegistry (harbor.terrakind.io)
-                      or the registryId of HarborRegistryLookup (harbor.terrakind.io).'
-                    type: number
+                      a proxy cache. Terraform: registry_id. A change replaces the
+                      resource. registryIdRef or registryIdSelector can take it from
+                      the registryId of HarborRegistry (harbor.terrakind.io) or the
+                      registryId of HarborRegistryLookup (harbor.terrakind.io).'
+                    type: integer
                   registryIdRef:
                     description: 'Names what supplies registryId: the registryId of
                       HarborRegistry (harbor.terrakind.io) or the registryId of HarborRegistryLookup
@@ -204,7 +208,8 @@ spec:
                       one. Terraform: vulnerability_scanner.'
                     type: string
                   vulnerabilityScanning:
-                    description: 'Scan images when they are pushed. Terraform: vulnerability_scanning.'
+                    description: 'Scan images when they are pushed. Terraform: vulnerability_scanning.
+                      Defaults to true.'
                     type: boolean
                 type: object
               initProvider:
@@ -238,11 +243,11 @@ spec:
                   proxyCacheLocalOnNotFound:
                     type: boolean
                   proxySpeedKb:
-                    type: number
+                    type: integer
                   public:
                     type: boolean
                   registryId:
-                    type: number
+                    type: integer
                   registryIdRef:
                     properties:
                       kind:

@@ -92,7 +92,8 @@ spec:
                     description: 'A note on the webhook. Terraform: description.'
                     type: string
                   enabled:
-                    description: 'Let Harbor make the calls. Terraform: enabled.'
+                    description: 'Let Harbor make the calls. Terraform: enabled. Defaults
+                      to true.'
                     type: boolean
                   eventsTypes:
                     description: 'Events to report, such as PUSH_ARTIFACT. Terraform:
@@ -102,7 +103,8 @@ spec:
                     type: array
                   name:
                     description: 'Name of the webhook. Terraform: name. Defaults to
-                      the external name, then to metadata.name.'
+                      the external name, then to metadata.name. A change replaces
+                      the resource.'
                     type: string
                   notifyType:
                     description: 'Protocol of the receiver. Terraform: notify_type.
@@ -121,9 +123,10 @@ spec:
                     type: string
                   projectId:
                     description: 'ID of the project, such as /projects/2. Terraform:
-                      project_id. Required, and awaited while it is missing. projectIdRef
-                      or projectIdSelector can take it from the id of HarborProject
-                      (harbor.terrakind.io) or the id of HarborProjectLookup (harbor.terrakind.io).'
+                      project_id. A change replaces the resource. Required, and awaited
+                      while it is missing. projectIdRef or projectIdSelector can take
+                      it from the id of HarborProject (harbor.terrakind.io) or the
+                      id of HarborProjectLookup (harbor.terrakind.io).'
                     type: string
                   projectIdRef:
                     description: 'Names what supplies projectId: the id of HarborProject
@@ -192,8 +195,8 @@ spec:
                     type: object
                   skipCertVerify:
                     description: 'Skip the verification of the receiver''s certificate.
-                      Terraform: skip_cert_verify. A protection: while the cloud has
-                      false, leaving it out keeps that.'
+                      Terraform: skip_cert_verify. Defaults to false. A protection:
+                      while the cloud has false, leaving it out keeps that.'
                     type: boolean
                 type: object
               initProvider:

@@ -70,7 +70,7 @@ spec:
                   auditRetentionHour:
                     description: 'Hours to keep audit logs. Terraform: audit_retention_hour.
                       Required.'
-                    type: number
+                    type: integer
                   includeEventTypes:
                     description: 'Events to purge, joined by commas, such as create_artifact,delete_artifact.
                       Terraform: include_event_types. At least one of includeEventTypes,
@@ -94,7 +94,7 @@ spec:
                 nullable: true
                 properties:
                   auditRetentionHour:
-                    type: number
+                    type: integer
                   includeEventTypes:
                     type: string
                   includeOperations:

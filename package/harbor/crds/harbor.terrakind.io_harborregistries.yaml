@@ -107,8 +107,8 @@ spec:
                     type: string
                   insecure:
                     description: 'Skip the verification of the registry''s certificate.
-                      Terraform: insecure. A protection: while the cloud has false,
-                      leaving it out keeps that.'
+                      Terraform: insecure. Defaults to false. A protection: while
+                      the cloud has false, leaving it out keeps that.'
                     type: boolean
                   name:
                     description: 'Name of the registry in Harbor. Terraform: name.

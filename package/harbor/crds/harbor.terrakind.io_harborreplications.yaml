@@ -75,17 +75,19 @@ spec:
                 properties:
                   action:
                     description: 'Whether to pull from the other registry or push
-                      to it. Terraform: action. Required. Allowed values: pull, push.'
+                      to it. Terraform: action. Required. A change replaces the resource.
+                      Allowed values: pull, push.'
                     enum:
                     - pull
                     - push
                     type: string
                   copyByChunk:
-                    description: 'Copy blobs in chunks. Terraform: copy_by_chunk.'
+                    description: 'Copy blobs in chunks. Terraform: copy_by_chunk.
+                      Defaults to false.'
                     type: boolean
                   deletion:
                     description: 'Repeat deletions at the destination. Terraform:
-                      deletion.'
+                      deletion. Defaults to false.'
                     type: boolean
                   description:
                     description: 'A note on the rule. Terraform: description.'
@@ -129,8 +131,9 @@ spec:
                     type: object
                   destNamespaceReplace:
                     description: 'How many leading parts of a repository''s path the
-                      destination replaces, or -1 for all. Terraform: dest_namespace_replace.'
-                    type: number
+                      destination replaces, or -1 for all. Terraform: dest_namespace_replace.
+                      Defaults to 0.'
+                    type: integer
                   destNamespaceSelector:
                     description: 'Selects, by labels, what supplies destNamespace:
                       the name of HarborProject (harbor.terrakind.io) or the name
@@ -166,11 +169,12 @@ spec:
                         type: object
                     type: object
                   enabled:
-                    description: 'Let the rule run. Terraform: enabled.'
+                    description: 'Let the rule run. Terraform: enabled. Defaults to
+                      true.'
                     type: boolean
                   executeOnChanged:
                     description: 'Run the rule each time it is created or changed.
-                      Terraform: execute_on_changed.'
+                      Terraform: execute_on_changed. Defaults to false.'
                     type: boolean
                   filters:
                     description: 'What to copy. An artifact must pass all. Terraform:
@@ -210,7 +214,7 @@ spec:
                     type: string
                   override:
                     description: 'Overwrite artifacts at the destination. Terraform:
-                      override.'
+                      override. Defaults to true.'
                     type: boolean
                   registryId:
                     description: 'Number of the other registry. Terraform: registry_id.
@@ -218,7 +222,7 @@ spec:
                       registryIdSelector can take it from the registryId of HarborRegistry
                       (harbor.terrakind.io) or the registryId of HarborRegistryLookup
                       (harbor.terrakind.io).'
-                    type: number
+                    type: integer
                   registryIdRef:
                     description: 'Names what supplies registryId: the registryId of
                       HarborRegistry (harbor.terrakind.io) or the registryId of HarborRegistryLookup
@@ -288,16 +292,16 @@ spec:
                   schedule:
                     description: 'When to run: manual, event_based, Hourly, Daily,
                       Weekly, or a cron of five fields (or Harbor''s six, seconds
-                      first). Terraform: schedule.'
+                      first). Terraform: schedule. Defaults to manual.'
                     type: string
                   singleActiveReplication:
                     description: 'Skip a run while the last one is still going. Terraform:
-                      single_active_replication.'
+                      single_active_replication. Defaults to false.'
                     type: boolean
                   speed:
                     description: 'Bandwidth in KB/s, or -1 for no limit. Terraform:
-                      speed.'
-                    type: number
+                      speed. Defaults to -1.'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -346,7 +350,7 @@ spec:
                     - name
                     type: object
                   destNamespaceReplace:
-                    type: number
+                    type: integer
                   destNamespaceSelector:
                     properties:
                       kind:
@@ -407,7 +411,7 @@ spec:
                   override:
                     type: boolean
                   registryId:
-                    type: number
+                    type: integer
                   registryIdRef:
                     properties:
                       kind:
@@ -471,7 +475,7 @@ spec:
                   singleActiveReplication:
                     type: boolean
                   speed:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

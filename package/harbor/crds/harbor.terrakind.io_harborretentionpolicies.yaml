@@ -81,20 +81,20 @@ spec:
                           type: boolean
                         mostRecentlyPulled:
                           description: 'Keep this many of the last pulled. Terraform:
-                            most_recently_pulled.'
-                          type: number
+                            most_recently_pulled. At least 0.'
+                          type: integer
                         mostRecentlyPushed:
                           description: 'Keep this many of the last pushed. Terraform:
-                            most_recently_pushed.'
-                          type: number
+                            most_recently_pushed. At least 0.'
+                          type: integer
                         nDaysSinceLastPull:
                           description: 'Keep those pulled within this many days. Terraform:
-                            n_days_since_last_pull.'
-                          type: number
+                            n_days_since_last_pull. At least 0.'
+                          type: integer
                         nDaysSinceLastPush:
                           description: 'Keep those pushed within this many days. Terraform:
-                            n_days_since_last_push.'
-                          type: number
+                            n_days_since_last_push. At least 0.'
+                          type: integer
                         repoExcluding:
                           description: 'Pattern for the repositories to leave out,
                             instead. Terraform: repo_excluding.'
@@ -208,13 +208,13 @@ spec:
                         disabled:
                           type: boolean
                         mostRecentlyPulled:
-                          type: number
+                          type: integer
                         mostRecentlyPushed:
-                          type: number
+                          type: integer
                         nDaysSinceLastPull:
-                          type: number
+                          type: integer
                         nDaysSinceLastPush:
-                          type: number
+                          type: integer
                         repoExcluding:
                           type: string
                         repoMatching:

@@ -110,24 +110,25 @@ spec:
                     type: string
                   disable:
                     description: 'Refuse the robot''s logins. Terraform: disable.
-                      A protection: while the cloud has true, leaving it out keeps
-                      that.'
+                      Defaults to false. A protection: while the cloud has true, leaving
+                      it out keeps that.'
                     type: boolean
                   duration:
                     description: 'Days from its creation until the robot expires,
-                      or -1 for never. Terraform: duration.'
-                    type: number
+                      or -1 for never. Terraform: duration. Defaults to -1.'
+                    type: integer
                   level:
                     description: 'Whether the robot belongs to the system or to one
-                      project. Terraform: level. Required. Allowed values: project,
-                      system.'
+                      project. Terraform: level. Required. A change replaces the resource.
+                      Allowed values: project, system.'
                     enum:
                     - project
                     - system
                     type: string
                   name:
                     description: 'Name of the robot, in lower case and with no prefix.
-                      Terraform: name. Defaults to the external name, then to metadata.name.'
+                      Terraform: name. Defaults to the external name, then to metadata.name.
+                      A change replaces the resource.'
                     type: string
                   permissions:
                     description: 'What the robot may do. A project''s robot has exactly
@@ -283,7 +284,7 @@ spec:
                   secretWoVersion:
                     description: 'Change this to send the write-only value again.
                       Terraform: secret_wo_version.'
-                    type: number
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -295,7 +296,7 @@ spec:
                   disable:
                     type: boolean
                   duration:
-                    type: number
+                    type: integer
                   level:
                     enum:
                     - project
@@ -413,7 +414,7 @@ spec:
                     - name
                     type: object
                   secretWoVersion:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

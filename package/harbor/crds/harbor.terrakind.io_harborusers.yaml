@@ -69,7 +69,7 @@ spec:
                 properties:
                   admin:
                     description: 'Make the user a system administrator. Terraform:
-                      admin.'
+                      admin. Defaults to false.'
                     type: boolean
                   comment:
                     description: 'A note of up to 30 characters. Terraform: comment.'
@@ -123,10 +123,11 @@ spec:
                   passwordWoVersion:
                     description: 'Change this to send the write-only value again.
                       Terraform: password_wo_version.'
-                    type: number
+                    type: integer
                   username:
                     description: 'Name to log in with. Terraform: username. Defaults
-                      to the external name, then to metadata.name.'
+                      to the external name, then to metadata.name. A change replaces
+                      the resource.'
                     type: string
                 type: object
               initProvider:
@@ -167,7 +168,7 @@ spec:
                     - name
                     type: object
                   passwordWoVersion:
-                    type: number
+                    type: integer
                   username:
                     type: string
                 type: object

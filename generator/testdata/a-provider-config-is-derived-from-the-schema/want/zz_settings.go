@@ -22,6 +22,9 @@ type ProviderConfigSpec struct {
 	// The Secret's key holds JSON, with Terraform's names.
 	// +optional
 	Headers *kind.CredentialsRef `json:"headersSecretRef,omitzero"`
+	// Terraform's limits.
+	// +optional
+	ProviderLimits *string `json:"providerLimits,omitzero"`
 	// Terraform's login.
 	// +required
 	Login *ProviderConfigSpecLogin `json:"login,omitzero"`

@@ -104,8 +104,8 @@ spec:
                       type: string
                     type: array
                   direction:
-                    description: 'Terraform: direction. Required. Allowed values:
-                      in, out.'
+                    description: 'Terraform: direction. Required. A change replaces
+                      the resource. Allowed values: in, out.'
                     enum:
                     - in
                     - out
@@ -240,6 +240,10 @@ spec:
                       type: object
                     maxItems: 2
                     type: array
+                  width:
+                    description: 'Terraform: width. Defaults to 2. A change can replace
+                      the resource. At least 1. At most 9.'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -356,6 +360,8 @@ spec:
                       type: object
                     maxItems: 2
                     type: array
+                  width:
+                    type: integer
                 type: object
               managementPolicies:
                 default:
@@ -508,6 +514,9 @@ spec:
                           type: array
                       type: object
                     type: array
+                  width:
+                    description: 'Terraform: width.'
+                    type: number
                 type: object
               conditions:
                 description: Conditions of the resource.
