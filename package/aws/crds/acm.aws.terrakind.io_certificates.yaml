@@ -93,9 +93,9 @@ spec:
                 nullable: true
                 properties:
                   certificateAuthorityArn:
-                    description: 'Terraform: certificate_authority_arn. Conflicts
-                      with certificateBody, certificateChain, privateKeySecretRef,
-                      validationMethod. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                    description: 'Terraform: certificate_authority_arn. A change replaces
+                      the resource. Conflicts with certificateBody, certificateChain,
+                      privateKeySecretRef, validationMethod. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   certificateBody:
                     description: 'Terraform: certificate_body. Conflicts with certificateAuthorityArn,
@@ -108,9 +108,10 @@ spec:
                       validationMethod, validationOption. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   domainName:
-                    description: 'Terraform: domain_name. At least one of domainName,
-                      privateKeySecretRef is required. Conflicts with certificateBody,
-                      certificateChain, privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                    description: 'Terraform: domain_name. A change replaces the resource.
+                      At least one of domainName, privateKeySecretRef is required.
+                      Conflicts with certificateBody, certificateChain, privateKeySecretRef.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   earlyRenewalDuration:
                     description: 'Terraform: early_renewal_duration. Conflicts with
@@ -118,10 +119,10 @@ spec:
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   keyAlgorithm:
-                    description: 'Terraform: key_algorithm. Allowed values: EC_prime256v1,
-                      EC_secp384r1, EC_secp521r1, RSA_1024, RSA_2048, RSA_3072, RSA_4096.
-                      Conflicts with certificateBody, certificateChain, privateKeySecretRef.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                    description: 'Terraform: key_algorithm. A change replaces the
+                      resource. Allowed values: EC_prime256v1, EC_secp384r1, EC_secp521r1,
+                      RSA_1024, RSA_2048, RSA_3072, RSA_4096. Conflicts with certificateBody,
+                      certificateChain, privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     enum:
                     - EC_prime256v1
                     - EC_secp384r1
@@ -137,7 +138,8 @@ spec:
                     properties:
                       certificateTransparencyLoggingPreference:
                         description: 'Terraform: certificate_transparency_logging_preference.
-                          Allowed values: DISABLED, ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                          Defaults to ENABLED. Allowed values: DISABLED, ENABLED.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                         enum:
                         - DISABLED
                         - ENABLED
@@ -174,12 +176,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     type: string
                   subjectAlternativeNames:
-                    description: 'Terraform: subject_alternative_names. Conflicts
-                      with certificateBody, certificateChain, privateKeySecretRef.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                    description: 'Terraform: subject_alternative_names. A change replaces
+                      the resource. Conflicts with certificateBody, certificateChain,
+                      privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     items:
                       type: string
                     type: array
@@ -190,18 +193,19 @@ spec:
                     nullable: true
                     type: object
                   validationMethod:
-                    description: 'Terraform: validation_method. Allowed values: DNS,
-                      EMAIL, HTTP. Conflicts with certificateAuthorityArn, certificateBody,
-                      certificateChain, earlyRenewalDuration, privateKeySecretRef.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                    description: 'Terraform: validation_method. A change replaces
+                      the resource. Allowed values: DNS, EMAIL, HTTP. Conflicts with
+                      certificateAuthorityArn, certificateBody, certificateChain,
+                      earlyRenewalDuration, privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     enum:
                     - DNS
                     - EMAIL
                     - HTTP
                     type: string
                   validationOption:
-                    description: 'Terraform: validation_option. Conflicts with certificateBody,
-                      certificateChain, privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
+                    description: 'Terraform: validation_option. A change can replace
+                      the resource. Conflicts with certificateBody, certificateChain,
+                      privateKeySecretRef. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate'
                     items:
                       properties:
                         domainName:

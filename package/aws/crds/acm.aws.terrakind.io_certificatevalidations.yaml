@@ -67,10 +67,10 @@ spec:
                 nullable: true
                 properties:
                   certificateArn:
-                    description: 'Terraform: certificate_arn. Required, and awaited
-                      while it is missing. certificateArnRef or certificateArnSelector
-                      can take it from the arn of Certificate (acm.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
+                    description: 'Terraform: certificate_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. certificateArnRef
+                      or certificateArnSelector can take it from the arn of Certificate
+                      (acm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                     type: string
                   certificateArnRef:
                     description: 'Names what supplies certificateArn: the arn of Certificate
@@ -127,7 +127,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                     type: string
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
@@ -138,9 +139,10 @@ spec:
                         type: string
                     type: object
                   validationRecordFqdns:
-                    description: 'Terraform: validation_record_fqdns. validationRecordFqdnsRefs
-                      or validationRecordFqdnsSelector can take it from the fqdn of
-                      Record (route53.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
+                    description: 'Terraform: validation_record_fqdns. A change replaces
+                      the resource. validationRecordFqdnsRefs or validationRecordFqdnsSelector
+                      can take it from the fqdn of Record (route53.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate_validation'
                     items:
                       type: string
                     type: array

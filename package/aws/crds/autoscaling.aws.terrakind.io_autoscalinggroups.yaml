@@ -147,8 +147,9 @@ spec:
                     nullable: true
                     properties:
                       capacityDistributionStrategy:
-                        description: 'Terraform: capacity_distribution_strategy. Allowed
-                          values: balanced-best-effort, balanced-only. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                        description: 'Terraform: capacity_distribution_strategy. Defaults
+                          to balanced-best-effort. Allowed values: balanced-best-effort,
+                          balanced-only. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         enum:
                         - balanced-best-effort
                         - balanced-only
@@ -202,13 +203,13 @@ spec:
                     type: string
                   defaultCooldown:
                     description: 'Terraform: default_cooldown. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   defaultInstanceWarmup:
                     description: 'Terraform: default_instance_warmup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   desiredCapacity:
                     description: 'Terraform: desired_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   desiredCapacityType:
                     description: 'Terraform: desired_capacity_type. Allowed values:
                       memory-mib, units, vcpu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
@@ -223,25 +224,29 @@ spec:
                       type: string
                     type: array
                   forceDelete:
-                    description: 'Terraform: force_delete. Only steers a delete, which
-                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: force_delete. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   forceDeleteWarmPool:
-                    description: 'Terraform: force_delete_warm_pool. Only steers a
-                      delete, which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: force_delete_warm_pool. Defaults to false.
+                      Only steers a delete, which goes by what the spec says at that
+                      time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   healthCheckGracePeriod:
-                    description: 'Terraform: health_check_grace_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    description: 'Terraform: health_check_grace_period. Defaults to
+                      300. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    type: integer
                   healthCheckType:
                     description: 'Terraform: health_check_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   ignoreFailedScalingActivities:
-                    description: 'Terraform: ignore_failed_scaling_activities. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: ignore_failed_scaling_activities. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   initialLifecycleHook:
-                    description: 'Terraform: initial_lifecycle_hook. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: initial_lifecycle_hook. A change can
+                      replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       properties:
                         defaultResult:
@@ -252,8 +257,9 @@ spec:
                           - CONTINUE
                           type: string
                         heartbeatTimeout:
-                          description: 'Terraform: heartbeat_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                          type: number
+                          description: 'Terraform: heartbeat_timeout. At least 30.
+                            At most 7200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                          type: integer
                         lifecycleTransition:
                           description: 'Terraform: lifecycle_transition. Required.
                             Allowed values: autoscaling:EC2_INSTANCE_LAUNCHING, autoscaling:EC2_INSTANCE_TERMINATING.
@@ -391,11 +397,11 @@ spec:
                       maxHealthyPercentage:
                         description: 'Terraform: max_healthy_percentage. Required.
                           See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                        type: number
+                        type: integer
                       minHealthyPercentage:
                         description: 'Terraform: min_healthy_percentage. Required.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                        type: number
+                          At least -1. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                        type: integer
                     type: object
                   instanceRefresh:
                     description: 'Terraform: instance_refresh. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
@@ -480,31 +486,36 @@ spec:
                           checkpointPercentages:
                             description: 'Terraform: checkpoint_percentages. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             items:
-                              type: number
+                              type: integer
                             type: array
                           instanceWarmup:
                             description: 'Terraform: instance_warmup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                           maxHealthyPercentage:
-                            description: 'Terraform: max_healthy_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                            type: number
+                            description: 'Terraform: max_healthy_percentage. Defaults
+                              to 100. At least 100. At most 200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            type: integer
                           minHealthyPercentage:
-                            description: 'Terraform: min_healthy_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                            type: number
+                            description: 'Terraform: min_healthy_percentage. Defaults
+                              to 90. At least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            type: integer
                           scaleInProtectedInstances:
                             description: 'Terraform: scale_in_protected_instances.
-                              Allowed values: Ignore, Refresh, Wait. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                              Defaults to Ignore. Allowed values: Ignore, Refresh,
+                              Wait. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             enum:
                             - Ignore
                             - Refresh
                             - Wait
                             type: string
                           skipMatching:
-                            description: 'Terraform: skip_matching. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            description: 'Terraform: skip_matching. Defaults to false.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: boolean
                           standbyInstances:
-                            description: 'Terraform: standby_instances. Allowed values:
-                              Ignore, Terminate, Wait. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            description: 'Terraform: standby_instances. Defaults to
+                              Ignore. Allowed values: Ignore, Terminate, Wait. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             enum:
                             - Ignore
                             - Terminate
@@ -662,19 +673,20 @@ spec:
                     type: array
                   maxInstanceLifetime:
                     description: 'Terraform: max_instance_lifetime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   maxSize:
                     description: 'Terraform: max_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   metricsGranularity:
-                    description: 'Terraform: metrics_granularity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: metrics_granularity. Defaults to 1Minute.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   minElbCapacity:
                     description: 'Terraform: min_elb_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   minSize:
                     description: 'Terraform: min_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   mixedInstancesPolicy:
                     description: 'Terraform: mixed_instances_policy. At least one
                       of launchConfiguration, launchTemplate, mixedInstancesPolicy
@@ -691,20 +703,21 @@ spec:
                               See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                           onDemandBaseCapacity:
-                            description: 'Terraform: on_demand_base_capacity. See
-                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                            type: number
+                            description: 'Terraform: on_demand_base_capacity. At least
+                              0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            type: integer
                           onDemandPercentageAboveBaseCapacity:
                             description: 'Terraform: on_demand_percentage_above_base_capacity.
-                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                            type: number
+                              At least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            type: integer
                           spotAllocationStrategy:
                             description: 'Terraform: spot_allocation_strategy. See
                               https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
                           spotInstancePools:
-                            description: 'Terraform: spot_instance_pools. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                            type: number
+                            description: 'Terraform: spot_instance_pools. At least
+                              0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            type: integer
                           spotMaxPrice:
                             description: 'Terraform: spot_max_price. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: string
@@ -851,11 +864,13 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: max. At least 0.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                         min:
-                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: min. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                       type: object
                                     acceleratorManufacturers:
                                       description: 'Terraform: accelerator_manufacturers.
@@ -890,11 +905,13 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: max. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                         min:
-                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: min. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                       type: object
                                     acceleratorTypes:
                                       description: 'Terraform: accelerator_types.
@@ -928,11 +945,13 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: max. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                         min:
-                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: min. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                       type: object
                                     burstablePerformance:
                                       description: 'Terraform: burstable_performance.
@@ -990,8 +1009,8 @@ spec:
                                       type: array
                                     maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
                                       description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.
-                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                      type: number
+                                        At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                      type: integer
                                     memoryGibPerVcpu:
                                       description: 'Terraform: memory_gib_per_vcpu.
                                         See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
@@ -1009,11 +1028,13 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: max. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                         min:
-                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: min. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                       type: object
                                     networkBandwidthGbps:
                                       description: 'Terraform: network_bandwidth_gbps.
@@ -1033,24 +1054,26 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: max. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                         min:
-                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: min. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                       type: object
                                     onDemandMaxPricePercentageOverLowestPrice:
                                       description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.
-                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                      type: number
+                                        At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                      type: integer
                                     requireHibernateSupport:
                                       description: 'Terraform: require_hibernate_support.
-                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                        Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                                       type: boolean
                                     spotMaxPricePercentageOverLowestPrice:
                                       description: 'Terraform: spot_max_price_percentage_over_lowest_price.
-                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                      type: number
+                                        At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                      type: integer
                                     totalLocalStorageGb:
                                       description: 'Terraform: total_local_storage_gb.
                                         See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
@@ -1068,11 +1091,13 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: max. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                         min:
-                                          description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                                          type: number
+                                          description: 'Terraform: min. At least 1.
+                                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                                          type: integer
                                       type: object
                                   type: object
                                 instanceType:
@@ -1215,23 +1240,26 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   placementGroup:
                     description: 'Terraform: placement_group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   protectFromScaleIn:
-                    description: 'Terraform: protect_from_scale_in. A protection:
-                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: protect_from_scale_in. Defaults to false.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   serviceLinkedRoleArn:
                     description: 'Terraform: service_linked_role_arn. serviceLinkedRoleArnRef
@@ -1465,11 +1493,12 @@ spec:
                         type: object
                     type: object
                   waitForCapacityTimeout:
-                    description: 'Terraform: wait_for_capacity_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                    description: 'Terraform: wait_for_capacity_timeout. Defaults to
+                      10m. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     type: string
                   waitForElbCapacity:
                     description: 'Terraform: wait_for_elb_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                    type: number
+                    type: integer
                   warmPool:
                     description: 'Terraform: warm_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     nullable: true
@@ -1479,19 +1508,20 @@ spec:
                         nullable: true
                         properties:
                           reuseOnScaleIn:
-                            description: 'Terraform: reuse_on_scale_in. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                            description: 'Terraform: reuse_on_scale_in. Defaults to
+                              false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                             type: boolean
                         type: object
                       maxGroupPreparedCapacity:
-                        description: 'Terraform: max_group_prepared_capacity. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                        type: number
+                        description: 'Terraform: max_group_prepared_capacity. Defaults
+                          to -1. At least -1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                        type: integer
                       minSize:
-                        description: 'Terraform: min_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
-                        type: number
+                        description: 'Terraform: min_size. At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                        type: integer
                       poolState:
-                        description: 'Terraform: pool_state. Allowed values: Hibernated,
-                          Running, Stopped. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                        description: 'Terraform: pool_state. Defaults to Stopped.
+                          Allowed values: Hibernated, Running, Stopped. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                         enum:
                         - Hibernated
                         - Running
@@ -1545,11 +1575,11 @@ spec:
                   context:
                     type: string
                   defaultCooldown:
-                    type: number
+                    type: integer
                   defaultInstanceWarmup:
-                    type: number
+                    type: integer
                   desiredCapacity:
-                    type: number
+                    type: integer
                   desiredCapacityType:
                     enum:
                     - memory-mib
@@ -1565,7 +1595,7 @@ spec:
                   forceDeleteWarmPool:
                     type: boolean
                   healthCheckGracePeriod:
-                    type: number
+                    type: integer
                   healthCheckType:
                     type: string
                   ignoreFailedScalingActivities:
@@ -1579,7 +1609,7 @@ spec:
                           - CONTINUE
                           type: string
                         heartbeatTimeout:
-                          type: number
+                          type: integer
                         lifecycleTransition:
                           enum:
                           - autoscaling:EC2_INSTANCE_LAUNCHING
@@ -1695,9 +1725,9 @@ spec:
                     nullable: true
                     properties:
                       maxHealthyPercentage:
-                        type: number
+                        type: integer
                       minHealthyPercentage:
-                        type: number
+                        type: integer
                     type: object
                   instanceRefresh:
                     nullable: true
@@ -1769,14 +1799,14 @@ spec:
                             type: string
                           checkpointPercentages:
                             items:
-                              type: number
+                              type: integer
                             type: array
                           instanceWarmup:
                             type: string
                           maxHealthyPercentage:
-                            type: number
+                            type: integer
                           minHealthyPercentage:
-                            type: number
+                            type: integer
                           scaleInProtectedInstances:
                             enum:
                             - Ignore
@@ -1915,15 +1945,15 @@ spec:
                       type: string
                     type: array
                   maxInstanceLifetime:
-                    type: number
+                    type: integer
                   maxSize:
-                    type: number
+                    type: integer
                   metricsGranularity:
                     type: string
                   minElbCapacity:
-                    type: number
+                    type: integer
                   minSize:
-                    type: number
+                    type: integer
                   mixedInstancesPolicy:
                     nullable: true
                     properties:
@@ -1933,13 +1963,13 @@ spec:
                           onDemandAllocationStrategy:
                             type: string
                           onDemandBaseCapacity:
-                            type: number
+                            type: integer
                           onDemandPercentageAboveBaseCapacity:
-                            type: number
+                            type: integer
                           spotAllocationStrategy:
                             type: string
                           spotInstancePools:
-                            type: number
+                            type: integer
                           spotMaxPrice:
                             type: string
                         type: object
@@ -2060,9 +2090,9 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          type: number
+                                          type: integer
                                         min:
-                                          type: number
+                                          type: integer
                                       type: object
                                     acceleratorManufacturers:
                                       items:
@@ -2089,9 +2119,9 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          type: number
+                                          type: integer
                                         min:
-                                          type: number
+                                          type: integer
                                       type: object
                                     acceleratorTypes:
                                       items:
@@ -2115,9 +2145,9 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          type: number
+                                          type: integer
                                         min:
-                                          type: number
+                                          type: integer
                                       type: object
                                     burstablePerformance:
                                       enum:
@@ -2159,7 +2189,7 @@ spec:
                                         type: string
                                       type: array
                                     maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
-                                      type: number
+                                      type: integer
                                     memoryGibPerVcpu:
                                       nullable: true
                                       properties:
@@ -2172,9 +2202,9 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          type: number
+                                          type: integer
                                         min:
-                                          type: number
+                                          type: integer
                                       type: object
                                     networkBandwidthGbps:
                                       nullable: true
@@ -2188,16 +2218,16 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          type: number
+                                          type: integer
                                         min:
-                                          type: number
+                                          type: integer
                                       type: object
                                     onDemandMaxPricePercentageOverLowestPrice:
-                                      type: number
+                                      type: integer
                                     requireHibernateSupport:
                                       type: boolean
                                     spotMaxPricePercentageOverLowestPrice:
-                                      type: number
+                                      type: integer
                                     totalLocalStorageGb:
                                       nullable: true
                                       properties:
@@ -2210,9 +2240,9 @@ spec:
                                       nullable: true
                                       properties:
                                         max:
-                                          type: number
+                                          type: integer
                                         min:
-                                          type: number
+                                          type: integer
                                       type: object
                                   type: object
                                 instanceType:
@@ -2536,7 +2566,7 @@ spec:
                   waitForCapacityTimeout:
                     type: string
                   waitForElbCapacity:
-                    type: number
+                    type: integer
                   warmPool:
                     nullable: true
                     properties:
@@ -2547,9 +2577,9 @@ spec:
                             type: boolean
                         type: object
                       maxGroupPreparedCapacity:
-                        type: number
+                        type: integer
                       minSize:
-                        type: number
+                        type: integer
                       poolState:
                         enum:
                         - Hibernated

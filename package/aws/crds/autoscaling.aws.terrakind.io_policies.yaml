@@ -358,10 +358,10 @@ spec:
                     description: 'Terraform: adjustment_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   autoscalingGroupName:
-                    description: 'Terraform: autoscaling_group_name. Required, and
-                      awaited while it is missing. autoscalingGroupNameRef or autoscalingGroupNameSelector
-                      can take it from the name of AutoscalingGroup (autoscaling.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                    description: 'Terraform: autoscaling_group_name. A change replaces
+                      the resource. Required, and awaited while it is missing. autoscalingGroupNameRef
+                      or autoscalingGroupNameSelector can take it from the name of
+                      AutoscalingGroup (autoscaling.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   autoscalingGroupNameRef:
                     description: 'Names what supplies autoscalingGroupName: the name
@@ -417,26 +417,28 @@ spec:
                     type: object
                   cooldown:
                     description: 'Terraform: cooldown. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
-                    type: number
+                    type: integer
                   enabled:
-                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                    description: 'Terraform: enabled. Defaults to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: boolean
                   estimatedInstanceWarmup:
                     description: 'Terraform: estimated_instance_warmup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
-                    type: number
+                    type: integer
                   metricAggregationType:
                     description: 'Terraform: metric_aggregation_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   minAdjustmentMagnitude:
-                    description: 'Terraform: min_adjustment_magnitude. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
-                    type: number
+                    description: 'Terraform: min_adjustment_magnitude. At least 1.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   policyType:
-                    description: 'Terraform: policy_type. Allowed values: PredictiveScaling,
-                      SimpleScaling, StepScaling, TargetTrackingScaling. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                    description: 'Terraform: policy_type. Defaults to SimpleScaling.
+                      Allowed values: PredictiveScaling, SimpleScaling, StepScaling,
+                      TargetTrackingScaling. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     enum:
                     - PredictiveScaling
                     - SimpleScaling
@@ -449,8 +451,9 @@ spec:
                     nullable: true
                     properties:
                       maxCapacityBreachBehavior:
-                        description: 'Terraform: max_capacity_breach_behavior. Allowed
-                          values: HonorMaxCapacity, IncreaseMaxCapacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                        description: 'Terraform: max_capacity_breach_behavior. Defaults
+                          to HonorMaxCapacity. Allowed values: HonorMaxCapacity, IncreaseMaxCapacity.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         enum:
                         - HonorMaxCapacity
                         - IncreaseMaxCapacity
@@ -523,7 +526,8 @@ spec:
                                           type: string
                                       type: object
                                     returnData:
-                                      description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                                      description: 'Terraform: return_data. Defaults
+                                        to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: boolean
                                   type: object
                                 maxItems: 10
@@ -590,7 +594,8 @@ spec:
                                           type: string
                                       type: object
                                     returnData:
-                                      description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                                      description: 'Terraform: return_data. Defaults
+                                        to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: boolean
                                   type: object
                                 maxItems: 10
@@ -657,7 +662,8 @@ spec:
                                           type: string
                                       type: object
                                     returnData:
-                                      description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                                      description: 'Terraform: return_data. Defaults
+                                        to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                       type: boolean
                                   type: object
                                 maxItems: 10
@@ -727,8 +733,8 @@ spec:
                             type: number
                         type: object
                       mode:
-                        description: 'Terraform: mode. Allowed values: ForecastAndScale,
-                          ForecastOnly. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                        description: 'Terraform: mode. Defaults to ForecastOnly. Allowed
+                          values: ForecastAndScale, ForecastOnly. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         enum:
                         - ForecastAndScale
                         - ForecastOnly
@@ -740,12 +746,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                     type: string
                   scalingAdjustment:
                     description: 'Terraform: scaling_adjustment. Conflicts with stepAdjustment.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
-                    type: number
+                    type: integer
                   stepAdjustment:
                     description: 'Terraform: step_adjustment. Conflicts with scalingAdjustment.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
@@ -762,7 +769,7 @@ spec:
                         scalingAdjustment:
                           description: 'Terraform: scaling_adjustment. Required. See
                             https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   targetTrackingConfiguration:
@@ -839,7 +846,7 @@ spec:
                                       type: object
                                     period:
                                       description: 'Terraform: period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
-                                      type: number
+                                      type: integer
                                     stat:
                                       description: 'Terraform: stat. Required. See
                                         https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
@@ -849,7 +856,8 @@ spec:
                                       type: string
                                   type: object
                                 returnData:
-                                  description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                                  description: 'Terraform: return_data. Defaults to
+                                    true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                                   type: boolean
                               type: object
                             type: array
@@ -859,7 +867,7 @@ spec:
                             type: string
                           period:
                             description: 'Terraform: period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
-                            type: number
+                            type: integer
                           statistic:
                             description: 'Terraform: statistic. Conflicts with metrics.
                               See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
@@ -870,7 +878,8 @@ spec:
                             type: string
                         type: object
                       disableScaleIn:
-                        description: 'Terraform: disable_scale_in. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
+                        description: 'Terraform: disable_scale_in. Defaults to false.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy'
                         type: boolean
                       predefinedMetricSpecification:
                         description: 'Terraform: predefined_metric_specification.
@@ -948,15 +957,15 @@ spec:
                         type: object
                     type: object
                   cooldown:
-                    type: number
+                    type: integer
                   enabled:
                     type: boolean
                   estimatedInstanceWarmup:
-                    type: number
+                    type: integer
                   metricAggregationType:
                     type: string
                   minAdjustmentMagnitude:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   policyType:
@@ -1157,7 +1166,7 @@ spec:
                   region:
                     type: string
                   scalingAdjustment:
-                    type: number
+                    type: integer
                   stepAdjustment:
                     items:
                       properties:
@@ -1166,7 +1175,7 @@ spec:
                         metricIntervalUpperBound:
                           type: string
                         scalingAdjustment:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   targetTrackingConfiguration:
@@ -1215,7 +1224,7 @@ spec:
                                           type: string
                                       type: object
                                     period:
-                                      type: number
+                                      type: integer
                                     stat:
                                       type: string
                                     unit:
@@ -1228,7 +1237,7 @@ spec:
                           namespace:
                             type: string
                           period:
-                            type: number
+                            type: integer
                           statistic:
                             type: string
                           unit:

@@ -98,7 +98,8 @@ spec:
                 nullable: true
                 properties:
                   actionsEnabled:
-                    description: 'Terraform: actions_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                    description: 'Terraform: actions_enabled. Defaults to true. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: boolean
                   alarmActions:
                     description: 'Terraform: alarm_actions. alarmActionsRefs or alarmActionsSelector
@@ -179,7 +180,8 @@ spec:
                     type: string
                   alarmName:
                     description: 'Terraform: alarm_name. Defaults to the external
-                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                      name, then to metadata.name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   comparisonOperator:
                     description: 'Terraform: comparison_operator. Allowed values:
@@ -197,9 +199,9 @@ spec:
                     - LessThanThreshold
                     type: string
                   datapointsToAlarm:
-                    description: 'Terraform: datapoints_to_alarm. Conflicts with evaluationCriteria.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                    type: number
+                    description: 'Terraform: datapoints_to_alarm. At least 1. Conflicts
+                      with evaluationCriteria. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                    type: integer
                   dimensions:
                     additionalProperties:
                       type: string
@@ -225,24 +227,26 @@ spec:
                         description: 'Terraform: promql_criteria. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                         properties:
                           pendingPeriod:
-                            description: 'Terraform: pending_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                            type: number
+                            description: 'Terraform: pending_period. At least 0. At
+                              most 86400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                            type: integer
                           query:
                             description: 'Terraform: query. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                             type: string
                           recoveryPeriod:
-                            description: 'Terraform: recovery_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                            type: number
+                            description: 'Terraform: recovery_period. At least 0.
+                              At most 86400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                            type: integer
                         type: object
                     type: object
                   evaluationInterval:
                     description: 'Terraform: evaluation_interval. Conflicts with metricName,
                       metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                    type: number
+                    type: integer
                   evaluationPeriods:
-                    description: 'Terraform: evaluation_periods. Conflicts with evaluationCriteria.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                    type: number
+                    description: 'Terraform: evaluation_periods. At least 1. Conflicts
+                      with evaluationCriteria. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                    type: integer
                   extendedStatistic:
                     description: 'Terraform: extended_statistic. Conflicts with evaluationCriteria,
                       metricQuery, statistic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
@@ -351,7 +355,7 @@ spec:
                               type: string
                             period:
                               description: 'Terraform: period. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                              type: number
+                              type: integer
                             stat:
                               description: 'Terraform: stat. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                               type: string
@@ -396,7 +400,7 @@ spec:
                           type: object
                         period:
                           description: 'Terraform: period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                          type: number
+                          type: integer
                         returnData:
                           description: 'Terraform: return_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                           type: boolean
@@ -470,11 +474,12 @@ spec:
                   period:
                     description: 'Terraform: period. Conflicts with evaluationCriteria,
                       metricQuery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
-                    type: number
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   statistic:
                     description: 'Terraform: statistic. Allowed values: Average, Maximum,
@@ -502,8 +507,9 @@ spec:
                       threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     type: string
                   treatMissingData:
-                    description: 'Terraform: treat_missing_data. Allowed values: breaching,
-                      ignore, missing, notBreaching. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
+                    description: 'Terraform: treat_missing_data. Defaults to missing.
+                      Allowed values: breaching, ignore, missing, notBreaching. Case
+                      does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm'
                     pattern: ^(?i)(breaching|ignore|missing|notBreaching)$
                     type: string
                   unit:
@@ -630,7 +636,7 @@ spec:
                     - LessThanThreshold
                     type: string
                   datapointsToAlarm:
-                    type: number
+                    type: integer
                   dimensions:
                     additionalProperties:
                       type: string
@@ -645,17 +651,17 @@ spec:
                       promqlCriteria:
                         properties:
                           pendingPeriod:
-                            type: number
+                            type: integer
                           query:
                             type: string
                           recoveryPeriod:
-                            type: number
+                            type: integer
                         type: object
                     type: object
                   evaluationInterval:
-                    type: number
+                    type: integer
                   evaluationPeriods:
-                    type: number
+                    type: integer
                   extendedStatistic:
                     type: string
                   insufficientDataActions:
@@ -738,7 +744,7 @@ spec:
                             namespace:
                               type: string
                             period:
-                              type: number
+                              type: integer
                             stat:
                               type: string
                             unit:
@@ -773,7 +779,7 @@ spec:
                               type: string
                           type: object
                         period:
-                          type: number
+                          type: integer
                         returnData:
                           type: boolean
                       type: object
@@ -835,7 +841,7 @@ spec:
                         type: object
                     type: object
                   period:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   statistic:

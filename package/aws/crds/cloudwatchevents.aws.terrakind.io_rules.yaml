@@ -70,15 +70,17 @@ spec:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   eventBusName:
-                    description: 'Terraform: event_bus_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
+                    description: 'Terraform: event_bus_name. Defaults to default.
+                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   eventPattern:
                     description: 'Terraform: event_pattern. At least one of eventPattern,
                       scheduleExpression is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
+                    description: 'Terraform: force_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: boolean
                   isEnabled:
                     description: 'Terraform: is_enabled. Deprecated. Conflicts with
@@ -86,16 +88,18 @@ spec:
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
                   roleArn:
                     description: 'Terraform: role_arn. roleArnRef or roleArnSelector

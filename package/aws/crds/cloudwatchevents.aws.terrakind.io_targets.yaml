@@ -279,11 +279,13 @@ spec:
                     nullable: true
                     properties:
                       arraySize:
-                        description: 'Terraform: array_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
-                        type: number
+                        description: 'Terraform: array_size. At least 2. At most 10000.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                        type: integer
                       jobAttempts:
-                        description: 'Terraform: job_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
-                        type: number
+                        description: 'Terraform: job_attempts. At least 1. At most
+                          10. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                        type: integer
                       jobDefinition:
                         description: 'Terraform: job_definition. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: string
@@ -360,8 +362,9 @@ spec:
                         items:
                           properties:
                             base:
-                              description: 'Terraform: base. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
-                              type: number
+                              description: 'Terraform: base. At least 0. At most 100000.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                              type: integer
                             capacityProvider:
                               description: 'Terraform: capacity_provider. Required,
                                 and awaited while it is missing. capacityProviderRef
@@ -421,15 +424,18 @@ spec:
                                   type: object
                               type: object
                             weight:
-                              description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
-                              type: number
+                              description: 'Terraform: weight. At least 0. At most
+                                1000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                              type: integer
                           type: object
                         type: array
                       enableEcsManagedTags:
-                        description: 'Terraform: enable_ecs_managed_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                        description: 'Terraform: enable_ecs_managed_tags. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: boolean
                       enableExecuteCommand:
-                        description: 'Terraform: enable_execute_command. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                        description: 'Terraform: enable_execute_command. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                         type: boolean
                       group:
                         description: 'Terraform: group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
@@ -447,7 +453,8 @@ spec:
                         nullable: true
                         properties:
                           assignPublicIp:
-                            description: 'Terraform: assign_public_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                            description: 'Terraform: assign_public_ip. Defaults to
+                              false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                             type: boolean
                           securityGroups:
                             description: 'Terraform: security_groups. securityGroupsRefs
@@ -624,8 +631,9 @@ spec:
                         nullable: true
                         type: object
                       taskCount:
-                        description: 'Terraform: task_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
-                        type: number
+                        description: 'Terraform: task_count. Defaults to 1. At least
+                          1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                        type: integer
                       taskDefinitionArn:
                         description: 'Terraform: task_definition_arn. Required, and
                           awaited while it is missing. taskDefinitionArnRef or taskDefinitionArnSelector
@@ -686,11 +694,13 @@ spec:
                         type: object
                     type: object
                   eventBusName:
-                    description: 'Terraform: event_bus_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                    description: 'Terraform: event_bus_name. Defaults to default.
+                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                    description: 'Terraform: force_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: boolean
                   httpTarget:
                     description: 'Terraform: http_target. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
@@ -830,19 +840,21 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   retryPolicy:
                     description: 'Terraform: retry_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     nullable: true
                     properties:
                       maximumEventAgeInSeconds:
-                        description: 'Terraform: maximum_event_age_in_seconds. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
-                        type: number
+                        description: 'Terraform: maximum_event_age_in_seconds. At
+                          least 0. At most 86400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                        type: integer
                       maximumRetryAttempts:
-                        description: 'Terraform: maximum_retry_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
-                        type: number
+                        description: 'Terraform: maximum_retry_attempts. At least
+                          0. At most 185. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                        type: integer
                     type: object
                   roleArn:
                     description: 'Terraform: role_arn. roleArnRef or roleArnSelector
@@ -901,9 +913,10 @@ spec:
                         type: object
                     type: object
                   rule:
-                    description: 'Terraform: rule. Required, and awaited while it
-                      is missing. ruleRef or ruleSelector can take it from the name
-                      of Rule (cloudwatchevents.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                    description: 'Terraform: rule. A change replaces the resource.
+                      Required, and awaited while it is missing. ruleRef or ruleSelector
+                      can take it from the name of Rule (cloudwatchevents.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                   ruleRef:
                     description: 'Names what supplies rule: the name of Rule (cloudwatchevents.aws.terrakind.io).'
@@ -999,7 +1012,7 @@ spec:
                     type: object
                   targetId:
                     description: 'Terraform: target_id. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
                 type: object
               initProvider:
@@ -1083,9 +1096,9 @@ spec:
                     nullable: true
                     properties:
                       arraySize:
-                        type: number
+                        type: integer
                       jobAttempts:
-                        type: number
+                        type: integer
                       jobDefinition:
                         type: string
                       jobName:
@@ -1152,7 +1165,7 @@ spec:
                         items:
                           properties:
                             base:
-                              type: number
+                              type: integer
                             capacityProvider:
                               type: string
                             capacityProviderRef:
@@ -1204,7 +1217,7 @@ spec:
                                   type: object
                               type: object
                             weight:
-                              type: number
+                              type: integer
                           type: object
                         type: array
                       enableEcsManagedTags:
@@ -1372,7 +1385,7 @@ spec:
                         nullable: true
                         type: object
                       taskCount:
-                        type: number
+                        type: integer
                       taskDefinitionArn:
                         type: string
                       taskDefinitionArnRef:
@@ -1537,9 +1550,9 @@ spec:
                     nullable: true
                     properties:
                       maximumEventAgeInSeconds:
-                        type: number
+                        type: integer
                       maximumRetryAttempts:
-                        type: number
+                        type: integer
                     type: object
                   roleArn:
                     type: string

@@ -127,8 +127,9 @@ spec:
                         type: object
                     type: object
                   logGroupClass:
-                    description: 'Terraform: log_group_class. Allowed values: DELIVERY,
-                      INFREQUENT_ACCESS, STANDARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
+                    description: 'Terraform: log_group_class. A change replaces the
+                      resource. Allowed values: DELIVERY, INFREQUENT_ACCESS, STANDARD.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     enum:
                     - DELIVERY
                     - INFREQUENT_ACCESS
@@ -136,23 +137,27 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: string
                   retentionInDays:
-                    description: 'Terraform: retention_in_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
-                    type: number
+                    description: 'Terraform: retention_in_days. Defaults to 0. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
+                    type: integer
                   skipDestroy:
-                    description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
+                    description: 'Terraform: skip_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group'
                     type: boolean
                   tags:
                     additionalProperties:
@@ -231,7 +236,7 @@ spec:
                   region:
                     type: string
                   retentionInDays:
-                    type: number
+                    type: integer
                   skipDestroy:
                     type: boolean
                   tags:

@@ -70,9 +70,9 @@ spec:
                     description: 'Terraform: apply_on_transformed_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: boolean
                   logGroupName:
-                    description: 'Terraform: log_group_name. Required, and awaited
-                      while it is missing. logGroupNameRef or logGroupNameSelector
-                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                    description: 'Terraform: log_group_name. A change replaces the
+                      resource. Required, and awaited while it is missing. logGroupNameRef
+                      or logGroupNameSelector can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: string
                   logGroupNameRef:
@@ -147,13 +147,13 @@ spec:
                         description: 'Terraform: namespace. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         type: string
                       unit:
-                        description: 'Terraform: unit. Allowed values: Bits, Bits/Second,
-                          Bytes, Bytes/Second, Count, Count/Second, Gigabits, Gigabits/Second,
-                          Gigabytes, Gigabytes/Second, Kilobits, Kilobits/Second,
-                          Kilobytes, Kilobytes/Second, Megabits, Megabits/Second,
-                          Megabytes, Megabytes/Second, Microseconds, Milliseconds,
-                          None, Percent, Seconds, Terabits, Terabits/Second, Terabytes,
-                          Terabytes/Second. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
+                        description: 'Terraform: unit. Defaults to None. Allowed values:
+                          Bits, Bits/Second, Bytes, Bytes/Second, Count, Count/Second,
+                          Gigabits, Gigabits/Second, Gigabytes, Gigabytes/Second,
+                          Kilobits, Kilobits/Second, Kilobytes, Kilobytes/Second,
+                          Megabits, Megabits/Second, Megabytes, Megabytes/Second,
+                          Microseconds, Milliseconds, None, Percent, Seconds, Terabits,
+                          Terabits/Second, Terabytes, Terabytes/Second. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                         enum:
                         - Bits
                         - Bits/Second
@@ -189,7 +189,7 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: string
                   pattern:
                     description: 'Terraform: pattern. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
@@ -197,7 +197,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter'
                     type: string
                 type: object
               initProvider:

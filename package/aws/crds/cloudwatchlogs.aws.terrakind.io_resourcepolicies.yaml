@@ -72,17 +72,20 @@ spec:
                     type: string
                   policyName:
                     description: 'Terraform: policy_name. Defaults to the external
-                      name, then to metadata.name. At least one of policyName, resourceArn
-                      is required. Conflicts with resourceArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
+                      name, then to metadata.name. A change replaces the resource.
+                      At least one of policyName, resourceArn is required. Conflicts
+                      with resourceArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
                     type: string
                   resourceArn:
-                    description: 'Terraform: resource_arn. At least one of policyName,
-                      resourceArn is required. Conflicts with policyName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
+                    description: 'Terraform: resource_arn. A change replaces the resource.
+                      At least one of policyName, resourceArn is required. Conflicts
+                      with policyName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_resource_policy'
                     type: string
                 type: object
               initProvider:

@@ -67,9 +67,9 @@ spec:
                 nullable: true
                 properties:
                   logGroupName:
-                    description: 'Terraform: log_group_name. Required, and awaited
-                      while it is missing. logGroupNameRef or logGroupNameSelector
-                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                    description: 'Terraform: log_group_name. A change replaces the
+                      resource. Required, and awaited while it is missing. logGroupNameRef
+                      or logGroupNameSelector can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
                     type: string
                   logGroupNameRef:
@@ -126,12 +126,13 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream'
                     type: string
                 type: object
               initProvider:

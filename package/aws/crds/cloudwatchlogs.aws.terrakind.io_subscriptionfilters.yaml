@@ -70,10 +70,11 @@ spec:
                     description: 'Terraform: apply_on_transformed_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: boolean
                   destinationArn:
-                    description: 'Terraform: destination_arn. Required, and awaited
-                      while it is missing. destinationArnRef or destinationArnSelector
-                      can take it from the arn of Stream (kinesis.aws.terrakind.io)
-                      or the arn of Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
+                    description: 'Terraform: destination_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. destinationArnRef
+                      or destinationArnSelector can take it from the arn of Stream
+                      (kinesis.aws.terrakind.io) or the arn of Function (lambda.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   destinationArnRef:
                     description: 'Names what supplies destinationArn: the arn of Stream
@@ -141,8 +142,8 @@ spec:
                         type: object
                     type: object
                   distribution:
-                    description: 'Terraform: distribution. Allowed values: ByLogStream,
-                      Random. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
+                    description: 'Terraform: distribution. Defaults to ByLogStream.
+                      Allowed values: ByLogStream, Random. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     enum:
                     - ByLogStream
                     - Random
@@ -160,9 +161,9 @@ spec:
                     description: 'Terraform: filter_pattern. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   logGroupName:
-                    description: 'Terraform: log_group_name. Required, and awaited
-                      while it is missing. logGroupNameRef or logGroupNameSelector
-                      can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
+                    description: 'Terraform: log_group_name. A change replaces the
+                      resource. Required, and awaited while it is missing. logGroupNameRef
+                      or logGroupNameSelector can take it from the name of Group (cloudwatchlogs.aws.terrakind.io).
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   logGroupNameRef:
@@ -219,12 +220,13 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_subscription_filter'
                     type: string
                   roleArn:
                     description: 'Terraform: role_arn. roleArnRef or roleArnSelector

@@ -67,9 +67,10 @@ spec:
                 nullable: true
                 properties:
                   hashKey:
-                    description: 'Terraform: hash_key. Required, and awaited while
-                      it is missing. hashKeyRef or hashKeySelector can take it from
-                      the hashKey of Table (dynamodb.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
+                    description: 'Terraform: hash_key. A change replaces the resource.
+                      Required, and awaited while it is missing. hashKeyRef or hashKeySelector
+                      can take it from the hashKey of Table (dynamodb.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
                     type: string
                   hashKeyRef:
                     description: 'Names what supplies hashKey: the hashKey of Table
@@ -128,9 +129,9 @@ spec:
                       so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
                     type: string
                   rangeKey:
-                    description: 'Terraform: range_key. rangeKeyRef or rangeKeySelector
-                      can take it from the rangeKey of Table (dynamodb.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
+                    description: 'Terraform: range_key. A change replaces the resource.
+                      rangeKeyRef or rangeKeySelector can take it from the rangeKey
+                      of Table (dynamodb.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
                     type: string
                   rangeKeyRef:
                     description: 'Names what supplies rangeKey: the rangeKey of Table
@@ -187,12 +188,14 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
                     type: string
                   tableName:
-                    description: 'Terraform: table_name. Required, and awaited while
-                      it is missing. tableNameRef or tableNameSelector can take it
-                      from the name of Table (dynamodb.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
+                    description: 'Terraform: table_name. A change replaces the resource.
+                      Required, and awaited while it is missing. tableNameRef or tableNameSelector
+                      can take it from the name of Table (dynamodb.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item'
                     type: string
                   tableNameRef:
                     description: 'Names what supplies tableName: the name of Table

@@ -191,8 +191,8 @@ spec:
                       type: object
                     type: array
                   billingMode:
-                    description: 'Terraform: billing_mode. Allowed values: PAY_PER_REQUEST,
-                      PROVISIONED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                    description: 'Terraform: billing_mode. Defaults to PROVISIONED.
+                      Allowed values: PAY_PER_REQUEST, PROVISIONED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                     enum:
                     - PAY_PER_REQUEST
                     - PROVISIONED
@@ -236,11 +236,11 @@ spec:
                             maxReadRequestUnits:
                               description: 'Terraform: max_read_request_units. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                              type: number
+                              type: integer
                             maxWriteRequestUnits:
                               description: 'Terraform: max_write_request_units. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                              type: number
+                              type: integer
                           type: object
                         projectionType:
                           description: 'Terraform: projection_type. Required. See
@@ -251,23 +251,23 @@ spec:
                           type: string
                         readCapacity:
                           description: 'Terraform: read_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                          type: number
+                          type: integer
                         warmThroughput:
                           description: 'Terraform: warm_throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           nullable: true
                           properties:
                             readUnitsPerSecond:
-                              description: 'Terraform: read_units_per_second. See
-                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                              type: number
+                              description: 'Terraform: read_units_per_second. At least
+                                12000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                              type: integer
                             writeUnitsPerSecond:
-                              description: 'Terraform: write_units_per_second. See
-                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                              type: number
+                              description: 'Terraform: write_units_per_second. At
+                                least 4000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                              type: integer
                           type: object
                         writeCapacity:
                           description: 'Terraform: write_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   globalTableWitness:
@@ -425,10 +425,10 @@ spec:
                     properties:
                       maxReadRequestUnits:
                         description: 'Terraform: max_read_request_units. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                        type: number
+                        type: integer
                       maxWriteRequestUnits:
                         description: 'Terraform: max_write_request_units. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                        type: number
+                        type: integer
                     type: object
                   pointInTimeRecovery:
                     description: 'Terraform: point_in_time_recovery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
@@ -438,8 +438,9 @@ spec:
                         description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: boolean
                       recoveryPeriodInDays:
-                        description: 'Terraform: recovery_period_in_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                        type: number
+                        description: 'Terraform: recovery_period_in_days. At least
+                          1. At most 35. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                        type: integer
                     type: object
                   rangeKey:
                     description: 'Terraform: range_key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
@@ -447,7 +448,7 @@ spec:
                   readCapacity:
                     description: 'Terraform: read_capacity. Conflicts with onDemandThroughput.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                    type: number
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
@@ -458,8 +459,8 @@ spec:
                     items:
                       properties:
                         consistencyMode:
-                          description: 'Terraform: consistency_mode. Allowed values:
-                            EVENTUAL, STRONG. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                          description: 'Terraform: consistency_mode. Defaults to EVENTUAL.
+                            Allowed values: EVENTUAL, STRONG. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           enum:
                           - EVENTUAL
                           - STRONG
@@ -527,10 +528,12 @@ spec:
                               type: object
                           type: object
                         pointInTimeRecovery:
-                          description: 'Terraform: point_in_time_recovery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                          description: 'Terraform: point_in_time_recovery. Defaults
+                            to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: boolean
                         propagateTags:
-                          description: 'Terraform: propagate_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                          description: 'Terraform: propagate_tags. Defaults to false.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                           type: boolean
                         regionName:
                           description: 'Terraform: region_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
@@ -722,7 +725,7 @@ spec:
                         description: 'Terraform: attribute_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: string
                       enabled:
-                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                        description: 'Terraform: enabled. Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
                         type: boolean
                     type: object
                   warmThroughput:
@@ -730,16 +733,18 @@ spec:
                     nullable: true
                     properties:
                       readUnitsPerSecond:
-                        description: 'Terraform: read_units_per_second. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                        type: number
+                        description: 'Terraform: read_units_per_second. At least 12000.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                        type: integer
                       writeUnitsPerSecond:
-                        description: 'Terraform: write_units_per_second. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                        type: number
+                        description: 'Terraform: write_units_per_second. At least
+                          4000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
+                        type: integer
                     type: object
                   writeCapacity:
                     description: 'Terraform: write_capacity. Conflicts with onDemandThroughput.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table'
-                    type: number
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -790,26 +795,26 @@ spec:
                           nullable: true
                           properties:
                             maxReadRequestUnits:
-                              type: number
+                              type: integer
                             maxWriteRequestUnits:
-                              type: number
+                              type: integer
                           type: object
                         projectionType:
                           type: string
                         rangeKey:
                           type: string
                         readCapacity:
-                          type: number
+                          type: integer
                         warmThroughput:
                           nullable: true
                           properties:
                             readUnitsPerSecond:
-                              type: number
+                              type: integer
                             writeUnitsPerSecond:
-                              type: number
+                              type: integer
                           type: object
                         writeCapacity:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   globalTableWitness:
@@ -932,9 +937,9 @@ spec:
                     nullable: true
                     properties:
                       maxReadRequestUnits:
-                        type: number
+                        type: integer
                       maxWriteRequestUnits:
-                        type: number
+                        type: integer
                     type: object
                   pointInTimeRecovery:
                     nullable: true
@@ -942,12 +947,12 @@ spec:
                       enabled:
                         type: boolean
                       recoveryPeriodInDays:
-                        type: number
+                        type: integer
                     type: object
                   rangeKey:
                     type: string
                   readCapacity:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   replica:
@@ -1174,12 +1179,12 @@ spec:
                     nullable: true
                     properties:
                       readUnitsPerSecond:
-                        type: number
+                        type: integer
                       writeUnitsPerSecond:
-                        type: number
+                        type: integer
                     type: object
                   writeCapacity:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

@@ -67,17 +67,17 @@ spec:
                 nullable: true
                 properties:
                   bgpAsn:
-                    description: 'Terraform: bgp_asn. Conflicts with bgpAsnExtended.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
+                    description: 'Terraform: bgp_asn. A change replaces the resource.
+                      Conflicts with bgpAsnExtended. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   bgpAsnExtended:
-                    description: 'Terraform: bgp_asn_extended. Conflicts with bgpAsn.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
+                    description: 'Terraform: bgp_asn_extended. A change replaces the
+                      resource. Conflicts with bgpAsn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   certificateArn:
-                    description: 'Terraform: certificate_arn. certificateArnRef or
-                      certificateArnSelector can take it from the arn of Certificate
-                      (acm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
+                    description: 'Terraform: certificate_arn. A change replaces the
+                      resource. certificateArnRef or certificateArnSelector can take
+                      it from the arn of Certificate (acm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   certificateArnRef:
                     description: 'Names what supplies certificateArn: the arn of Certificate
@@ -132,15 +132,18 @@ spec:
                         type: object
                     type: object
                   deviceName:
-                    description: 'Terraform: device_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
+                    description: 'Terraform: device_name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   ipAddress:
-                    description: 'Terraform: ip_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
+                    description: 'Terraform: ip_address. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customer_gateway'
                     type: string
                   tags:
                     additionalProperties:

@@ -67,10 +67,12 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
+                    description: 'Terraform: description. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   outpostArn:
-                    description: 'Terraform: outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
+                    description: 'Terraform: outpost_arn. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   permanentRestore:
                     description: 'Terraform: permanent_restore. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
@@ -78,7 +80,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   storageTier:
                     description: 'Terraform: storage_tier. Allowed values: archive,
@@ -95,7 +98,7 @@ spec:
                     type: object
                   temporaryRestoreDays:
                     description: 'Terraform: temporary_restore_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
-                    type: number
+                    type: integer
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     nullable: true
@@ -108,9 +111,10 @@ spec:
                         type: string
                     type: object
                   volumeId:
-                    description: 'Terraform: volume_id. Required, and awaited while
-                      it is missing. volumeIdRef or volumeIdSelector can take it from
-                      the id of EBSVolume (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
+                    description: 'Terraform: volume_id. A change replaces the resource.
+                      Required, and awaited while it is missing. volumeIdRef or volumeIdSelector
+                      can take it from the id of EBSVolume (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot'
                     type: string
                   volumeIdRef:
                     description: 'Names what supplies volumeId: the id of EBSVolume
@@ -189,7 +193,7 @@ spec:
                     nullable: true
                     type: object
                   temporaryRestoreDays:
-                    type: number
+                    type: integer
                   timeouts:
                     nullable: true
                     properties:

@@ -67,22 +67,25 @@ spec:
                 nullable: true
                 properties:
                   availabilityZone:
-                    description: 'Terraform: availability_zone. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    description: 'Terraform: availability_zone. Required. A change
+                      can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   encrypted:
-                    description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    description: 'Terraform: encrypted. A change can replace the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: boolean
                   finalSnapshot:
-                    description: 'Terraform: final_snapshot. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    description: 'Terraform: final_snapshot. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: boolean
                   iops:
                     description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
-                    type: number
+                    type: integer
                   kmsKeyId:
-                    description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    description: 'Terraform: kms_key_id. A change can replace the
+                      resource. kmsKeyIdRef or kmsKeyIdSelector can take it from the
+                      arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -136,24 +139,28 @@ spec:
                         type: object
                     type: object
                   multiAttachEnabled:
-                    description: 'Terraform: multi_attach_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    description: 'Terraform: multi_attach_enabled. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: boolean
                   outpostArn:
-                    description: 'Terraform: outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    description: 'Terraform: outpost_arn. A change can replace the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   size:
                     description: 'Terraform: size. At least one of size, snapshotId
                       is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
-                    type: number
+                    type: integer
                   snapshotId:
-                    description: 'Terraform: snapshot_id. snapshotIdRef or snapshotIdSelector
-                      can take it from the id of EBSSnapshot (ec2.aws.terrakind.io).
-                      At least one of size, snapshotId is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    description: 'Terraform: snapshot_id. A change can replace the
+                      resource. snapshotIdRef or snapshotIdSelector can take it from
+                      the id of EBSSnapshot (ec2.aws.terrakind.io). At least one of
+                      size, snapshotId is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   snapshotIdRef:
                     description: 'Names what supplies snapshotId: the id of EBSSnapshot
@@ -214,8 +221,9 @@ spec:
                     nullable: true
                     type: object
                   throughput:
-                    description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
-                    type: number
+                    description: 'Terraform: throughput. At least 125. At most 2000.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    type: integer
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     nullable: true
@@ -234,8 +242,9 @@ spec:
                     description: 'Terraform: type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
                     type: string
                   volumeInitializationRate:
-                    description: 'Terraform: volume_initialization_rate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
-                    type: number
+                    description: 'Terraform: volume_initialization_rate. At least
+                      100. At most 300. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -249,7 +258,7 @@ spec:
                   finalSnapshot:
                     type: boolean
                   iops:
-                    type: number
+                    type: integer
                   kmsKeyId:
                     type: string
                   kmsKeyIdRef:
@@ -307,7 +316,7 @@ spec:
                   region:
                     type: string
                   size:
-                    type: number
+                    type: integer
                   snapshotId:
                     type: string
                   snapshotIdRef:
@@ -364,7 +373,7 @@ spec:
                     nullable: true
                     type: object
                   throughput:
-                    type: number
+                    type: integer
                   timeouts:
                     nullable: true
                     properties:
@@ -378,7 +387,7 @@ spec:
                   type:
                     type: string
                   volumeInitializationRate:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

@@ -69,7 +69,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway'
                     type: string
                   tags:
                     additionalProperties:
@@ -78,10 +79,10 @@ spec:
                     nullable: true
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. Required, and awaited while it
-                      is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. vpcIdRef or vpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

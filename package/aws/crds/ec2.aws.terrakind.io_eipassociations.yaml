@@ -68,9 +68,9 @@ spec:
                 nullable: true
                 properties:
                   allocationId:
-                    description: 'Terraform: allocation_id. allocationIdRef or allocationIdSelector
-                      can take it from the allocationId of EIP (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
+                    description: 'Terraform: allocation_id. A change replaces the
+                      resource. allocationIdRef or allocationIdSelector can take it
+                      from the allocationId of EIP (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   allocationIdRef:
                     description: 'Names what supplies allocationId: the allocationId
@@ -125,13 +125,15 @@ spec:
                         type: object
                     type: object
                   allowReassociation:
-                    description: 'Terraform: allow_reassociation. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
+                    description: 'Terraform: allow_reassociation. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: boolean
                   instanceId:
-                    description: 'Terraform: instance_id. instanceIdRef or instanceIdSelector
-                      can take it from the id of Instance (ec2.aws.terrakind.io).
-                      At least one of instanceId, networkInterfaceId is required.
-                      Conflicts with networkInterfaceId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
+                    description: 'Terraform: instance_id. A change replaces the resource.
+                      instanceIdRef or instanceIdSelector can take it from the id
+                      of Instance (ec2.aws.terrakind.io). At least one of instanceId,
+                      networkInterfaceId is required. Conflicts with networkInterfaceId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   instanceIdRef:
                     description: 'Names what supplies instanceId: the id of Instance
@@ -186,10 +188,11 @@ spec:
                         type: object
                     type: object
                   networkInterfaceId:
-                    description: 'Terraform: network_interface_id. networkInterfaceIdRef
-                      or networkInterfaceIdSelector can take it from the id of NetworkInterface
-                      (ec2.aws.terrakind.io). At least one of instanceId, networkInterfaceId
-                      is required. Conflicts with instanceId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
+                    description: 'Terraform: network_interface_id. A change replaces
+                      the resource. networkInterfaceIdRef or networkInterfaceIdSelector
+                      can take it from the id of NetworkInterface (ec2.aws.terrakind.io).
+                      At least one of instanceId, networkInterfaceId is required.
+                      Conflicts with instanceId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   networkInterfaceIdRef:
                     description: 'Names what supplies networkInterfaceId: the id of
@@ -244,15 +247,18 @@ spec:
                         type: object
                     type: object
                   privateIpAddress:
-                    description: 'Terraform: private_ip_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
+                    description: 'Terraform: private_ip_address. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   publicIp:
-                    description: 'Terraform: public_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
+                    description: 'Terraform: public_ip. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association'
                     type: string
                 type: object
               initProvider:

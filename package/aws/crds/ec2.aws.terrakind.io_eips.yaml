@@ -67,7 +67,8 @@ spec:
                 nullable: true
                 properties:
                   address:
-                    description: 'Terraform: address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
+                    description: 'Terraform: address. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   associateWithPrivateIp:
                     description: 'Terraform: associate_with_private_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
@@ -76,8 +77,8 @@ spec:
                     description: 'Terraform: customer_owned_ipv4_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   domain:
-                    description: 'Terraform: domain. Allowed values: standard, vpc.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
+                    description: 'Terraform: domain. A change replaces the resource.
+                      Allowed values: standard, vpc. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     enum:
                     - standard
                     - vpc
@@ -140,10 +141,12 @@ spec:
                         type: object
                     type: object
                   ipamPoolId:
-                    description: 'Terraform: ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
+                    description: 'Terraform: ipam_pool_id. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   networkBorderGroup:
-                    description: 'Terraform: network_border_group. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
+                    description: 'Terraform: network_border_group. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   networkInterface:
                     description: 'Terraform: network_interface. networkInterfaceRef
@@ -203,12 +206,14 @@ spec:
                         type: object
                     type: object
                   publicIpv4Pool:
-                    description: 'Terraform: public_ipv4_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
+                    description: 'Terraform: public_ipv4_pool. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip'
                     type: string
                   tags:
                     additionalProperties:

@@ -67,9 +67,10 @@ spec:
                 nullable: true
                 properties:
                   deliverCrossAccountRole:
-                    description: 'Terraform: deliver_cross_account_role. deliverCrossAccountRoleRef
-                      or deliverCrossAccountRoleSelector can take it from the arn
-                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: deliver_cross_account_role. A change
+                      replaces the resource. deliverCrossAccountRoleRef or deliverCrossAccountRoleSelector
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   deliverCrossAccountRoleRef:
                     description: 'Names what supplies deliverCrossAccountRole: the
@@ -128,26 +129,29 @@ spec:
                     nullable: true
                     properties:
                       fileFormat:
-                        description: 'Terraform: file_format. Allowed values: parquet,
+                        description: 'Terraform: file_format. Defaults to plain-text.
+                          A change replaces the resource. Allowed values: parquet,
                           plain-text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                         enum:
                         - parquet
                         - plain-text
                         type: string
                       hiveCompatiblePartitions:
-                        description: 'Terraform: hive_compatible_partitions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                        description: 'Terraform: hive_compatible_partitions. Defaults
+                          to false. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                         type: boolean
                       perHourPartition:
-                        description: 'Terraform: per_hour_partition. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                        description: 'Terraform: per_hour_partition. Defaults to false.
+                          A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                         type: boolean
                     type: object
                   eniId:
-                    description: 'Terraform: eni_id. eniIdRef or eniIdSelector can
-                      take it from the id of NetworkInterface (ec2.aws.terrakind.io).
-                      At least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
-                      transitGatewayId, vpcId is required. Conflicts with regionalNatGatewayId,
-                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: eni_id. A change replaces the resource.
+                      eniIdRef or eniIdSelector can take it from the id of NetworkInterface
+                      (ec2.aws.terrakind.io). At least one of eniId, regionalNatGatewayId,
+                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId
+                      is required. Conflicts with regionalNatGatewayId, subnetId,
+                      transitGatewayAttachmentId, transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   eniIdRef:
                     description: 'Names what supplies eniId: the id of NetworkInterface
@@ -202,9 +206,9 @@ spec:
                         type: object
                     type: object
                   iamRoleArn:
-                    description: 'Terraform: iam_role_arn. iamRoleArnRef or iamRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: iam_role_arn. A change replaces the resource.
+                      iamRoleArnRef or iamRoleArnSelector can take it from the arn
+                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   iamRoleArnRef:
                     description: 'Names what supplies iamRoleArn: the arn of Role
@@ -259,9 +263,10 @@ spec:
                         type: object
                     type: object
                   logDestination:
-                    description: 'Terraform: log_destination. logDestinationRef or
-                      logDestinationSelector can take it from the arn of Group (cloudwatchlogs.aws.terrakind.io)
-                      or the arn of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: log_destination. A change replaces the
+                      resource. logDestinationRef or logDestinationSelector can take
+                      it from the arn of Group (cloudwatchlogs.aws.terrakind.io) or
+                      the arn of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   logDestinationRef:
                     description: 'Names what supplies logDestination: the arn of Group
@@ -329,31 +334,35 @@ spec:
                         type: object
                     type: object
                   logDestinationType:
-                    description: 'Terraform: log_destination_type. Allowed values:
-                      cloud-watch-logs, kinesis-data-firehose, s3. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: log_destination_type. Defaults to cloud-watch-logs.
+                      A change replaces the resource. Allowed values: cloud-watch-logs,
+                      kinesis-data-firehose, s3. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     enum:
                     - cloud-watch-logs
                     - kinesis-data-firehose
                     - s3
                     type: string
                   logFormat:
-                    description: 'Terraform: log_format. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: log_format. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   maxAggregationInterval:
-                    description: 'Terraform: max_aggregation_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
-                    type: number
+                    description: 'Terraform: max_aggregation_interval. Defaults to
+                      600. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   regionalNatGatewayId:
-                    description: 'Terraform: regional_nat_gateway_id. regionalNatGatewayIdRef
-                      or regionalNatGatewayIdSelector can take it from the id of NATGateway
-                      (ec2.aws.terrakind.io). At least one of eniId, regionalNatGatewayId,
-                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId
-                      is required. Conflicts with eniId, subnetId, transitGatewayAttachmentId,
-                      transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: regional_nat_gateway_id. A change replaces
+                      the resource. regionalNatGatewayIdRef or regionalNatGatewayIdSelector
+                      can take it from the id of NATGateway (ec2.aws.terrakind.io).
+                      At least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
+                      transitGatewayId, vpcId is required. Conflicts with eniId, subnetId,
+                      transitGatewayAttachmentId, transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   regionalNatGatewayIdRef:
                     description: 'Names what supplies regionalNatGatewayId: the id
@@ -408,11 +417,12 @@ spec:
                         type: object
                     type: object
                   subnetId:
-                    description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). At
-                      least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
-                      transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
-                      transitGatewayAttachmentId, transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      subnetIdRef or subnetIdSelector can take it from the id of Subnet
+                      (ec2.aws.terrakind.io). At least one of eniId, regionalNatGatewayId,
+                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId
+                      is required. Conflicts with eniId, regionalNatGatewayId, transitGatewayAttachmentId,
+                      transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -472,18 +482,18 @@ spec:
                     nullable: true
                     type: object
                   trafficType:
-                    description: 'Terraform: traffic_type. Allowed values: ACCEPT,
-                      ALL, REJECT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: traffic_type. A change replaces the resource.
+                      Allowed values: ACCEPT, ALL, REJECT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     enum:
                     - ACCEPT
                     - ALL
                     - REJECT
                     type: string
                   transitGatewayAttachmentId:
-                    description: 'Terraform: transit_gateway_attachment_id. transitGatewayAttachmentIdRef
-                      or transitGatewayAttachmentIdSelector can take it from the id
-                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io). At least
-                      one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
+                    description: 'Terraform: transit_gateway_attachment_id. A change
+                      replaces the resource. transitGatewayAttachmentIdRef or transitGatewayAttachmentIdSelector
+                      can take it from the id of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).
+                      At least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
                       transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
                       subnetId, transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
@@ -540,12 +550,12 @@ spec:
                         type: object
                     type: object
                   transitGatewayId:
-                    description: 'Terraform: transit_gateway_id. transitGatewayIdRef
-                      or transitGatewayIdSelector can take it from the id of TransitGateway
-                      (ec2.aws.terrakind.io). At least one of eniId, regionalNatGatewayId,
-                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId
-                      is required. Conflicts with eniId, regionalNatGatewayId, subnetId,
-                      transitGatewayAttachmentId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                    description: 'Terraform: transit_gateway_id. A change replaces
+                      the resource. transitGatewayIdRef or transitGatewayIdSelector
+                      can take it from the id of TransitGateway (ec2.aws.terrakind.io).
+                      At least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
+                      transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
+                      subnetId, transitGatewayAttachmentId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of
@@ -600,10 +610,10 @@ spec:
                         type: object
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
-                      take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io). At least one of eniId,
-                      regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      vpcIdRef or vpcIdSelector can take it from the id of VPC (ec2.aws.terrakind.io)
+                      or the id of VPCLookup (ec2.aws.terrakind.io). At least one
+                      of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
                       transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
                       subnetId, transitGatewayAttachmentId, transitGatewayId. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
@@ -910,7 +920,7 @@ spec:
                   logFormat:
                     type: string
                   maxAggregationInterval:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   regionalNatGatewayId:

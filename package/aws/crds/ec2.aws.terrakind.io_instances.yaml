@@ -171,10 +171,10 @@ spec:
                 nullable: true
                 properties:
                   ami:
-                    description: 'Terraform: ami. amiRef or amiSelector can take it
-                      from the id of AMILookup (ec2.aws.terrakind.io). At least one
-                      of ami, instanceType, launchTemplate is required. At least one
-                      of ami, launchTemplate is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: ami. A change replaces the resource.
+                      amiRef or amiSelector can take it from the id of AMILookup (ec2.aws.terrakind.io).
+                      At least one of ami, instanceType, launchTemplate is required.
+                      At least one of ami, launchTemplate is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   amiRef:
                     description: 'Names what supplies ami: the id of AMILookup (ec2.aws.terrakind.io).'
@@ -241,11 +241,13 @@ spec:
                     - kind
                     type: object
                   associatePublicIpAddress:
-                    description: 'Terraform: associate_public_ip_address. Conflicts
-                      with networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: associate_public_ip_address. A change
+                      replaces the resource. Conflicts with networkInterface, primaryNetworkInterface.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: availability_zone. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   capacityReservationSpecification:
                     description: 'Terraform: capacity_reservation_specification. See
@@ -285,15 +287,15 @@ spec:
                     nullable: true
                     properties:
                       amdSevSnp:
-                        description: 'Terraform: amd_sev_snp. Allowed values: disabled,
-                          enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: amd_sev_snp. A change replaces the
+                          resource. Allowed values: disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       coreCount:
                         description: 'Terraform: core_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                        type: number
+                        type: integer
                       nestedVirtualization:
                         description: 'Terraform: nested_virtualization. Allowed values:
                           disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
@@ -303,7 +305,7 @@ spec:
                         type: string
                       threadsPerCore:
                         description: 'Terraform: threads_per_core. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                        type: number
+                        type: integer
                     type: object
                   creditSpecification:
                     description: 'Terraform: credit_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
@@ -326,13 +328,14 @@ spec:
                       while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   ebsBlockDevice:
-                    description: 'Terraform: ebs_block_device. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: ebs_block_device. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       properties:
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination. A protection:
-                            while the cloud has false, leaving it out keeps that.
-                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                          description: 'Terraform: delete_on_termination. Defaults
+                            to true. A protection: while the cloud has false, leaving
+                            it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         deviceName:
                           description: 'Terraform: device_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
@@ -342,7 +345,7 @@ spec:
                           type: boolean
                         iops:
                           description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          type: integer
                         kmsKeyId:
                           description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
                             can take it from the arn of Key (kms.aws.terrakind.io).
@@ -471,10 +474,10 @@ spec:
                           type: object
                         throughput:
                           description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          type: integer
                         volumeSize:
                           description: 'Terraform: volume_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          type: integer
                         volumeType:
                           description: 'Terraform: volume_type. Allowed values: gp2,
                             gp3, io1, io2, sc1, st1, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
@@ -490,7 +493,8 @@ spec:
                       type: object
                     type: array
                   ebsOptimized:
-                    description: 'Terraform: ebs_optimized. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: ebs_optimized. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   enablePrimaryIpv6:
                     description: 'Terraform: enable_primary_ipv6. Conflicts with networkInterface,
@@ -501,7 +505,8 @@ spec:
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: enabled. A change replaces the resource.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                     type: object
                   ephemeralBlockDevice:
@@ -520,17 +525,21 @@ spec:
                       type: object
                     type: array
                   forceDestroy:
-                    description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: force_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   getPasswordData:
-                    description: 'Terraform: get_password_data. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: get_password_data. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   hibernation:
-                    description: 'Terraform: hibernation. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: hibernation. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   hostId:
-                    description: 'Terraform: host_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: host_id. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   hostResourceGroupArn:
                     description: 'Terraform: host_resource_group_arn. Conflicts with
@@ -602,8 +611,9 @@ spec:
                     nullable: true
                     properties:
                       marketType:
-                        description: 'Terraform: market_type. Allowed values: capacity-block,
-                          interruptible-capacity-reservation, spot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: market_type. A change replaces the
+                          resource. Allowed values: capacity-block, interruptible-capacity-reservation,
+                          spot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - capacity-block
                         - interruptible-capacity-reservation
@@ -615,24 +625,28 @@ spec:
                         properties:
                           instanceInterruptionBehavior:
                             description: 'Terraform: instance_interruption_behavior.
-                              Allowed values: hibernate, stop, terminate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                              A change replaces the resource. Allowed values: hibernate,
+                              stop, terminate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             enum:
                             - hibernate
                             - stop
                             - terminate
                             type: string
                           maxPrice:
-                            description: 'Terraform: max_price. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                            description: 'Terraform: max_price. A change replaces
+                              the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             type: string
                           spotInstanceType:
-                            description: 'Terraform: spot_instance_type. Allowed values:
-                              one-time, persistent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                            description: 'Terraform: spot_instance_type. A change
+                              replaces the resource. Allowed values: one-time, persistent.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             enum:
                             - one-time
                             - persistent
                             type: string
                           validUntil:
-                            description: 'Terraform: valid_until. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                            description: 'Terraform: valid_until. A change replaces
+                              the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                             type: string
                         type: object
                     type: object
@@ -644,17 +658,18 @@ spec:
                   ipv6AddressCount:
                     description: 'Terraform: ipv6_address_count. Conflicts with ipv6Addresses,
                       networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                    type: number
+                    type: integer
                   ipv6Addresses:
-                    description: 'Terraform: ipv6_addresses. Conflicts with ipv6AddressCount,
-                      networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: ipv6_addresses. A change replaces the
+                      resource. Conflicts with ipv6AddressCount, networkInterface,
+                      primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array
                   keyName:
-                    description: 'Terraform: key_name. keyNameRef or keyNameSelector
-                      can take it from the keyName of KeyPair (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: key_name. A change replaces the resource.
+                      keyNameRef or keyNameSelector can take it from the keyName of
+                      KeyPair (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   keyNameRef:
                     description: 'Names what supplies keyName: the keyName of KeyPair
@@ -832,7 +847,8 @@ spec:
                             type: object
                         type: object
                       version:
-                        description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: version. Defaults to $Default. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                     type: object
                   maintenanceOptions:
@@ -852,23 +868,23 @@ spec:
                     nullable: true
                     properties:
                       httpEndpoint:
-                        description: 'Terraform: http_endpoint. Allowed values: disabled,
-                          enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: http_endpoint. Defaults to enabled.
+                          Allowed values: disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       httpProtocolIpv6:
-                        description: 'Terraform: http_protocol_ipv6. Allowed values:
-                          disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: http_protocol_ipv6. Defaults to disabled.
+                          Allowed values: disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         enum:
                         - disabled
                         - enabled
                         type: string
                       httpPutResponseHopLimit:
-                        description: 'Terraform: http_put_response_hop_limit. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                        type: number
+                        description: 'Terraform: http_put_response_hop_limit. At least
+                          1. At most 64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        type: integer
                       httpTokens:
                         description: 'Terraform: http_tokens. A protection: while
                           the cloud has required, leaving it out keeps that. Allowed
@@ -889,22 +905,23 @@ spec:
                     description: 'Terraform: monitoring. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   networkInterface:
-                    description: 'Terraform: network_interface. Deprecated. Conflicts
-                      with associatePublicIpAddress, enablePrimaryIpv6, ipv6AddressCount,
-                      ipv6Addresses, primaryNetworkInterface, privateIp, secondaryPrivateIps,
-                      securityGroups, sourceDestCheck, subnetId, vpcSecurityGroupIds.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: network_interface. Deprecated. A change
+                      can replace the resource. Conflicts with associatePublicIpAddress,
+                      enablePrimaryIpv6, ipv6AddressCount, ipv6Addresses, primaryNetworkInterface,
+                      privateIp, secondaryPrivateIps, securityGroups, sourceDestCheck,
+                      subnetId, vpcSecurityGroupIds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       properties:
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                          description: 'Terraform: delete_on_termination. Defaults
+                            to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         deviceIndex:
                           description: 'Terraform: device_index. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          type: integer
                         networkCardIndex:
                           description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          type: integer
                         networkInterfaceId:
                           description: 'Terraform: network_interface_id. Required,
                             and awaited while it is missing. networkInterfaceIdRef
@@ -966,16 +983,19 @@ spec:
                       type: object
                     type: array
                   placementGroup:
-                    description: 'Terraform: placement_group. Conflicts with hostResourceGroupArn,
-                      placementGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: placement_group. A change replaces the
+                      resource. Conflicts with hostResourceGroupArn, placementGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   placementGroupId:
-                    description: 'Terraform: placement_group_id. Conflicts with hostResourceGroupArn,
-                      placementGroup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: placement_group_id. A change replaces
+                      the resource. Conflicts with hostResourceGroupArn, placementGroup.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   placementPartitionNumber:
-                    description: 'Terraform: placement_partition_number. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                    type: number
+                    description: 'Terraform: placement_partition_number. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    type: integer
                   primaryNetworkInterface:
                     description: 'Terraform: primary_network_interface. Conflicts
                       with associatePublicIpAddress, enablePrimaryIpv6, ipv6AddressCount,
@@ -985,9 +1005,10 @@ spec:
                     nullable: true
                     properties:
                       networkInterfaceId:
-                        description: 'Terraform: network_interface_id. Required, and
-                          awaited while it is missing. networkInterfaceIdRef or networkInterfaceIdSelector
-                          can take it from the id of NetworkInterface (ec2.aws.terrakind.io).
+                        description: 'Terraform: network_interface_id. A change replaces
+                          the resource. Required, and awaited while it is missing.
+                          networkInterfaceIdRef or networkInterfaceIdSelector can
+                          take it from the id of NetworkInterface (ec2.aws.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       networkInterfaceIdRef:
@@ -1064,33 +1085,36 @@ spec:
                         type: string
                     type: object
                   privateIp:
-                    description: 'Terraform: private_ip. Conflicts with networkInterface,
-                      primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: private_ip. A change replaces the resource.
+                      Conflicts with networkInterface, primaryNetworkInterface. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   rootBlockDevice:
                     description: 'Terraform: root_block_device. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     nullable: true
                     properties:
                       deleteOnTermination:
-                        description: 'Terraform: delete_on_termination. A protection:
-                          while the cloud has false, leaving it out keeps that. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: delete_on_termination. Defaults to
+                          true. A protection: while the cloud has false, leaving it
+                          out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                       encrypted:
-                        description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: encrypted. A change replaces the
+                          resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: boolean
                       iops:
                         description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                        type: number
+                        type: integer
                       kmsKeyId:
-                        description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                          can take it from the arn of Key (kms.aws.terrakind.io).
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                        description: 'Terraform: kms_key_id. A change replaces the
+                          resource. kmsKeyIdRef or kmsKeyIdSelector can take it from
+                          the arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                         type: string
                       kmsKeyIdRef:
                         description: 'Names what supplies kmsKeyId: the arn of Key
@@ -1158,10 +1182,10 @@ spec:
                         type: object
                       throughput:
                         description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                        type: number
+                        type: integer
                       volumeSize:
                         description: 'Terraform: volume_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                        type: number
+                        type: integer
                       volumeType:
                         description: 'Terraform: volume_type. Allowed values: gp2,
                           gp3, io1, io2, sc1, st1, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
@@ -1176,28 +1200,31 @@ spec:
                         type: string
                     type: object
                   secondaryNetworkInterface:
-                    description: 'Terraform: secondary_network_interface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: secondary_network_interface. A change
+                      can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       properties:
                         deleteOnTermination:
-                          description: 'Terraform: delete_on_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                          description: 'Terraform: delete_on_termination. Defaults
+                            to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           type: boolean
                         deviceIndex:
                           description: 'Terraform: device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          type: integer
                         interfaceType:
-                          description: 'Terraform: interface_type. Allowed values:
-                            secondary. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                          description: 'Terraform: interface_type. Defaults to secondary.
+                            Allowed values: secondary. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                           enum:
                           - secondary
                           type: string
                         networkCardIndex:
                           description: 'Terraform: network_card_index. Required. See
                             https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          type: integer
                         privateIpAddressCount:
-                          description: 'Terraform: private_ip_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
-                          type: number
+                          description: 'Terraform: private_ip_address_count. Defaults
+                            to 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                          type: integer
                         secondarySubnetId:
                           description: 'Terraform: secondary_subnet_id. Required.
                             See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
@@ -1211,10 +1238,10 @@ spec:
                       type: string
                     type: array
                   securityGroups:
-                    description: 'Terraform: security_groups. securityGroupsRefs or
-                      securityGroupsSelector can take it from the name of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: security_groups. A change replaces the
+                      resource. securityGroupsRefs or securityGroupsSelector can take
+                      it from the name of SecurityGroup (ec2.aws.terrakind.io). Conflicts
+                      with networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array
@@ -1277,9 +1304,10 @@ spec:
                       primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   subnetId:
-                    description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). Conflicts
-                      with networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      subnetIdRef or subnetIdSelector can take it from the id of Subnet
+                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -1339,8 +1367,8 @@ spec:
                     nullable: true
                     type: object
                   tenancy:
-                    description: 'Terraform: tenancy. Allowed values: dedicated, default,
-                      host. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: tenancy. A change replaces the resource.
+                      Allowed values: dedicated, default, host. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     enum:
                     - dedicated
                     - default
@@ -1374,7 +1402,8 @@ spec:
                       userData. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   userDataReplaceOnChange:
-                    description: 'Terraform: user_data_replace_on_change. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                    description: 'Terraform: user_data_replace_on_change. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: boolean
                   volumeTags:
                     additionalProperties:
@@ -1542,14 +1571,14 @@ spec:
                         - enabled
                         type: string
                       coreCount:
-                        type: number
+                        type: integer
                       nestedVirtualization:
                         enum:
                         - disabled
                         - enabled
                         type: string
                       threadsPerCore:
-                        type: number
+                        type: integer
                     type: object
                   creditSpecification:
                     nullable: true
@@ -1574,7 +1603,7 @@ spec:
                         encrypted:
                           type: boolean
                         iops:
-                          type: number
+                          type: integer
                         kmsKeyId:
                           type: string
                         kmsKeyIdRef:
@@ -1686,9 +1715,9 @@ spec:
                           nullable: true
                           type: object
                         throughput:
-                          type: number
+                          type: integer
                         volumeSize:
-                          type: number
+                          type: integer
                         volumeType:
                           enum:
                           - gp2
@@ -1816,7 +1845,7 @@ spec:
                   instanceType:
                     type: string
                   ipv6AddressCount:
-                    type: number
+                    type: integer
                   ipv6Addresses:
                     items:
                       type: string
@@ -2000,7 +2029,7 @@ spec:
                         - enabled
                         type: string
                       httpPutResponseHopLimit:
-                        type: number
+                        type: integer
                       httpTokens:
                         enum:
                         - optional
@@ -2020,9 +2049,9 @@ spec:
                         deleteOnTermination:
                           type: boolean
                         deviceIndex:
-                          type: number
+                          type: integer
                         networkCardIndex:
-                          type: number
+                          type: integer
                         networkInterfaceId:
                           type: string
                         networkInterfaceIdRef:
@@ -2080,7 +2109,7 @@ spec:
                   placementGroupId:
                     type: string
                   placementPartitionNumber:
-                    type: number
+                    type: integer
                   primaryNetworkInterface:
                     nullable: true
                     properties:
@@ -2160,7 +2189,7 @@ spec:
                       encrypted:
                         type: boolean
                       iops:
-                        type: number
+                        type: integer
                       kmsKeyId:
                         type: string
                       kmsKeyIdRef:
@@ -2222,9 +2251,9 @@ spec:
                         nullable: true
                         type: object
                       throughput:
-                        type: number
+                        type: integer
                       volumeSize:
-                        type: number
+                        type: integer
                       volumeType:
                         enum:
                         - gp2
@@ -2242,15 +2271,15 @@ spec:
                         deleteOnTermination:
                           type: boolean
                         deviceIndex:
-                          type: number
+                          type: integer
                         interfaceType:
                           enum:
                           - secondary
                           type: string
                         networkCardIndex:
-                          type: number
+                          type: integer
                         privateIpAddressCount:
-                          type: number
+                          type: integer
                         secondarySubnetId:
                           type: string
                       type: object

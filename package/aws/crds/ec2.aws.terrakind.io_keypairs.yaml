@@ -68,19 +68,22 @@ spec:
                 properties:
                   keyName:
                     description: 'Terraform: key_name. Defaults to the external name,
-                      then to metadata.name. Conflicts with keyNamePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with keyNamePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   keyNamePrefix:
-                    description: 'Terraform: key_name_prefix. Conflicts with keyName.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
+                    description: 'Terraform: key_name_prefix. A change replaces the
+                      resource. Conflicts with keyName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   publicKey:
-                    description: 'Terraform: public_key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
+                    description: 'Terraform: public_key. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair'
                     type: string
                   tags:
                     additionalProperties:

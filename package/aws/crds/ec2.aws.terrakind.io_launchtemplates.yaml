@@ -111,7 +111,7 @@ spec:
                               type: string
                             iops:
                               description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                              type: number
+                              type: integer
                             kmsKeyId:
                               description: 'Terraform: kms_key_id. kmsKeyIdRef or
                                 kmsKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).
@@ -227,15 +227,16 @@ spec:
                                   type: object
                               type: object
                             throughput:
-                              description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                              type: number
+                              description: 'Terraform: throughput. At least 125. At
+                                most 2000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                              type: integer
                             volumeInitializationRate:
                               description: 'Terraform: volume_initialization_rate.
-                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                              type: number
+                                At least 100. At most 300. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                              type: integer
                             volumeSize:
                               description: 'Terraform: volume_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                              type: number
+                              type: integer
                             volumeType:
                               description: 'Terraform: volume_type. Allowed values:
                                 gp2, gp3, io1, io2, sc1, st1, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -299,7 +300,7 @@ spec:
                         type: string
                       coreCount:
                         description: 'Terraform: core_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                        type: number
+                        type: integer
                       nestedVirtualization:
                         description: 'Terraform: nested_virtualization. Allowed values:
                           disabled, enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -309,7 +310,7 @@ spec:
                         type: string
                       threadsPerCore:
                         description: 'Terraform: threads_per_core. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                        type: number
+                        type: integer
                     type: object
                   creditSpecification:
                     description: 'Terraform: credit_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -324,9 +325,9 @@ spec:
                         type: string
                     type: object
                   defaultVersion:
-                    description: 'Terraform: default_version. Conflicts with updateDefaultVersion.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                    type: number
+                    description: 'Terraform: default_version. At least 1. Conflicts
+                      with updateDefaultVersion. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                    type: integer
                   description:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
@@ -571,7 +572,7 @@ spec:
                         properties:
                           blockDurationMinutes:
                             description: 'Terraform: block_duration_minutes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            type: integer
                           instanceInterruptionBehavior:
                             description: 'Terraform: instance_interruption_behavior.
                               Allowed values: hibernate, stop, terminate. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -605,11 +606,11 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: max. At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                           min:
-                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: min. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                         type: object
                       acceleratorManufacturers:
                         description: 'Terraform: accelerator_manufacturers. Allowed
@@ -658,11 +659,11 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: max. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                           min:
-                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: min. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                         type: object
                       acceleratorTypes:
                         description: 'Terraform: accelerator_types. Allowed values:
@@ -695,11 +696,11 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: max. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                           min:
-                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: min. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                         type: object
                       burstablePerformance:
                         description: 'Terraform: burstable_performance. Allowed values:
@@ -754,9 +755,9 @@ spec:
                         type: array
                       maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
                         description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.
-                          Conflicts with spotMaxPricePercentageOverLowestPrice. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                        type: number
+                          At least 1. Conflicts with spotMaxPricePercentageOverLowestPrice.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                        type: integer
                       memoryGibPerVcpu:
                         description: 'Terraform: memory_gib_per_vcpu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
@@ -772,11 +773,12 @@ spec:
                         description: 'Terraform: memory_mib. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         properties:
                           max:
-                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: max. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                           min:
-                            description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: min. Required. At least 1. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                         type: object
                       networkBandwidthGbps:
                         description: 'Terraform: network_bandwidth_gbps. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -794,24 +796,24 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: max. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                           min:
-                            description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: min. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                         type: object
                       onDemandMaxPricePercentageOverLowestPrice:
                         description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                        type: number
+                          At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                        type: integer
                       requireHibernateSupport:
                         description: 'Terraform: require_hibernate_support. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: boolean
                       spotMaxPricePercentageOverLowestPrice:
                         description: 'Terraform: spot_max_price_percentage_over_lowest_price.
-                          Conflicts with maxSpotPriceAsPercentageOfOptimalOnDemandPrice.
+                          At least 1. Conflicts with maxSpotPriceAsPercentageOfOptimalOnDemandPrice.
                           See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                        type: number
+                        type: integer
                       totalLocalStorageGb:
                         description: 'Terraform: total_local_storage_gb. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         nullable: true
@@ -827,11 +829,12 @@ spec:
                         description: 'Terraform: vcpu_count. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         properties:
                           max:
-                            description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: max. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                           min:
-                            description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                            type: number
+                            description: 'Terraform: min. Required. At least 1. See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            type: integer
                         type: object
                     type: object
                   instanceType:
@@ -939,9 +942,9 @@ spec:
                         - enabled
                         type: string
                       httpPutResponseHopLimit:
-                        description: 'Terraform: http_put_response_hop_limit. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                        type: number
+                        description: 'Terraform: http_put_response_hop_limit. At least
+                          1. At most 64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                        type: integer
                       httpTokens:
                         description: 'Terraform: http_tokens. A protection: while
                           the cloud has required, leaving it out keeps that. Allowed
@@ -968,11 +971,12 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   networkInterfaces:
                     description: 'Terraform: network_interfaces. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -992,15 +996,17 @@ spec:
                           nullable: true
                           properties:
                             tcpEstablishedTimeout:
-                              description: 'Terraform: tcp_established_timeout. See
-                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                              type: number
+                              description: 'Terraform: tcp_established_timeout. At
+                                least 60. At most 432000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                              type: integer
                             udpStreamTimeout:
-                              description: 'Terraform: udp_stream_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                              type: number
+                              description: 'Terraform: udp_stream_timeout. At least
+                                60. At most 180. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                              type: integer
                             udpTimeout:
-                              description: 'Terraform: udp_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                              type: number
+                              description: 'Terraform: udp_timeout. At least 30. At
+                                most 60. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                              type: integer
                           type: object
                         deleteOnTermination:
                           description: 'Terraform: delete_on_termination. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -1010,7 +1016,7 @@ spec:
                           type: string
                         deviceIndex:
                           description: 'Terraform: device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         enaSrdSpecification:
                           description: 'Terraform: ena_srd_specification. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           nullable: true
@@ -1039,7 +1045,7 @@ spec:
                           type: string
                         ipv4AddressCount:
                           description: 'Terraform: ipv4_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         ipv4Addresses:
                           description: 'Terraform: ipv4_addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
@@ -1047,7 +1053,7 @@ spec:
                           type: array
                         ipv4PrefixCount:
                           description: 'Terraform: ipv4_prefix_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         ipv4Prefixes:
                           description: 'Terraform: ipv4_prefixes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
@@ -1055,7 +1061,7 @@ spec:
                           type: array
                         ipv6AddressCount:
                           description: 'Terraform: ipv6_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         ipv6Addresses:
                           description: 'Terraform: ipv6_addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
@@ -1063,7 +1069,7 @@ spec:
                           type: array
                         ipv6PrefixCount:
                           description: 'Terraform: ipv6_prefix_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         ipv6Prefixes:
                           description: 'Terraform: ipv6_prefixes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
@@ -1071,7 +1077,7 @@ spec:
                           type: array
                         networkCardIndex:
                           description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         networkInterfaceId:
                           description: 'Terraform: network_interface_id. networkInterfaceIdRef
                             or networkInterfaceIdSelector can take it from the id
@@ -1296,7 +1302,7 @@ spec:
                         type: string
                       partitionNumber:
                         description: 'Terraform: partition_number. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                        type: number
+                        type: integer
                       spreadDomain:
                         description: 'Terraform: spread_domain. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                         type: string
@@ -1335,7 +1341,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     type: string
                   secondaryInterfaces:
                     description: 'Terraform: secondary_interfaces. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -1346,7 +1353,7 @@ spec:
                           type: boolean
                         deviceIndex:
                           description: 'Terraform: device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         interfaceType:
                           description: 'Terraform: interface_type. Allowed values:
                             secondary. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
@@ -1355,10 +1362,10 @@ spec:
                           type: string
                         networkCardIndex:
                           description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         privateIpAddressCount:
                           description: 'Terraform: private_ip_address_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
-                          type: number
+                          type: integer
                         privateIpAddresses:
                           description: 'Terraform: private_ip_addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
@@ -1541,7 +1548,7 @@ spec:
                             encrypted:
                               type: string
                             iops:
-                              type: number
+                              type: integer
                             kmsKeyId:
                               type: string
                             kmsKeyIdRef:
@@ -1643,11 +1650,11 @@ spec:
                                   type: object
                               type: object
                             throughput:
-                              type: number
+                              type: integer
                             volumeInitializationRate:
-                              type: number
+                              type: integer
                             volumeSize:
-                              type: number
+                              type: integer
                             volumeType:
                               enum:
                               - gp2
@@ -1692,14 +1699,14 @@ spec:
                         - enabled
                         type: string
                       coreCount:
-                        type: number
+                        type: integer
                       nestedVirtualization:
                         enum:
                         - disabled
                         - enabled
                         type: string
                       threadsPerCore:
-                        type: number
+                        type: integer
                     type: object
                   creditSpecification:
                     nullable: true
@@ -1711,7 +1718,7 @@ spec:
                         type: string
                     type: object
                   defaultVersion:
-                    type: number
+                    type: integer
                   description:
                     type: string
                   disableApiStop:
@@ -1915,7 +1922,7 @@ spec:
                         nullable: true
                         properties:
                           blockDurationMinutes:
-                            type: number
+                            type: integer
                           instanceInterruptionBehavior:
                             enum:
                             - hibernate
@@ -1940,9 +1947,9 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            type: number
+                            type: integer
                           min:
-                            type: number
+                            type: integer
                         type: object
                       acceleratorManufacturers:
                         items:
@@ -1982,9 +1989,9 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            type: number
+                            type: integer
                           min:
-                            type: number
+                            type: integer
                         type: object
                       acceleratorTypes:
                         items:
@@ -2009,9 +2016,9 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            type: number
+                            type: integer
                           min:
-                            type: number
+                            type: integer
                         type: object
                       burstablePerformance:
                         enum:
@@ -2053,7 +2060,7 @@ spec:
                           type: string
                         type: array
                       maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
-                        type: number
+                        type: integer
                       memoryGibPerVcpu:
                         nullable: true
                         properties:
@@ -2065,9 +2072,9 @@ spec:
                       memoryMib:
                         properties:
                           max:
-                            type: number
+                            type: integer
                           min:
-                            type: number
+                            type: integer
                         type: object
                       networkBandwidthGbps:
                         nullable: true
@@ -2081,16 +2088,16 @@ spec:
                         nullable: true
                         properties:
                           max:
-                            type: number
+                            type: integer
                           min:
-                            type: number
+                            type: integer
                         type: object
                       onDemandMaxPricePercentageOverLowestPrice:
-                        type: number
+                        type: integer
                       requireHibernateSupport:
                         type: boolean
                       spotMaxPricePercentageOverLowestPrice:
-                        type: number
+                        type: integer
                       totalLocalStorageGb:
                         nullable: true
                         properties:
@@ -2102,9 +2109,9 @@ spec:
                       vcpuCount:
                         properties:
                           max:
-                            type: number
+                            type: integer
                           min:
-                            type: number
+                            type: integer
                         type: object
                     type: object
                   instanceType:
@@ -2191,7 +2198,7 @@ spec:
                         - enabled
                         type: string
                       httpPutResponseHopLimit:
-                        type: number
+                        type: integer
                       httpTokens:
                         enum:
                         - optional
@@ -2224,18 +2231,18 @@ spec:
                           nullable: true
                           properties:
                             tcpEstablishedTimeout:
-                              type: number
+                              type: integer
                             udpStreamTimeout:
-                              type: number
+                              type: integer
                             udpTimeout:
-                              type: number
+                              type: integer
                           type: object
                         deleteOnTermination:
                           type: string
                         description:
                           type: string
                         deviceIndex:
-                          type: number
+                          type: integer
                         enaSrdSpecification:
                           nullable: true
                           properties:
@@ -2255,31 +2262,31 @@ spec:
                           - interface
                           type: string
                         ipv4AddressCount:
-                          type: number
+                          type: integer
                         ipv4Addresses:
                           items:
                             type: string
                           type: array
                         ipv4PrefixCount:
-                          type: number
+                          type: integer
                         ipv4Prefixes:
                           items:
                             type: string
                           type: array
                         ipv6AddressCount:
-                          type: number
+                          type: integer
                         ipv6Addresses:
                           items:
                             type: string
                           type: array
                         ipv6PrefixCount:
-                          type: number
+                          type: integer
                         ipv6Prefixes:
                           items:
                             type: string
                           type: array
                         networkCardIndex:
-                          type: number
+                          type: integer
                         networkInterfaceId:
                           type: string
                         networkInterfaceIdRef:
@@ -2466,7 +2473,7 @@ spec:
                       hostResourceGroupArn:
                         type: string
                       partitionNumber:
-                        type: number
+                        type: integer
                       spreadDomain:
                         type: string
                       tenancy:
@@ -2499,15 +2506,15 @@ spec:
                         deleteOnTermination:
                           type: boolean
                         deviceIndex:
-                          type: number
+                          type: integer
                         interfaceType:
                           enum:
                           - secondary
                           type: string
                         networkCardIndex:
-                          type: number
+                          type: integer
                         privateIpAddressCount:
-                          type: number
+                          type: integer
                         privateIpAddresses:
                           items:
                             type: string

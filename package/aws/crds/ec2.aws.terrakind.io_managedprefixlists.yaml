@@ -92,8 +92,8 @@ spec:
                 nullable: true
                 properties:
                   addressFamily:
-                    description: 'Terraform: address_family. Required. Allowed values:
-                      IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
+                    description: 'Terraform: address_family. Required. A change replaces
+                      the resource. Allowed values: IPv4, IPv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     enum:
                     - IPv4
                     - IPv6
@@ -111,8 +111,9 @@ spec:
                       type: object
                     type: array
                   maxEntries:
-                    description: 'Terraform: max_entries. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
-                    type: number
+                    description: 'Terraform: max_entries. Required. At least 1. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
                       then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
@@ -120,7 +121,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                     type: string
                   tags:
                     additionalProperties:
@@ -149,7 +151,7 @@ spec:
                       type: object
                     type: array
                   maxEntries:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   region:

@@ -67,9 +67,9 @@ spec:
                 nullable: true
                 properties:
                   allocationId:
-                    description: 'Terraform: allocation_id. allocationIdRef or allocationIdSelector
-                      can take it from the allocationId of EIP (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                    description: 'Terraform: allocation_id. A change replaces the
+                      resource. allocationIdRef or allocationIdSelector can take it
+                      from the allocationId of EIP (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   allocationIdRef:
                     description: 'Names what supplies allocationId: the allocationId
@@ -124,8 +124,8 @@ spec:
                         type: object
                     type: object
                   availabilityMode:
-                    description: 'Terraform: availability_mode. Allowed values: regional,
-                      zonal. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                    description: 'Terraform: availability_mode. A change replaces
+                      the resource. Allowed values: regional, zonal. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     enum:
                     - regional
                     - zonal
@@ -204,19 +204,22 @@ spec:
                       type: object
                     type: array
                   connectivityType:
-                    description: 'Terraform: connectivity_type. Allowed values: private,
-                      public. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                    description: 'Terraform: connectivity_type. Defaults to public.
+                      A change replaces the resource. Allowed values: private, public.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     enum:
                     - private
                     - public
                     type: string
                   privateIp:
-                    description: 'Terraform: private_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                    description: 'Terraform: private_ip. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   secondaryAllocationIds:
                     description: 'Terraform: secondary_allocation_ids. secondaryAllocationIdsRefs
@@ -282,7 +285,7 @@ spec:
                   secondaryPrivateIpAddressCount:
                     description: 'Terraform: secondary_private_ip_address_count. Conflicts
                       with secondaryPrivateIpAddresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
-                    type: number
+                    type: integer
                   secondaryPrivateIpAddresses:
                     description: 'Terraform: secondary_private_ip_addresses. Conflicts
                       with secondaryPrivateIpAddressCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
@@ -290,9 +293,9 @@ spec:
                       type: string
                     type: array
                   subnetId:
-                    description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      subnetIdRef or subnetIdSelector can take it from the id of Subnet
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -366,9 +369,9 @@ spec:
                         type: string
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
-                      take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      vpcIdRef or vpcIdSelector can take it from the id of VPC (ec2.aws.terrakind.io)
+                      or the id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)
@@ -622,7 +625,7 @@ spec:
                         type: object
                     type: object
                   secondaryPrivateIpAddressCount:
-                    type: number
+                    type: integer
                   secondaryPrivateIpAddresses:
                     items:
                       type: string

@@ -68,31 +68,36 @@ spec:
                 nullable: true
                 properties:
                   cidrBlock:
-                    description: 'Terraform: cidr_block. At least one of cidrBlock,
-                      ipv6CidrBlock is required. Conflicts with ipv6CidrBlock. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    description: 'Terraform: cidr_block. A change replaces the resource.
+                      At least one of cidrBlock, ipv6CidrBlock is required. Conflicts
+                      with ipv6CidrBlock. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   egress:
-                    description: 'Terraform: egress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    description: 'Terraform: egress. Defaults to false. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: boolean
                   fromPort:
-                    description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
-                    type: number
+                    description: 'Terraform: from_port. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    type: integer
                   icmpCode:
-                    description: 'Terraform: icmp_code. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
-                    type: number
+                    description: 'Terraform: icmp_code. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    type: integer
                   icmpType:
-                    description: 'Terraform: icmp_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
-                    type: number
+                    description: 'Terraform: icmp_type. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    type: integer
                   ipv6CidrBlock:
-                    description: 'Terraform: ipv6_cidr_block. At least one of cidrBlock,
-                      ipv6CidrBlock is required. Conflicts with cidrBlock. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    description: 'Terraform: ipv6_cidr_block. A change replaces the
+                      resource. At least one of cidrBlock, ipv6CidrBlock is required.
+                      Conflicts with cidrBlock. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   networkAclId:
-                    description: 'Terraform: network_acl_id. Required, and awaited
-                      while it is missing. networkAclIdRef or networkAclIdSelector
-                      can take it from the id of NetworkACL (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    description: 'Terraform: network_acl_id. A change replaces the
+                      resource. Required, and awaited while it is missing. networkAclIdRef
+                      or networkAclIdSelector can take it from the id of NetworkACL
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   networkAclIdRef:
                     description: 'Names what supplies networkAclId: the id of NetworkACL
@@ -147,26 +152,30 @@ spec:
                         type: object
                     type: object
                   protocol:
-                    description: 'Terraform: protocol. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    description: 'Terraform: protocol. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     type: string
                   ruleAction:
-                    description: 'Terraform: rule_action. Required. Allowed values:
-                      allow, deny. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    description: 'Terraform: rule_action. Required. A change replaces
+                      the resource. Allowed values: allow, deny. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
                     enum:
                     - allow
                     - deny
                     type: string
                   ruleNumber:
-                    description: 'Terraform: rule_number. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
-                    type: number
+                    description: 'Terraform: rule_number. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    type: integer
                   toPort:
-                    description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
-                    type: number
+                    description: 'Terraform: to_port. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -178,11 +187,11 @@ spec:
                   egress:
                     type: boolean
                   fromPort:
-                    type: number
+                    type: integer
                   icmpCode:
-                    type: number
+                    type: integer
                   icmpType:
-                    type: number
+                    type: integer
                   ipv6CidrBlock:
                     type: string
                   networkAclId:
@@ -245,9 +254,9 @@ spec:
                     - deny
                     type: string
                   ruleNumber:
-                    type: number
+                    type: integer
                   toPort:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

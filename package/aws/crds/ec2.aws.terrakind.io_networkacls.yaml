@@ -135,7 +135,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     type: string
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
@@ -205,10 +206,10 @@ spec:
                     nullable: true
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. Required, and awaited while it
-                      is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. vpcIdRef or vpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

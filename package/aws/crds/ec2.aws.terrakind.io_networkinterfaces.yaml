@@ -97,7 +97,7 @@ spec:
                       properties:
                         deviceIndex:
                           description: 'Terraform: device_index. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
-                          type: number
+                          type: integer
                         instance:
                           description: 'Terraform: instance. Required, and awaited
                             while it is missing. instanceRef or instanceSelector can
@@ -158,7 +158,7 @@ spec:
                           type: object
                         networkCardIndex:
                           description: 'Terraform: network_card_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   description:
@@ -184,8 +184,9 @@ spec:
                     description: 'Terraform: enable_primary_ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   interfaceType:
-                    description: 'Terraform: interface_type. Allowed values: branch,
-                      efa, efa-only, trunk. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                    description: 'Terraform: interface_type. A change replaces the
+                      resource. Allowed values: branch, efa, efa-only, trunk. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     enum:
                     - branch
                     - efa
@@ -195,7 +196,7 @@ spec:
                   ipv4PrefixCount:
                     description: 'Terraform: ipv4_prefix_count. Conflicts with ipv4Prefixes.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
-                    type: number
+                    type: integer
                   ipv4Prefixes:
                     description: 'Terraform: ipv4_prefixes. Conflicts with ipv4PrefixCount.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
@@ -205,7 +206,7 @@ spec:
                   ipv6AddressCount:
                     description: 'Terraform: ipv6_address_count. Conflicts with ipv6AddressList,
                       ipv6Addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
-                    type: number
+                    type: integer
                   ipv6AddressList:
                     description: 'Terraform: ipv6_address_list. Conflicts with ipv6AddressCount,
                       ipv6Addresses. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
@@ -213,7 +214,8 @@ spec:
                       type: string
                     type: array
                   ipv6AddressListEnabled:
-                    description: 'Terraform: ipv6_address_list_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                    description: 'Terraform: ipv6_address_list_enabled. Defaults to
+                      false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   ipv6Addresses:
                     description: 'Terraform: ipv6_addresses. Conflicts with ipv6AddressCount,
@@ -224,7 +226,7 @@ spec:
                   ipv6PrefixCount:
                     description: 'Terraform: ipv6_prefix_count. Conflicts with ipv6Prefixes.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
-                    type: number
+                    type: integer
                   ipv6Prefixes:
                     description: 'Terraform: ipv6_prefixes. Conflicts with ipv6PrefixCount.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
@@ -235,13 +237,14 @@ spec:
                     description: 'Terraform: private_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   privateIpList:
-                    description: 'Terraform: private_ip_list. Conflicts with privateIps,
-                      privateIpsCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                    description: 'Terraform: private_ip_list. A change replaces the
+                      resource. Conflicts with privateIps, privateIpsCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   privateIpListEnabled:
-                    description: 'Terraform: private_ip_list_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                    description: 'Terraform: private_ip_list_enabled. Defaults to
+                      false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   privateIps:
                     description: 'Terraform: private_ips. Conflicts with privateIpList.
@@ -252,11 +255,12 @@ spec:
                   privateIpsCount:
                     description: 'Terraform: private_ips_count. Conflicts with privateIpList.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
-                    type: number
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   securityGroups:
                     description: 'Terraform: security_groups. securityGroupsRefs or
@@ -320,12 +324,14 @@ spec:
                         type: object
                     type: object
                   sourceDestCheck:
-                    description: 'Terraform: source_dest_check. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                    description: 'Terraform: source_dest_check. Defaults to true.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: boolean
                   subnetId:
-                    description: 'Terraform: subnet_id. Required, and awaited while
-                      it is missing. subnetIdRef or subnetIdSelector can take it from
-                      the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      Required, and awaited while it is missing. subnetIdRef or subnetIdSelector
+                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
@@ -394,7 +400,7 @@ spec:
                     items:
                       properties:
                         deviceIndex:
-                          type: number
+                          type: integer
                         instance:
                           type: string
                         instanceRef:
@@ -446,7 +452,7 @@ spec:
                               type: object
                           type: object
                         networkCardIndex:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   description:
@@ -473,13 +479,13 @@ spec:
                     - trunk
                     type: string
                   ipv4PrefixCount:
-                    type: number
+                    type: integer
                   ipv4Prefixes:
                     items:
                       type: string
                     type: array
                   ipv6AddressCount:
-                    type: number
+                    type: integer
                   ipv6AddressList:
                     items:
                       type: string
@@ -491,7 +497,7 @@ spec:
                       type: string
                     type: array
                   ipv6PrefixCount:
-                    type: number
+                    type: integer
                   ipv6Prefixes:
                     items:
                       type: string
@@ -509,7 +515,7 @@ spec:
                       type: string
                     type: array
                   privateIpsCount:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   securityGroups:

@@ -86,24 +86,25 @@ spec:
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationCidrBlock:
-                    description: 'Terraform: destination_cidr_block. At least one
-                      of destinationCidrBlock, destinationIpv6CidrBlock, destinationPrefixListId
-                      is required. Conflicts with destinationIpv6CidrBlock, destinationPrefixListId,
-                      egressOnlyGatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
+                    description: 'Terraform: destination_cidr_block. A change replaces
+                      the resource. At least one of destinationCidrBlock, destinationIpv6CidrBlock,
+                      destinationPrefixListId is required. Conflicts with destinationIpv6CidrBlock,
+                      destinationPrefixListId, egressOnlyGatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationIpv6CidrBlock:
-                    description: 'Terraform: destination_ipv6_cidr_block. At least
-                      one of destinationCidrBlock, destinationIpv6CidrBlock, destinationPrefixListId
-                      is required. Conflicts with carrierGatewayId, destinationCidrBlock,
-                      destinationPrefixListId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
+                    description: 'Terraform: destination_ipv6_cidr_block. A change
+                      replaces the resource. At least one of destinationCidrBlock,
+                      destinationIpv6CidrBlock, destinationPrefixListId is required.
+                      Conflicts with carrierGatewayId, destinationCidrBlock, destinationPrefixListId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationPrefixListId:
-                    description: 'Terraform: destination_prefix_list_id. destinationPrefixListIdRef
-                      or destinationPrefixListIdSelector can take it from the id of
-                      ManagedPrefixList (ec2.aws.terrakind.io). At least one of destinationCidrBlock,
-                      destinationIpv6CidrBlock, destinationPrefixListId is required.
-                      Conflicts with destinationCidrBlock, destinationIpv6CidrBlock,
-                      vpcEndpointId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
+                    description: 'Terraform: destination_prefix_list_id. A change
+                      replaces the resource. destinationPrefixListIdRef or destinationPrefixListIdSelector
+                      can take it from the id of ManagedPrefixList (ec2.aws.terrakind.io).
+                      At least one of destinationCidrBlock, destinationIpv6CidrBlock,
+                      destinationPrefixListId is required. Conflicts with destinationCidrBlock,
+                      destinationIpv6CidrBlock, vpcEndpointId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   destinationPrefixListIdRef:
                     description: 'Names what supplies destinationPrefixListId: the
@@ -433,13 +434,14 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   routeTableId:
-                    description: 'Terraform: route_table_id. Required, and awaited
-                      while it is missing. routeTableIdRef or routeTableIdSelector
-                      can take it from the id of RouteTable (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
+                    description: 'Terraform: route_table_id. A change replaces the
+                      resource. Required, and awaited while it is missing. routeTableIdRef
+                      or routeTableIdSelector can take it from the id of RouteTable
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route'
                     type: string
                   routeTableIdRef:
                     description: 'Names what supplies routeTableId: the id of RouteTable

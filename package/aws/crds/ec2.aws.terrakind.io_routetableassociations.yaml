@@ -68,11 +68,11 @@ spec:
                 nullable: true
                 properties:
                   gatewayId:
-                    description: 'Terraform: gateway_id. gatewayIdRef or gatewayIdSelector
-                      can take it from the id of InternetGateway (ec2.aws.terrakind.io)
-                      or the id of VPNGateway (ec2.aws.terrakind.io). At least one
-                      of gatewayId, subnetId is required. Conflicts with subnetId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
+                    description: 'Terraform: gateway_id. A change replaces the resource.
+                      gatewayIdRef or gatewayIdSelector can take it from the id of
+                      InternetGateway (ec2.aws.terrakind.io) or the id of VPNGateway
+                      (ec2.aws.terrakind.io). At least one of gatewayId, subnetId
+                      is required. Conflicts with subnetId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   gatewayIdRef:
                     description: 'Names what supplies gatewayId: the id of InternetGateway
@@ -142,7 +142,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   routeTableId:
                     description: 'Terraform: route_table_id. Required, and awaited
@@ -203,10 +204,10 @@ spec:
                         type: object
                     type: object
                   subnetId:
-                    description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). At
-                      least one of gatewayId, subnetId is required. Conflicts with
-                      gatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
+                    description: 'Terraform: subnet_id. A change replaces the resource.
+                      subnetIdRef or subnetIdSelector can take it from the id of Subnet
+                      (ec2.aws.terrakind.io). At least one of gatewayId, subnetId
+                      is required. Conflicts with gatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   subnetIdRef:
                     description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'

@@ -83,8 +83,9 @@ spec:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
                     type: string
                   fromPort:
-                    description: 'Terraform: from_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
-                    type: number
+                    description: 'Terraform: from_port. At least -1. At most 65535.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
+                    type: integer
                   ipProtocol:
                     description: 'Terraform: ip_protocol. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
                     type: string
@@ -209,13 +210,14 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
                     type: string
                   securityGroupId:
-                    description: 'Terraform: security_group_id. Required, and awaited
-                      while it is missing. securityGroupIdRef or securityGroupIdSelector
-                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
+                    description: 'Terraform: security_group_id. A change can replace
+                      the resource. Required, and awaited while it is missing. securityGroupIdRef
+                      or securityGroupIdSelector can take it from the id of SecurityGroup
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
                     type: string
                   securityGroupIdRef:
                     description: 'Names what supplies securityGroupId: the id of SecurityGroup
@@ -276,8 +278,9 @@ spec:
                     nullable: true
                     type: object
                   toPort:
-                    description: 'Terraform: to_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
-                    type: number
+                    description: 'Terraform: to_port. At least -1. At most 65535.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -291,7 +294,7 @@ spec:
                   description:
                     type: string
                   fromPort:
-                    type: number
+                    type: integer
                   ipProtocol:
                     type: string
                   prefixListId:
@@ -452,7 +455,7 @@ spec:
                     nullable: true
                     type: object
                   toPort:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

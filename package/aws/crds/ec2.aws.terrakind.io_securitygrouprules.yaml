@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   cidrBlocks:
-                    description: 'Terraform: cidr_blocks. At least one of cidrBlocks,
-                      ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
-                      required. Conflicts with self, sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: cidr_blocks. A change replaces the resource.
+                      At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self,
+                      sourceSecurityGroupId is required. Conflicts with self, sourceSecurityGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
@@ -78,21 +79,23 @@ spec:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   fromPort:
-                    description: 'Terraform: from_port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
-                    type: number
+                    description: 'Terraform: from_port. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    type: integer
                   ipv6CidrBlocks:
-                    description: 'Terraform: ipv6_cidr_blocks. At least one of cidrBlocks,
-                      ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
-                      required. Conflicts with self, sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: ipv6_cidr_blocks. A change replaces the
+                      resource. At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds,
+                      self, sourceSecurityGroupId is required. Conflicts with self,
+                      sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
                   prefixListIds:
-                    description: 'Terraform: prefix_list_ids. prefixListIdsRefs or
-                      prefixListIdsSelector can take it from the id of ManagedPrefixList
-                      (ec2.aws.terrakind.io). At least one of cidrBlocks, ipv6CidrBlocks,
-                      prefixListIds, self, sourceSecurityGroupId is required. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: prefix_list_ids. A change replaces the
+                      resource. prefixListIdsRefs or prefixListIdsSelector can take
+                      it from the id of ManagedPrefixList (ec2.aws.terrakind.io).
+                      At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self,
+                      sourceSecurityGroupId is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
@@ -151,18 +154,20 @@ spec:
                         type: object
                     type: object
                   protocol:
-                    description: 'Terraform: protocol. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: protocol. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   securityGroupId:
-                    description: 'Terraform: security_group_id. Required, and awaited
-                      while it is missing. securityGroupIdRef or securityGroupIdSelector
-                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: security_group_id. A change replaces
+                      the resource. Required, and awaited while it is missing. securityGroupIdRef
+                      or securityGroupIdSelector can take it from the id of SecurityGroup
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   securityGroupIdRef:
                     description: 'Names what supplies securityGroupId: the id of SecurityGroup
@@ -217,18 +222,18 @@ spec:
                         type: object
                     type: object
                   self:
-                    description: 'Terraform: self. At least one of cidrBlocks, ipv6CidrBlocks,
-                      prefixListIds, self, sourceSecurityGroupId is required. Conflicts
-                      with cidrBlocks, ipv6CidrBlocks, sourceSecurityGroupId. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: self. Defaults to false. A change replaces
+                      the resource. At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds,
+                      self, sourceSecurityGroupId is required. Conflicts with cidrBlocks,
+                      ipv6CidrBlocks, sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: boolean
                   sourceSecurityGroupId:
-                    description: 'Terraform: source_security_group_id. sourceSecurityGroupIdRef
-                      or sourceSecurityGroupIdSelector can take it from the id of
-                      SecurityGroup (ec2.aws.terrakind.io). At least one of cidrBlocks,
-                      ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
-                      required. Conflicts with cidrBlocks, ipv6CidrBlocks, self. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: source_security_group_id. A change replaces
+                      the resource. sourceSecurityGroupIdRef or sourceSecurityGroupIdSelector
+                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                      At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self,
+                      sourceSecurityGroupId is required. Conflicts with cidrBlocks,
+                      ipv6CidrBlocks, self. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   sourceSecurityGroupIdRef:
                     description: 'Names what supplies sourceSecurityGroupId: the id
@@ -291,11 +296,12 @@ spec:
                         type: string
                     type: object
                   toPort:
-                    description: 'Terraform: to_port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
-                    type: number
+                    description: 'Terraform: to_port. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    type: integer
                   type:
-                    description: 'Terraform: type. Required. Allowed values: egress,
-                      ingress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                    description: 'Terraform: type. Required. A change replaces the
+                      resource. Allowed values: egress, ingress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     enum:
                     - egress
                     - ingress
@@ -313,7 +319,7 @@ spec:
                   description:
                     type: string
                   fromPort:
-                    type: number
+                    type: integer
                   ipv6CidrBlocks:
                     items:
                       type: string
@@ -485,7 +491,7 @@ spec:
                         type: string
                     type: object
                   toPort:
-                    type: number
+                    type: integer
                   type:
                     enum:
                     - egress

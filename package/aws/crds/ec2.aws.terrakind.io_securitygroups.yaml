@@ -67,7 +67,8 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
+                    description: 'Terraform: description. Defaults to Managed by Terraform.
+                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   egress:
                     description: 'Terraform: egress. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
@@ -377,20 +378,23 @@ spec:
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   revokeRulesOnDelete:
-                    description: 'Terraform: revoke_rules_on_delete. Only steers a
-                      delete, which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
+                    description: 'Terraform: revoke_rules_on_delete. Defaults to false.
+                      Only steers a delete, which goes by what the spec says at that
+                      time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: boolean
                   tags:
                     additionalProperties:
@@ -410,9 +414,9 @@ spec:
                         type: string
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
-                      take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      vpcIdRef or vpcIdSelector can take it from the id of VPC (ec2.aws.terrakind.io)
+                      or the id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -67,70 +67,76 @@ spec:
                 nullable: true
                 properties:
                   assignIpv6AddressOnCreation:
-                    description: 'Terraform: assign_ipv6_address_on_creation. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: assign_ipv6_address_on_creation. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone. Conflicts with availabilityZoneId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: availability_zone. A change replaces
+                      the resource. Conflicts with availabilityZoneId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   availabilityZoneId:
-                    description: 'Terraform: availability_zone_id. Conflicts with
-                      availabilityZone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: availability_zone_id. A change replaces
+                      the resource. Conflicts with availabilityZone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   cidrBlock:
-                    description: 'Terraform: cidr_block. Conflicts with ipv4NetmaskLength.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: cidr_block. A change replaces the resource.
+                      Conflicts with ipv4NetmaskLength. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   customerOwnedIpv4Pool:
                     description: 'Terraform: customer_owned_ipv4_pool. Conflicts with
                       ipv4IpamPoolId, ipv4NetmaskLength. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   enableDns64:
-                    description: 'Terraform: enable_dns64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: enable_dns64. Defaults to false. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   enableLniAtDeviceIndex:
                     description: 'Terraform: enable_lni_at_device_index. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
-                    type: number
+                    type: integer
                   enableResourceNameDnsARecordOnLaunch:
                     description: 'Terraform: enable_resource_name_dns_a_record_on_launch.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                      Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   enableResourceNameDnsAaaaRecordOnLaunch:
                     description: 'Terraform: enable_resource_name_dns_aaaa_record_on_launch.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                      Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   ipv4IpamPoolId:
-                    description: 'Terraform: ipv4_ipam_pool_id. Conflicts with customerOwnedIpv4Pool.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: ipv4_ipam_pool_id. A change replaces
+                      the resource. Conflicts with customerOwnedIpv4Pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   ipv4NetmaskLength:
-                    description: 'Terraform: ipv4_netmask_length. Conflicts with cidrBlock,
+                    description: 'Terraform: ipv4_netmask_length. A change replaces
+                      the resource. At least 16. At most 28. Conflicts with cidrBlock,
                       customerOwnedIpv4Pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
-                    type: number
+                    type: integer
                   ipv6CidrBlock:
                     description: 'Terraform: ipv6_cidr_block. Conflicts with ipv6NetmaskLength.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   ipv6IpamPoolId:
-                    description: 'Terraform: ipv6_ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: ipv6_ipam_pool_id. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   ipv6Native:
-                    description: 'Terraform: ipv6_native. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: ipv6_native. Defaults to false. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   ipv6NetmaskLength:
-                    description: 'Terraform: ipv6_netmask_length. Conflicts with ipv6CidrBlock.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
-                    type: number
+                    description: 'Terraform: ipv6_netmask_length. A change replaces
+                      the resource. Conflicts with ipv6CidrBlock. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    type: integer
                   mapCustomerOwnedIpOnLaunch:
                     description: 'Terraform: map_customer_owned_ip_on_launch. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   mapPublicIpOnLaunch:
-                    description: 'Terraform: map_public_ip_on_launch. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: map_public_ip_on_launch. Defaults to
+                      false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: boolean
                   outpostArn:
-                    description: 'Terraform: outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: outpost_arn. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   privateDnsHostnameTypeOnLaunch:
                     description: 'Terraform: private_dns_hostname_type_on_launch.
@@ -142,7 +148,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   tags:
                     additionalProperties:
@@ -162,10 +169,10 @@ spec:
                         type: string
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. Required, and awaited while it
-                      is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. vpcIdRef or vpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)
@@ -250,7 +257,7 @@ spec:
                   enableDns64:
                     type: boolean
                   enableLniAtDeviceIndex:
-                    type: number
+                    type: integer
                   enableResourceNameDnsARecordOnLaunch:
                     type: boolean
                   enableResourceNameDnsAaaaRecordOnLaunch:
@@ -258,7 +265,7 @@ spec:
                   ipv4IpamPoolId:
                     type: string
                   ipv4NetmaskLength:
-                    type: number
+                    type: integer
                   ipv6CidrBlock:
                     type: string
                   ipv6IpamPoolId:
@@ -266,7 +273,7 @@ spec:
                   ipv6Native:
                     type: boolean
                   ipv6NetmaskLength:
-                    type: number
+                    type: integer
                   mapCustomerOwnedIpOnLaunch:
                     type: boolean
                   mapPublicIpOnLaunch:

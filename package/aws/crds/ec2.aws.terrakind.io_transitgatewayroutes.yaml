@@ -68,21 +68,24 @@ spec:
                 nullable: true
                 properties:
                   blackhole:
-                    description: 'Terraform: blackhole. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
+                    description: 'Terraform: blackhole. Defaults to false. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: boolean
                   destinationCidrBlock:
-                    description: 'Terraform: destination_cidr_block. Required. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
+                    description: 'Terraform: destination_cidr_block. Required. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   transitGatewayAttachmentId:
-                    description: 'Terraform: transit_gateway_attachment_id. transitGatewayAttachmentIdRef
-                      or transitGatewayAttachmentIdSelector can take it from the id
-                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
+                    description: 'Terraform: transit_gateway_attachment_id. A change
+                      replaces the resource. transitGatewayAttachmentIdRef or transitGatewayAttachmentIdSelector
+                      can take it from the id of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   transitGatewayAttachmentIdRef:
                     description: 'Names what supplies transitGatewayAttachmentId:
@@ -137,10 +140,11 @@ spec:
                         type: object
                     type: object
                   transitGatewayRouteTableId:
-                    description: 'Terraform: transit_gateway_route_table_id. Required,
-                      and awaited while it is missing. transitGatewayRouteTableIdRef
-                      or transitGatewayRouteTableIdSelector can take it from the id
-                      of TransitGatewayRouteTable (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
+                    description: 'Terraform: transit_gateway_route_table_id. A change
+                      replaces the resource. Required, and awaited while it is missing.
+                      transitGatewayRouteTableIdRef or transitGatewayRouteTableIdSelector
+                      can take it from the id of TransitGatewayRouteTable (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route'
                     type: string
                   transitGatewayRouteTableIdRef:
                     description: 'Names what supplies transitGatewayRouteTableId:

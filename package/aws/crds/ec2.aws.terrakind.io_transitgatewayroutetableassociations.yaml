@@ -71,16 +71,19 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: string
                   replaceExistingAssociation:
-                    description: 'Terraform: replace_existing_association. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
+                    description: 'Terraform: replace_existing_association. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: boolean
                   transitGatewayAttachmentId:
-                    description: 'Terraform: transit_gateway_attachment_id. Required,
-                      and awaited while it is missing. transitGatewayAttachmentIdRef
-                      or transitGatewayAttachmentIdSelector can take it from the id
-                      of TransitGatewayVPCAttachment (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
+                    description: 'Terraform: transit_gateway_attachment_id. A change
+                      replaces the resource. Required, and awaited while it is missing.
+                      transitGatewayAttachmentIdRef or transitGatewayAttachmentIdSelector
+                      can take it from the id of TransitGatewayVPCAttachment (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: string
                   transitGatewayAttachmentIdRef:
                     description: 'Names what supplies transitGatewayAttachmentId:
@@ -135,10 +138,11 @@ spec:
                         type: object
                     type: object
                   transitGatewayRouteTableId:
-                    description: 'Terraform: transit_gateway_route_table_id. Required,
-                      and awaited while it is missing. transitGatewayRouteTableIdRef
-                      or transitGatewayRouteTableIdSelector can take it from the id
-                      of TransitGatewayRouteTable (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
+                    description: 'Terraform: transit_gateway_route_table_id. A change
+                      replaces the resource. Required, and awaited while it is missing.
+                      transitGatewayRouteTableIdRef or transitGatewayRouteTableIdSelector
+                      can take it from the id of TransitGatewayRouteTable (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table_association'
                     type: string
                   transitGatewayRouteTableIdRef:
                     description: 'Names what supplies transitGatewayRouteTableId:

@@ -69,7 +69,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table'
                     type: string
                   tags:
                     additionalProperties:
@@ -78,10 +79,10 @@ spec:
                     nullable: true
                     type: object
                   transitGatewayId:
-                    description: 'Terraform: transit_gateway_id. Required, and awaited
-                      while it is missing. transitGatewayIdRef or transitGatewayIdSelector
-                      can take it from the id of TransitGateway (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table'
+                    description: 'Terraform: transit_gateway_id. A change replaces
+                      the resource. Required, and awaited while it is missing. transitGatewayIdRef
+                      or transitGatewayIdSelector can take it from the id of TransitGateway
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_route_table'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of

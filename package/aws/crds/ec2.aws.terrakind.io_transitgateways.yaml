@@ -67,25 +67,28 @@ spec:
                 nullable: true
                 properties:
                   amazonSideAsn:
-                    description: 'Terraform: amazon_side_asn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
-                    type: number
+                    description: 'Terraform: amazon_side_asn. Defaults to 64512. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    type: integer
                   autoAcceptSharedAttachments:
-                    description: 'Terraform: auto_accept_shared_attachments. Allowed
-                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    description: 'Terraform: auto_accept_shared_attachments. Defaults
+                      to disable. Allowed values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
                     type: string
                   defaultRouteTableAssociation:
-                    description: 'Terraform: default_route_table_association. Allowed
-                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    description: 'Terraform: default_route_table_association. Defaults
+                      to enable. A change can replace the resource. Allowed values:
+                      disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
                     type: string
                   defaultRouteTablePropagation:
-                    description: 'Terraform: default_route_table_propagation. Allowed
-                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    description: 'Terraform: default_route_table_propagation. Defaults
+                      to enable. A change can replace the resource. Allowed values:
+                      disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
@@ -94,8 +97,8 @@ spec:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     type: string
                   dnsSupport:
-                    description: 'Terraform: dns_support. Allowed values: disable,
-                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    description: 'Terraform: dns_support. Defaults to enable. Allowed
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
@@ -108,8 +111,9 @@ spec:
                     - enable
                     type: string
                   multicastSupport:
-                    description: 'Terraform: multicast_support. Allowed values: disable,
-                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    description: 'Terraform: multicast_support. Defaults to disable.
+                      A change replaces the resource. Allowed values: disable, enable.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
@@ -117,11 +121,12 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     type: string
                   securityGroupReferencingSupport:
-                    description: 'Terraform: security_group_referencing_support. Allowed
-                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    description: 'Terraform: security_group_referencing_support. Defaults
+                      to disable. Allowed values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
@@ -152,8 +157,8 @@ spec:
                       type: string
                     type: array
                   vpnEcmpSupport:
-                    description: 'Terraform: vpn_ecmp_support. Allowed values: disable,
-                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
+                    description: 'Terraform: vpn_ecmp_support. Defaults to enable.
+                      Allowed values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway'
                     enum:
                     - disable
                     - enable
@@ -165,7 +170,7 @@ spec:
                 nullable: true
                 properties:
                   amazonSideAsn:
-                    type: number
+                    type: integer
                   autoAcceptSharedAttachments:
                     enum:
                     - disable

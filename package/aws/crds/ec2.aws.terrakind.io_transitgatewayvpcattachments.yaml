@@ -67,22 +67,22 @@ spec:
                 nullable: true
                 properties:
                   applianceModeSupport:
-                    description: 'Terraform: appliance_mode_support. Allowed values:
-                      disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
+                    description: 'Terraform: appliance_mode_support. Defaults to disable.
+                      Allowed values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     enum:
                     - disable
                     - enable
                     type: string
                   dnsSupport:
-                    description: 'Terraform: dns_support. Allowed values: disable,
-                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
+                    description: 'Terraform: dns_support. Defaults to enable. Allowed
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     enum:
                     - disable
                     - enable
                     type: string
                   ipv6Support:
-                    description: 'Terraform: ipv6_support. Allowed values: disable,
-                      enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
+                    description: 'Terraform: ipv6_support. Defaults to disable. Allowed
+                      values: disable, enable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     enum:
                     - disable
                     - enable
@@ -90,7 +90,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: string
                   securityGroupReferencingSupport:
                     description: 'Terraform: security_group_referencing_support. Allowed
@@ -175,10 +176,10 @@ spec:
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: boolean
                   transitGatewayId:
-                    description: 'Terraform: transit_gateway_id. Required, and awaited
-                      while it is missing. transitGatewayIdRef or transitGatewayIdSelector
-                      can take it from the id of TransitGateway (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
+                    description: 'Terraform: transit_gateway_id. A change replaces
+                      the resource. Required, and awaited while it is missing. transitGatewayIdRef
+                      or transitGatewayIdSelector can take it from the id of TransitGateway
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: string
                   transitGatewayIdRef:
                     description: 'Names what supplies transitGatewayId: the id of
@@ -233,10 +234,10 @@ spec:
                         type: object
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. Required, and awaited while it
-                      is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. vpcIdRef or vpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

@@ -67,16 +67,18 @@ spec:
                 nullable: true
                 properties:
                   deviceName:
-                    description: 'Terraform: device_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
+                    description: 'Terraform: device_name. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   forceDetach:
                     description: 'Terraform: force_detach. Only steers a delete, which
                       goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: boolean
                   instanceId:
-                    description: 'Terraform: instance_id. Required, and awaited while
-                      it is missing. instanceIdRef or instanceIdSelector can take
-                      it from the id of Instance (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
+                    description: 'Terraform: instance_id. A change replaces the resource.
+                      Required, and awaited while it is missing. instanceIdRef or
+                      instanceIdSelector can take it from the id of Instance (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   instanceIdRef:
                     description: 'Names what supplies instanceId: the id of Instance
@@ -133,7 +135,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which
@@ -156,9 +159,10 @@ spec:
                         type: string
                     type: object
                   volumeId:
-                    description: 'Terraform: volume_id. Required, and awaited while
-                      it is missing. volumeIdRef or volumeIdSelector can take it from
-                      the id of EBSVolume (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
+                    description: 'Terraform: volume_id. A change replaces the resource.
+                      Required, and awaited while it is missing. volumeIdRef or volumeIdSelector
+                      can take it from the id of EBSVolume (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment'
                     type: string
                   volumeIdRef:
                     description: 'Names what supplies volumeId: the id of EBSVolume

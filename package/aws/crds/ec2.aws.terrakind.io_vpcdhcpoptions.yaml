@@ -67,48 +67,52 @@ spec:
                 nullable: true
                 properties:
                   domainName:
-                    description: 'Terraform: domain_name. At least one of domainName,
-                      domainNameServers, ipv6AddressPreferredLeaseTime, netbiosNameServers,
-                      netbiosNodeType, ntpServers is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
-                    type: string
-                  domainNameServers:
-                    description: 'Terraform: domain_name_servers. At least one of
-                      domainName, domainNameServers, ipv6AddressPreferredLeaseTime,
+                    description: 'Terraform: domain_name. A change replaces the resource.
+                      At least one of domainName, domainNameServers, ipv6AddressPreferredLeaseTime,
                       netbiosNameServers, netbiosNodeType, ntpServers is required.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
+                    type: string
+                  domainNameServers:
+                    description: 'Terraform: domain_name_servers. A change replaces
+                      the resource. At least one of domainName, domainNameServers,
+                      ipv6AddressPreferredLeaseTime, netbiosNameServers, netbiosNodeType,
+                      ntpServers is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
                     items:
                       type: string
                     type: array
                   ipv6AddressPreferredLeaseTime:
-                    description: 'Terraform: ipv6_address_preferred_lease_time. At
-                      least one of domainName, domainNameServers, ipv6AddressPreferredLeaseTime,
-                      netbiosNameServers, netbiosNodeType, ntpServers is required.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
+                    description: 'Terraform: ipv6_address_preferred_lease_time. A
+                      change replaces the resource. At least one of domainName, domainNameServers,
+                      ipv6AddressPreferredLeaseTime, netbiosNameServers, netbiosNodeType,
+                      ntpServers is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
                     type: string
                   netbiosNameServers:
-                    description: 'Terraform: netbios_name_servers. At least one of
-                      domainName, domainNameServers, ipv6AddressPreferredLeaseTime,
-                      netbiosNameServers, netbiosNodeType, ntpServers is required.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
+                    description: 'Terraform: netbios_name_servers. A change replaces
+                      the resource. At least one of domainName, domainNameServers,
+                      ipv6AddressPreferredLeaseTime, netbiosNameServers, netbiosNodeType,
+                      ntpServers is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
                     items:
                       type: string
                     type: array
                   netbiosNodeType:
-                    description: 'Terraform: netbios_node_type. At least one of domainName,
-                      domainNameServers, ipv6AddressPreferredLeaseTime, netbiosNameServers,
-                      netbiosNodeType, ntpServers is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
+                    description: 'Terraform: netbios_node_type. A change replaces
+                      the resource. At least one of domainName, domainNameServers,
+                      ipv6AddressPreferredLeaseTime, netbiosNameServers, netbiosNodeType,
+                      ntpServers is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
                     type: string
                   ntpServers:
-                    description: 'Terraform: ntp_servers. At least one of domainName,
-                      domainNameServers, ipv6AddressPreferredLeaseTime, netbiosNameServers,
-                      netbiosNodeType, ntpServers is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
+                    description: 'Terraform: ntp_servers. A change replaces the resource.
+                      At least one of domainName, domainNameServers, ipv6AddressPreferredLeaseTime,
+                      netbiosNameServers, netbiosNodeType, ntpServers is required.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
                     items:
                       type: string
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options'
                     type: string
                   tags:
                     additionalProperties:

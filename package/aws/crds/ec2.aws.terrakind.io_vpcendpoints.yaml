@@ -87,9 +87,10 @@ spec:
                           See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         type: boolean
                       privateDnsPreference:
-                        description: 'Terraform: private_dns_preference. Allowed values:
-                          ALL_DOMAINS, SPECIFIED_DOMAINS_ONLY, VERIFIED_DOMAINS_AND_SPECIFIED_DOMAINS,
-                          VERIFIED_DOMAINS_ONLY. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                        description: 'Terraform: private_dns_preference. A change
+                          replaces the resource. Allowed values: ALL_DOMAINS, SPECIFIED_DOMAINS_ONLY,
+                          VERIFIED_DOMAINS_AND_SPECIFIED_DOMAINS, VERIFIED_DOMAINS_ONLY.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         enum:
                         - ALL_DOMAINS
                         - SPECIFIED_DOMAINS_ONLY
@@ -97,8 +98,8 @@ spec:
                         - VERIFIED_DOMAINS_ONLY
                         type: string
                       privateDnsSpecifiedDomains:
-                        description: 'Terraform: private_dns_specified_domains. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                        description: 'Terraform: private_dns_specified_domains. A
+                          change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                         items:
                           type: string
                         type: array
@@ -115,16 +116,19 @@ spec:
                     description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   privateDnsEnabled:
-                    description: 'Terraform: private_dns_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                    description: 'Terraform: private_dns_enabled. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   resourceConfigurationArn:
-                    description: 'Terraform: resource_configuration_arn. Conflicts
-                      with serviceName, serviceNetworkArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                    description: 'Terraform: resource_configuration_arn. A change
+                      replaces the resource. Conflicts with serviceName, serviceNetworkArn.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   routeTableIds:
                     description: 'Terraform: route_table_ids. routeTableIdsRefs or
@@ -249,10 +253,10 @@ spec:
                       type: string
                     type: array
                   serviceName:
-                    description: 'Terraform: service_name. serviceNameRef or serviceNameSelector
-                      can take it from the serviceName of VPCEndpointService (ec2.aws.terrakind.io).
-                      Conflicts with resourceConfigurationArn, serviceNetworkArn.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                    description: 'Terraform: service_name. A change replaces the resource.
+                      serviceNameRef or serviceNameSelector can take it from the serviceName
+                      of VPCEndpointService (ec2.aws.terrakind.io). Conflicts with
+                      resourceConfigurationArn, serviceNetworkArn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   serviceNameRef:
                     description: 'Names what supplies serviceName: the serviceName
@@ -307,11 +311,13 @@ spec:
                         type: object
                     type: object
                   serviceNetworkArn:
-                    description: 'Terraform: service_network_arn. Conflicts with resourceConfigurationArn,
-                      serviceName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                    description: 'Terraform: service_network_arn. A change replaces
+                      the resource. Conflicts with resourceConfigurationArn, serviceName.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   serviceRegion:
-                    description: 'Terraform: service_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                    description: 'Terraform: service_region. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   subnetConfiguration:
                     description: 'Terraform: subnet_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
@@ -464,9 +470,9 @@ spec:
                         type: string
                     type: object
                   vpcEndpointType:
-                    description: 'Terraform: vpc_endpoint_type. Allowed values: Gateway,
-                      GatewayLoadBalancer, Interface, Resource, ServiceNetwork. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                    description: 'Terraform: vpc_endpoint_type. Defaults to Gateway.
+                      A change replaces the resource. Allowed values: Gateway, GatewayLoadBalancer,
+                      Interface, Resource, ServiceNetwork. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     enum:
                     - Gateway
                     - GatewayLoadBalancer
@@ -475,10 +481,10 @@ spec:
                     - ServiceNetwork
                     type: string
                   vpcId:
-                    description: 'Terraform: vpc_id. Required, and awaited while it
-                      is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. vpcIdRef or vpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

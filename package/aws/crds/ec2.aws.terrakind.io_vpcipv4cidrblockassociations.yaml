@@ -70,15 +70,18 @@ spec:
                     description: 'Terraform: cidr_block. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   ipv4IpamPoolId:
-                    description: 'Terraform: ipv4_ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
+                    description: 'Terraform: ipv4_ipam_pool_id. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   ipv4NetmaskLength:
-                    description: 'Terraform: ipv4_netmask_length. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
-                    type: number
+                    description: 'Terraform: ipv4_netmask_length. A change replaces
+                      the resource. At least 16. At most 28. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
@@ -92,10 +95,10 @@ spec:
                         type: string
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. Required, and awaited while it
-                      is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. vpcIdRef or vpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipv4_cidr_block_association'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)
@@ -172,7 +175,7 @@ spec:
                   ipv4IpamPoolId:
                     type: string
                   ipv4NetmaskLength:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   timeouts:

@@ -72,23 +72,25 @@ spec:
                     properties:
                       allowRemoteVpcDnsResolution:
                         description: 'Terraform: allow_remote_vpc_dns_resolution.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
+                          Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                         type: boolean
                     type: object
                   autoAccept:
                     description: 'Terraform: auto_accept. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: boolean
                   peerOwnerId:
-                    description: 'Terraform: peer_owner_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
+                    description: 'Terraform: peer_owner_id. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   peerRegion:
-                    description: 'Terraform: peer_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
+                    description: 'Terraform: peer_region. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   peerVpcId:
-                    description: 'Terraform: peer_vpc_id. Required, and awaited while
-                      it is missing. peerVpcIdRef or peerVpcIdSelector can take it
-                      from the id of VPC (ec2.aws.terrakind.io) or the id of VPCLookup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
+                    description: 'Terraform: peer_vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. peerVpcIdRef or peerVpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   peerVpcIdRef:
                     description: 'Names what supplies peerVpcId: the id of VPC (ec2.aws.terrakind.io)
@@ -157,7 +159,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   requester:
                     description: 'Terraform: requester. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
@@ -165,7 +168,7 @@ spec:
                     properties:
                       allowRemoteVpcDnsResolution:
                         description: 'Terraform: allow_remote_vpc_dns_resolution.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
+                          Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                         type: boolean
                     type: object
                   tags:
@@ -189,10 +192,10 @@ spec:
                         type: string
                     type: object
                   vpcId:
-                    description: 'Terraform: vpc_id. Required, and awaited while it
-                      is missing. vpcIdRef or vpcIdSelector can take it from the id
-                      of VPC (ec2.aws.terrakind.io) or the id of VPCLookup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      Required, and awaited while it is missing. vpcIdRef or vpcIdSelector
+                      can take it from the id of VPC (ec2.aws.terrakind.io) or the
+                      id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)

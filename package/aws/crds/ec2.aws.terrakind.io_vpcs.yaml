@@ -78,26 +78,29 @@ spec:
                     description: 'Terraform: enable_dns_hostnames. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: boolean
                   enableDnsSupport:
-                    description: 'Terraform: enable_dns_support. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
+                    description: 'Terraform: enable_dns_support. Defaults to true.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: boolean
                   enableNetworkAddressUsageMetrics:
                     description: 'Terraform: enable_network_address_usage_metrics.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: boolean
                   instanceTenancy:
-                    description: 'Terraform: instance_tenancy. Allowed values: dedicated,
-                      default. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
+                    description: 'Terraform: instance_tenancy. Defaults to default.
+                      Allowed values: dedicated, default. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     enum:
                     - dedicated
                     - default
                     type: string
                   ipv4IpamPoolId:
-                    description: 'Terraform: ipv4_ipam_pool_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
+                    description: 'Terraform: ipv4_ipam_pool_id. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   ipv4NetmaskLength:
-                    description: 'Terraform: ipv4_netmask_length. Conflicts with cidrBlock.
+                    description: 'Terraform: ipv4_netmask_length. A change replaces
+                      the resource. At least 16. At most 28. Conflicts with cidrBlock.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
-                    type: number
+                    type: integer
                   ipv6CidrBlock:
                     description: 'Terraform: ipv6_cidr_block. Conflicts with assignGeneratedIpv6CidrBlock,
                       ipv6NetmaskLength. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
@@ -113,11 +116,12 @@ spec:
                   ipv6NetmaskLength:
                     description: 'Terraform: ipv6_netmask_length. Conflicts with ipv6CidrBlock.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
-                    type: number
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc'
                     type: string
                   tags:
                     additionalProperties:
@@ -149,7 +153,7 @@ spec:
                   ipv4IpamPoolId:
                     type: string
                   ipv4NetmaskLength:
-                    type: number
+                    type: integer
                   ipv6CidrBlock:
                     type: string
                   ipv6CidrBlockNetworkBorderGroup:
@@ -157,7 +161,7 @@ spec:
                   ipv6IpamPoolId:
                     type: string
                   ipv6NetmaskLength:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   tags:

@@ -125,7 +125,8 @@ spec:
                         type: object
                     type: object
                   enableAcceleration:
-                    description: 'Terraform: enable_acceleration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    description: 'Terraform: enable_acceleration. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: boolean
                   localIpv4NetworkCidr:
                     description: 'Terraform: local_ipv4_network_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -150,7 +151,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   remoteIpv4NetworkCidr:
                     description: 'Terraform: remote_ipv4_network_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -159,7 +161,8 @@ spec:
                     description: 'Terraform: remote_ipv6_network_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   staticRoutesOnly:
-                    description: 'Terraform: static_routes_only. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    description: 'Terraform: static_routes_only. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: boolean
                   tags:
                     additionalProperties:
@@ -292,8 +295,9 @@ spec:
                     - restart
                     type: string
                   tunnel1DpdTimeoutSeconds:
-                    description: 'Terraform: tunnel1_dpd_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel1_dpd_timeout_seconds. At least
+                      30. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel1EnableTunnelLifecycleControl:
                     description: 'Terraform: tunnel1_enable_tunnel_lifecycle_control.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -461,7 +465,7 @@ spec:
                     description: 'Terraform: tunnel1_phase1_dh_group_numbers. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel1Phase1EncryptionAlgorithms:
                     description: 'Terraform: tunnel1_phase1_encryption_algorithms.
@@ -487,14 +491,14 @@ spec:
                       type: string
                     type: array
                   tunnel1Phase1LifetimeSeconds:
-                    description: 'Terraform: tunnel1_phase1_lifetime_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel1_phase1_lifetime_seconds. At least
+                      900. At most 28800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel1Phase2DhGroupNumbers:
                     description: 'Terraform: tunnel1_phase2_dh_group_numbers. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel1Phase2EncryptionAlgorithms:
                     description: 'Terraform: tunnel1_phase2_encryption_algorithms.
@@ -520,9 +524,9 @@ spec:
                       type: string
                     type: array
                   tunnel1Phase2LifetimeSeconds:
-                    description: 'Terraform: tunnel1_phase2_lifetime_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel1_phase2_lifetime_seconds. At least
+                      900. At most 3600. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel1PresharedKeySecretRef:
                     description: 'Terraform: tunnel1_preshared_key. Names the key
                       of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -542,15 +546,17 @@ spec:
                     - name
                     type: object
                   tunnel1RekeyFuzzPercentage:
-                    description: 'Terraform: tunnel1_rekey_fuzz_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel1_rekey_fuzz_percentage. At least
+                      0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel1RekeyMarginTimeSeconds:
-                    description: 'Terraform: tunnel1_rekey_margin_time_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel1_rekey_margin_time_seconds. At
+                      least 60. At most 1800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel1ReplayWindowSize:
-                    description: 'Terraform: tunnel1_replay_window_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel1_replay_window_size. At least
+                      64. At most 2048. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel1StartupAction:
                     description: 'Terraform: tunnel1_startup_action. Allowed values:
                       add, start. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -567,8 +573,9 @@ spec:
                     - restart
                     type: string
                   tunnel2DpdTimeoutSeconds:
-                    description: 'Terraform: tunnel2_dpd_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel2_dpd_timeout_seconds. At least
+                      30. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel2EnableTunnelLifecycleControl:
                     description: 'Terraform: tunnel2_enable_tunnel_lifecycle_control.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -736,7 +743,7 @@ spec:
                     description: 'Terraform: tunnel2_phase1_dh_group_numbers. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel2Phase1EncryptionAlgorithms:
                     description: 'Terraform: tunnel2_phase1_encryption_algorithms.
@@ -762,14 +769,14 @@ spec:
                       type: string
                     type: array
                   tunnel2Phase1LifetimeSeconds:
-                    description: 'Terraform: tunnel2_phase1_lifetime_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel2_phase1_lifetime_seconds. At least
+                      900. At most 28800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel2Phase2DhGroupNumbers:
                     description: 'Terraform: tunnel2_phase2_dh_group_numbers. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel2Phase2EncryptionAlgorithms:
                     description: 'Terraform: tunnel2_phase2_encryption_algorithms.
@@ -795,9 +802,9 @@ spec:
                       type: string
                     type: array
                   tunnel2Phase2LifetimeSeconds:
-                    description: 'Terraform: tunnel2_phase2_lifetime_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel2_phase2_lifetime_seconds. At least
+                      900. At most 3600. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel2PresharedKeySecretRef:
                     description: 'Terraform: tunnel2_preshared_key. Names the key
                       of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -817,15 +824,17 @@ spec:
                     - name
                     type: object
                   tunnel2RekeyFuzzPercentage:
-                    description: 'Terraform: tunnel2_rekey_fuzz_percentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel2_rekey_fuzz_percentage. At least
+                      0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel2RekeyMarginTimeSeconds:
-                    description: 'Terraform: tunnel2_rekey_margin_time_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel2_rekey_margin_time_seconds. At
+                      least 60. At most 1800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel2ReplayWindowSize:
-                    description: 'Terraform: tunnel2_replay_window_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
-                    type: number
+                    description: 'Terraform: tunnel2_replay_window_size. At least
+                      64. At most 2048. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    type: integer
                   tunnel2StartupAction:
                     description: 'Terraform: tunnel2_startup_action. Allowed values:
                       add, start. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
@@ -834,29 +843,31 @@ spec:
                     - start
                     type: string
                   tunnelBandwidth:
-                    description: 'Terraform: tunnel_bandwidth. Allowed values: large,
-                      standard. Conflicts with vpnGatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    description: 'Terraform: tunnel_bandwidth. A change replaces the
+                      resource. Allowed values: large, standard. Conflicts with vpnGatewayId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - large
                     - standard
                     type: string
                   tunnelInsideIpVersion:
-                    description: 'Terraform: tunnel_inside_ip_version. Allowed values:
-                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    description: 'Terraform: tunnel_inside_ip_version. A change replaces
+                      the resource. Allowed values: ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - ipv4
                     - ipv6
                     type: string
                   type:
-                    description: 'Terraform: type. Required. Allowed values: ipsec.1,
-                      ipsec.1-aes256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    description: 'Terraform: type. Required. A change replaces the
+                      resource. Allowed values: ipsec.1, ipsec.1-aes256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - ipsec.1
                     - ipsec.1-aes256
                     type: string
                   vpnConcentratorId:
-                    description: 'Terraform: vpn_concentrator_id. Conflicts with transitGatewayId,
-                      vpnGatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    description: 'Terraform: vpn_concentrator_id. A change replaces
+                      the resource. Conflicts with transitGatewayId, vpnGatewayId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     type: string
                   vpnGatewayId:
                     description: 'Terraform: vpn_gateway_id. vpnGatewayIdRef or vpnGatewayIdSelector
@@ -1108,7 +1119,7 @@ spec:
                     - restart
                     type: string
                   tunnel1DpdTimeoutSeconds:
-                    type: number
+                    type: integer
                   tunnel1EnableTunnelLifecycleControl:
                     type: boolean
                   tunnel1IkeVersions:
@@ -1246,7 +1257,7 @@ spec:
                     type: object
                   tunnel1Phase1DhGroupNumbers:
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel1Phase1EncryptionAlgorithms:
                     items:
@@ -1267,10 +1278,10 @@ spec:
                       type: string
                     type: array
                   tunnel1Phase1LifetimeSeconds:
-                    type: number
+                    type: integer
                   tunnel1Phase2DhGroupNumbers:
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel1Phase2EncryptionAlgorithms:
                     items:
@@ -1291,7 +1302,7 @@ spec:
                       type: string
                     type: array
                   tunnel1Phase2LifetimeSeconds:
-                    type: number
+                    type: integer
                   tunnel1PresharedKeySecretRef:
                     properties:
                       generate:
@@ -1305,11 +1316,11 @@ spec:
                     - name
                     type: object
                   tunnel1RekeyFuzzPercentage:
-                    type: number
+                    type: integer
                   tunnel1RekeyMarginTimeSeconds:
-                    type: number
+                    type: integer
                   tunnel1ReplayWindowSize:
-                    type: number
+                    type: integer
                   tunnel1StartupAction:
                     enum:
                     - add
@@ -1322,7 +1333,7 @@ spec:
                     - restart
                     type: string
                   tunnel2DpdTimeoutSeconds:
-                    type: number
+                    type: integer
                   tunnel2EnableTunnelLifecycleControl:
                     type: boolean
                   tunnel2IkeVersions:
@@ -1460,7 +1471,7 @@ spec:
                     type: object
                   tunnel2Phase1DhGroupNumbers:
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel2Phase1EncryptionAlgorithms:
                     items:
@@ -1481,10 +1492,10 @@ spec:
                       type: string
                     type: array
                   tunnel2Phase1LifetimeSeconds:
-                    type: number
+                    type: integer
                   tunnel2Phase2DhGroupNumbers:
                     items:
-                      type: number
+                      type: integer
                     type: array
                   tunnel2Phase2EncryptionAlgorithms:
                     items:
@@ -1505,7 +1516,7 @@ spec:
                       type: string
                     type: array
                   tunnel2Phase2LifetimeSeconds:
-                    type: number
+                    type: integer
                   tunnel2PresharedKeySecretRef:
                     properties:
                       generate:
@@ -1519,11 +1530,11 @@ spec:
                     - name
                     type: object
                   tunnel2RekeyFuzzPercentage:
-                    type: number
+                    type: integer
                   tunnel2RekeyMarginTimeSeconds:
-                    type: number
+                    type: integer
                   tunnel2ReplayWindowSize:
-                    type: number
+                    type: integer
                   tunnel2StartupAction:
                     enum:
                     - add

@@ -67,15 +67,18 @@ spec:
                 nullable: true
                 properties:
                   amazonSideAsn:
-                    description: 'Terraform: amazon_side_asn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
+                    description: 'Terraform: amazon_side_asn. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     type: string
                   availabilityZone:
-                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
+                    description: 'Terraform: availability_zone. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_gateway'
                     type: string
                   tags:
                     additionalProperties:

@@ -102,7 +102,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'
                     type: string
                   rule:
                     description: 'Terraform: rule. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration'

@@ -97,17 +97,18 @@ spec:
                     items:
                       properties:
                         encryptionType:
-                          description: 'Terraform: encryption_type. Allowed values:
-                            AES256, KMS, KMS_DSSE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
+                          description: 'Terraform: encryption_type. Defaults to AES256.
+                            A change replaces the resource. Allowed values: AES256,
+                            KMS, KMS_DSSE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                           enum:
                           - AES256
                           - KMS
                           - KMS_DSSE
                           type: string
                         kmsKey:
-                          description: 'Terraform: kms_key. kmsKeyRef or kmsKeySelector
-                            can take it from the arn of Key (kms.aws.terrakind.io).
-                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
+                          description: 'Terraform: kms_key. A change replaces the
+                            resource. kmsKeyRef or kmsKeySelector can take it from
+                            the arn of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                           type: string
                         kmsKeyRef:
                           description: 'Names what supplies kmsKey: the arn of Key
@@ -176,10 +177,10 @@ spec:
                         type: boolean
                     type: object
                   imageTagMutability:
-                    description: 'Terraform: image_tag_mutability. A protection: while
-                      the cloud has IMMUTABLE, leaving it out keeps that. Allowed
-                      values: IMMUTABLE, IMMUTABLE_WITH_EXCLUSION, MUTABLE, MUTABLE_WITH_EXCLUSION.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
+                    description: 'Terraform: image_tag_mutability. Defaults to MUTABLE.
+                      A protection: while the cloud has IMMUTABLE, leaving it out
+                      keeps that. Allowed values: IMMUTABLE, IMMUTABLE_WITH_EXCLUSION,
+                      MUTABLE, MUTABLE_WITH_EXCLUSION. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     enum:
                     - IMMUTABLE
                     - IMMUTABLE_WITH_EXCLUSION
@@ -205,12 +206,13 @@ spec:
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository'
                     type: string
                   tags:
                     additionalProperties:

@@ -73,12 +73,14 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_policy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_policy'
                     type: string
                   repository:
-                    description: 'Terraform: repository. Required, and awaited while
-                      it is missing. repositoryRef or repositorySelector can take
-                      it from the name of Repository (ecr.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_policy'
+                    description: 'Terraform: repository. A change replaces the resource.
+                      Required, and awaited while it is missing. repositoryRef or
+                      repositorySelector can take it from the name of Repository (ecr.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_policy'
                     type: string
                   repositoryRef:
                     description: 'Names what supplies repository: the name of Repository

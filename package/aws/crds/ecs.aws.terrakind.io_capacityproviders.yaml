@@ -141,16 +141,17 @@ spec:
                         nullable: true
                         properties:
                           instanceWarmupPeriod:
-                            description: 'Terraform: instance_warmup_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                            type: number
+                            description: 'Terraform: instance_warmup_period. At least
+                              0. At most 10000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                            type: integer
                           maximumScalingStepSize:
-                            description: 'Terraform: maximum_scaling_step_size. See
-                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                            type: number
+                            description: 'Terraform: maximum_scaling_step_size. At
+                              least 1. At most 10000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                            type: integer
                           minimumScalingStepSize:
-                            description: 'Terraform: minimum_scaling_step_size. See
-                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                            type: number
+                            description: 'Terraform: minimum_scaling_step_size. At
+                              least 1. At most 10000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                            type: integer
                           status:
                             description: 'Terraform: status. Allowed values: DISABLED,
                               ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
@@ -159,8 +160,9 @@ spec:
                             - ENABLED
                             type: string
                           targetCapacity:
-                            description: 'Terraform: target_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                            type: number
+                            description: 'Terraform: target_capacity. At least 1.
+                              At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                            type: integer
                         type: object
                       managedTerminationProtection:
                         description: 'Terraform: managed_termination_protection. A
@@ -238,8 +240,9 @@ spec:
                         nullable: true
                         properties:
                           scaleInAfter:
-                            description: 'Terraform: scale_in_after. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                            type: number
+                            description: 'Terraform: scale_in_after. At least -1.
+                              At most 3600. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                            type: integer
                         type: object
                       infrastructureRoleArn:
                         description: 'Terraform: infrastructure_role_arn. Required,
@@ -378,11 +381,13 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: max. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                   min:
-                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: min. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                 type: object
                               acceleratorManufacturers:
                                 description: 'Terraform: accelerator_manufacturers.
@@ -423,11 +428,13 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: max. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                   min:
-                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: min. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                 type: object
                               acceleratorTypes:
                                 description: 'Terraform: accelerator_types. Allowed
@@ -459,11 +466,13 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: max. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                   min:
-                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: min. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                 type: object
                               burstablePerformance:
                                 description: 'Terraform: burstable_performance. Allowed
@@ -517,18 +526,20 @@ spec:
                                 type: array
                               maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
                                 description: 'Terraform: max_spot_price_as_percentage_of_optimal_on_demand_price.
-                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                type: number
+                                  At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                type: integer
                               memoryGibPerVcpu:
                                 description: 'Terraform: memory_gib_per_vcpu. See
                                   https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    description: 'Terraform: max. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    description: 'Terraform: min. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               memoryMib:
@@ -536,11 +547,13 @@ spec:
                                   https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: max. At least 1. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                   min:
-                                    description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: min. Required. At least
+                                      1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                 type: object
                               networkBandwidthGbps:
                                 description: 'Terraform: network_bandwidth_gbps. See
@@ -548,10 +561,12 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    description: 'Terraform: max. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    description: 'Terraform: min. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               networkInterfaceCount:
@@ -560,34 +575,38 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: max. At least 1. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                   min:
-                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: min. At least 1. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                 type: object
                               onDemandMaxPricePercentageOverLowestPrice:
                                 description: 'Terraform: on_demand_max_price_percentage_over_lowest_price.
-                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                type: number
+                                  At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                type: integer
                               requireHibernateSupport:
                                 description: 'Terraform: require_hibernate_support.
                                   See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 type: boolean
                               spotMaxPricePercentageOverLowestPrice:
                                 description: 'Terraform: spot_max_price_percentage_over_lowest_price.
-                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                type: number
+                                  At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                type: integer
                               totalLocalStorageGb:
                                 description: 'Terraform: total_local_storage_gb. See
                                   https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 nullable: true
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    description: 'Terraform: max. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                   min:
-                                    description: 'Terraform: min. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    description: 'Terraform: min. At least 0. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                     type: number
                                 type: object
                               vcpuCount:
@@ -595,11 +614,13 @@ spec:
                                   https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 properties:
                                   max:
-                                    description: 'Terraform: max. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: max. At least 1. See
+                                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                   min:
-                                    description: 'Terraform: min. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                    type: number
+                                    description: 'Terraform: min. Required. At least
+                                      1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                    type: integer
                                 type: object
                             type: object
                           monitoring:
@@ -743,8 +764,8 @@ spec:
                             properties:
                               storageSizeGib:
                                 description: 'Terraform: storage_size_gib. Required.
-                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
-                                type: number
+                                  At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                type: integer
                             type: object
                         type: object
                       propagateTags:
@@ -838,18 +859,18 @@ spec:
                         nullable: true
                         properties:
                           instanceWarmupPeriod:
-                            type: number
+                            type: integer
                           maximumScalingStepSize:
-                            type: number
+                            type: integer
                           minimumScalingStepSize:
-                            type: number
+                            type: integer
                           status:
                             enum:
                             - DISABLED
                             - ENABLED
                             type: string
                           targetCapacity:
-                            type: number
+                            type: integer
                         type: object
                       managedTerminationProtection:
                         enum:
@@ -914,7 +935,7 @@ spec:
                         nullable: true
                         properties:
                           scaleInAfter:
-                            type: number
+                            type: integer
                         type: object
                       infrastructureRoleArn:
                         type: string
@@ -1031,9 +1052,9 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    type: number
+                                    type: integer
                                   min:
-                                    type: number
+                                    type: integer
                                 type: object
                               acceleratorManufacturers:
                                 items:
@@ -1066,9 +1087,9 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    type: number
+                                    type: integer
                                   min:
-                                    type: number
+                                    type: integer
                                 type: object
                               acceleratorTypes:
                                 items:
@@ -1092,9 +1113,9 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    type: number
+                                    type: integer
                                   min:
-                                    type: number
+                                    type: integer
                                 type: object
                               burstablePerformance:
                                 enum:
@@ -1135,7 +1156,7 @@ spec:
                                   type: string
                                 type: array
                               maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
-                                type: number
+                                type: integer
                               memoryGibPerVcpu:
                                 nullable: true
                                 properties:
@@ -1147,9 +1168,9 @@ spec:
                               memoryMib:
                                 properties:
                                   max:
-                                    type: number
+                                    type: integer
                                   min:
-                                    type: number
+                                    type: integer
                                 type: object
                               networkBandwidthGbps:
                                 nullable: true
@@ -1163,16 +1184,16 @@ spec:
                                 nullable: true
                                 properties:
                                   max:
-                                    type: number
+                                    type: integer
                                   min:
-                                    type: number
+                                    type: integer
                                 type: object
                               onDemandMaxPricePercentageOverLowestPrice:
-                                type: number
+                                type: integer
                               requireHibernateSupport:
                                 type: boolean
                               spotMaxPricePercentageOverLowestPrice:
-                                type: number
+                                type: integer
                               totalLocalStorageGb:
                                 nullable: true
                                 properties:
@@ -1184,9 +1205,9 @@ spec:
                               vcpuCount:
                                 properties:
                                   max:
-                                    type: number
+                                    type: integer
                                   min:
-                                    type: number
+                                    type: integer
                                 type: object
                             type: object
                           monitoring:
@@ -1309,7 +1330,7 @@ spec:
                             nullable: true
                             properties:
                               storageSizeGib:
-                                type: number
+                                type: integer
                             type: object
                         type: object
                       propagateTags:

@@ -128,9 +128,10 @@ spec:
                         type: object
                     type: object
                   clusterName:
-                    description: 'Terraform: cluster_name. Required, and awaited while
-                      it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (ecs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
+                    description: 'Terraform: cluster_name. A change replaces the resource.
+                      Required, and awaited while it is missing. clusterNameRef or
+                      clusterNameSelector can take it from the name of Cluster (ecs.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -190,8 +191,9 @@ spec:
                     items:
                       properties:
                         base:
-                          description: 'Terraform: base. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
-                          type: number
+                          description: 'Terraform: base. At least 0. At most 100000.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
+                          type: integer
                         capacityProvider:
                           description: 'Terraform: capacity_provider. Required, and
                             awaited while it is missing. capacityProviderRef or capacityProviderSelector
@@ -251,14 +253,16 @@ spec:
                               type: object
                           type: object
                         weight:
-                          description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
-                          type: number
+                          description: 'Terraform: weight. At least 0. At most 1000.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
+                          type: integer
                       type: object
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers'
                     type: string
                 type: object
               initProvider:
@@ -374,7 +378,7 @@ spec:
                     items:
                       properties:
                         base:
-                          type: number
+                          type: integer
                         capacityProvider:
                           type: string
                         capacityProviderRef:
@@ -426,7 +430,7 @@ spec:
                               type: object
                           type: object
                         weight:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   region:

@@ -290,8 +290,8 @@ spec:
                                 type: string
                             type: object
                           logging:
-                            description: 'Terraform: logging. Allowed values: DEFAULT,
-                              NONE, OVERRIDE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
+                            description: 'Terraform: logging. Defaults to DEFAULT.
+                              Allowed values: DEFAULT, NONE, OVERRIDE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                             enum:
                             - DEFAULT
                             - NONE
@@ -422,12 +422,13 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'
                     type: string
                   serviceConnectDefaults:
                     description: 'Terraform: service_connect_defaults. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster'

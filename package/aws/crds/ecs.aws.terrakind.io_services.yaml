@@ -409,8 +409,9 @@ spec:
                     items:
                       properties:
                         base:
-                          description: 'Terraform: base. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                          type: number
+                          description: 'Terraform: base. At least 0. At most 100000.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                          type: integer
                         capacityProvider:
                           description: 'Terraform: capacity_provider. Required, and
                             awaited while it is missing. capacityProviderRef or capacityProviderSelector
@@ -470,14 +471,15 @@ spec:
                               type: object
                           type: object
                         weight:
-                          description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                          type: number
+                          description: 'Terraform: weight. At least 0. At most 1000.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                          type: integer
                       type: object
                     type: array
                   cluster:
-                    description: 'Terraform: cluster. clusterRef or clusterSelector
-                      can take it from the arn of Cluster (ecs.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    description: 'Terraform: cluster. A change replaces the resource.
+                      clusterRef or clusterSelector can take it from the arn of Cluster
+                      (ecs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   clusterRef:
                     description: 'Names what supplies cluster: the arn of Cluster
@@ -558,7 +560,8 @@ spec:
                               See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                           canaryPercent:
-                            description: 'Terraform: canary_percent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                            description: 'Terraform: canary_percent. At least 0.1.
+                              At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                         type: object
                       lifecycleHook:
@@ -713,7 +716,8 @@ spec:
                               https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
                           stepPercent:
-                            description: 'Terraform: step_percent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                            description: 'Terraform: step_percent. At least 3. At
+                              most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: number
                         type: object
                       strategy:
@@ -731,8 +735,8 @@ spec:
                     nullable: true
                     properties:
                       type:
-                        description: 'Terraform: type. Allowed values: CODE_DEPLOY,
-                          ECS, EXTERNAL. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                        description: 'Terraform: type. Defaults to ECS. Allowed values:
+                          CODE_DEPLOY, ECS, EXTERNAL. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         enum:
                         - CODE_DEPLOY
                         - ECS
@@ -740,20 +744,23 @@ spec:
                         type: string
                     type: object
                   deploymentMaximumPercent:
-                    description: 'Terraform: deployment_maximum_percent. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                    type: number
+                    description: 'Terraform: deployment_maximum_percent. Defaults
+                      to 200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    type: integer
                   deploymentMinimumHealthyPercent:
-                    description: 'Terraform: deployment_minimum_healthy_percent. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                    type: number
+                    description: 'Terraform: deployment_minimum_healthy_percent. Defaults
+                      to 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    type: integer
                   desiredCount:
                     description: 'Terraform: desired_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                    type: number
+                    type: integer
                   enableEcsManagedTags:
-                    description: 'Terraform: enable_ecs_managed_tags. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    description: 'Terraform: enable_ecs_managed_tags. Defaults to
+                      false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   enableExecuteCommand:
-                    description: 'Terraform: enable_execute_command. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    description: 'Terraform: enable_execute_command. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   forceDelete:
                     description: 'Terraform: force_delete. Only steers a delete, which
@@ -763,13 +770,13 @@ spec:
                     description: 'Terraform: force_new_deployment. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                   healthCheckGracePeriodSeconds:
-                    description: 'Terraform: health_check_grace_period_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                    type: number
+                    description: 'Terraform: health_check_grace_period_seconds. At
+                      least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    type: integer
                   iamRole:
-                    description: 'Terraform: iam_role. iamRoleRef or iamRoleSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    description: 'Terraform: iam_role. A change replaces the resource.
+                      iamRoleRef or iamRoleSelector can take it from the arn of Role
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   iamRoleRef:
                     description: 'Names what supplies iamRole: the arn of Role (iam.aws.terrakind.io).'
@@ -823,8 +830,9 @@ spec:
                         type: object
                     type: object
                   launchType:
-                    description: 'Terraform: launch_type. Allowed values: EC2, EXTERNAL,
-                      FARGATE, MANAGED_INSTANCES. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    description: 'Terraform: launch_type. A change replaces the resource.
+                      Allowed values: EC2, EXTERNAL, FARGATE, MANAGED_INSTANCES. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     enum:
                     - EC2
                     - EXTERNAL
@@ -968,8 +976,9 @@ spec:
                           description: 'Terraform: container_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
                         containerPort:
-                          description: 'Terraform: container_port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                          type: number
+                          description: 'Terraform: container_port. Required. At least
+                            0. At most 65536. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                          type: integer
                         elbName:
                           description: 'Terraform: elb_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                           type: string
@@ -1034,14 +1043,15 @@ spec:
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   networkConfiguration:
                     description: 'Terraform: network_configuration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     nullable: true
                     properties:
                       assignPublicIp:
-                        description: 'Terraform: assign_public_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                        description: 'Terraform: assign_public_ip. Defaults to false.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: boolean
                       securityGroupRefs:
                         description: 'Names what supplies securityGroups: the id of
@@ -1215,11 +1225,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: string
                   schedulingStrategy:
-                    description: 'Terraform: scheduling_strategy. Allowed values:
-                      DAEMON, REPLICA. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    description: 'Terraform: scheduling_strategy. Defaults to REPLICA.
+                      A change replaces the resource. Allowed values: DAEMON, REPLICA.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     enum:
                     - DAEMON
                     - REPLICA
@@ -1304,8 +1316,9 @@ spec:
                                   description: 'Terraform: dns_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                                   type: string
                                 port:
-                                  description: 'Terraform: port. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                                  type: number
+                                  description: 'Terraform: port. Required. At least
+                                    0. At most 65535. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                                  type: integer
                                 testTrafficRules:
                                   description: 'Terraform: test_traffic_rules. See
                                     https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
@@ -1336,9 +1349,9 @@ spec:
                               description: 'Terraform: discovery_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
                             ingressPortOverride:
-                              description: 'Terraform: ingress_port_override. See
-                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                              type: number
+                              description: 'Terraform: ingress_port_override. At least
+                                0. At most 65535. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                              type: integer
                             portName:
                               description: 'Terraform: port_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                               type: string
@@ -1347,13 +1360,13 @@ spec:
                               nullable: true
                               properties:
                                 idleTimeoutSeconds:
-                                  description: 'Terraform: idle_timeout_seconds. See
-                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                                  type: number
+                                  description: 'Terraform: idle_timeout_seconds. At
+                                    least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                                  type: integer
                                 perRequestTimeoutSeconds:
                                   description: 'Terraform: per_request_timeout_seconds.
-                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                                  type: number
+                                    At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                                  type: integer
                               type: object
                             tls:
                               description: 'Terraform: tls. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
@@ -1494,11 +1507,13 @@ spec:
                         description: 'Terraform: container_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
                       containerPort:
-                        description: 'Terraform: container_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                        type: number
+                        description: 'Terraform: container_port. At least 0. At most
+                          65536. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                        type: integer
                       port:
-                        description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                        type: number
+                        description: 'Terraform: port. At least 0. At most 65536.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                        type: integer
                       registryArn:
                         description: 'Terraform: registry_arn. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         type: string
@@ -1598,11 +1613,12 @@ spec:
                           https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         properties:
                           encrypted:
-                            description: 'Terraform: encrypted. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                            description: 'Terraform: encrypted. Defaults to true.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: boolean
                           fileSystemType:
-                            description: 'Terraform: file_system_type. Allowed values:
-                              ext3, ext4, ntfs, xfs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                            description: 'Terraform: file_system_type. Defaults to
+                              xfs. Allowed values: ext3, ext4, ntfs, xfs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             enum:
                             - ext3
                             - ext4
@@ -1611,7 +1627,7 @@ spec:
                             type: string
                           iops:
                             description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                            type: number
+                            type: integer
                           kmsKeyId:
                             description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
                               can take it from the arn of Key (kms.aws.terrakind.io).
@@ -1729,7 +1745,7 @@ spec:
                             type: object
                           sizeInGb:
                             description: 'Terraform: size_in_gb. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                            type: number
+                            type: integer
                           snapshotId:
                             description: 'Terraform: snapshot_id. snapshotIdRef or
                               snapshotIdSelector can take it from the id of EBSSnapshot
@@ -1814,12 +1830,13 @@ spec:
                               type: object
                             type: array
                           throughput:
-                            description: 'Terraform: throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                            type: number
+                            description: 'Terraform: throughput. At least 0. At most
+                              1000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                            type: integer
                           volumeInitializationRate:
                             description: 'Terraform: volume_initialization_rate. See
                               https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
-                            type: number
+                            type: integer
                           volumeType:
                             description: 'Terraform: volume_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                             type: string
@@ -1954,7 +1971,8 @@ spec:
                       type: object
                     type: array
                   waitForSteadyState:
-                    description: 'Terraform: wait_for_steady_state. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                    description: 'Terraform: wait_for_steady_state. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                     type: boolean
                 type: object
               initProvider:
@@ -2033,7 +2051,7 @@ spec:
                     items:
                       properties:
                         base:
-                          type: number
+                          type: integer
                         capacityProvider:
                           type: string
                         capacityProviderRef:
@@ -2085,7 +2103,7 @@ spec:
                               type: object
                           type: object
                         weight:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   cluster:
@@ -2306,11 +2324,11 @@ spec:
                         type: string
                     type: object
                   deploymentMaximumPercent:
-                    type: number
+                    type: integer
                   deploymentMinimumHealthyPercent:
-                    type: number
+                    type: integer
                   desiredCount:
-                    type: number
+                    type: integer
                   enableEcsManagedTags:
                     type: boolean
                   enableExecuteCommand:
@@ -2320,7 +2338,7 @@ spec:
                   forceNewDeployment:
                     type: boolean
                   healthCheckGracePeriodSeconds:
-                    type: number
+                    type: integer
                   iamRole:
                     type: string
                   iamRoleRef:
@@ -2492,7 +2510,7 @@ spec:
                         containerName:
                           type: string
                         containerPort:
-                          type: number
+                          type: integer
                         elbName:
                           type: string
                         targetGroupArn:
@@ -2764,7 +2782,7 @@ spec:
                                 dnsName:
                                   type: string
                                 port:
-                                  type: number
+                                  type: integer
                                 testTrafficRules:
                                   items:
                                     properties:
@@ -2785,16 +2803,16 @@ spec:
                             discoveryName:
                               type: string
                             ingressPortOverride:
-                              type: number
+                              type: integer
                             portName:
                               type: string
                             timeout:
                               nullable: true
                               properties:
                                 idleTimeoutSeconds:
-                                  type: number
+                                  type: integer
                                 perRequestTimeoutSeconds:
-                                  type: number
+                                  type: integer
                               type: object
                             tls:
                               nullable: true
@@ -2914,9 +2932,9 @@ spec:
                       containerName:
                         type: string
                       containerPort:
-                        type: number
+                        type: integer
                       port:
-                        type: number
+                        type: integer
                       registryArn:
                         type: string
                     type: object
@@ -3007,7 +3025,7 @@ spec:
                             - xfs
                             type: string
                           iops:
-                            type: number
+                            type: integer
                           kmsKeyId:
                             type: string
                           kmsKeyIdRef:
@@ -3109,7 +3127,7 @@ spec:
                                 type: object
                             type: object
                           sizeInGb:
-                            type: number
+                            type: integer
                           snapshotId:
                             type: string
                           snapshotIdRef:
@@ -3181,9 +3199,9 @@ spec:
                               type: object
                             type: array
                           throughput:
-                            type: number
+                            type: integer
                           volumeInitializationRate:
-                            type: number
+                            type: integer
                           volumeType:
                             type: string
                         type: object

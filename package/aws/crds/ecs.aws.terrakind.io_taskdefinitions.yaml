@@ -133,28 +133,32 @@ spec:
                 nullable: true
                 properties:
                   containerDefinitions:
-                    description: 'Terraform: container_definitions. Required. It may
-                      hold a secret, so the status and plans never show its value.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: container_definitions. Required. A change
+                      replaces the resource. It may hold a secret, so the status and
+                      plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   cpu:
-                    description: 'Terraform: cpu. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: cpu. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   enableFaultInjection:
-                    description: 'Terraform: enable_fault_injection. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: enable_fault_injection. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: boolean
                   ephemeralStorage:
                     description: 'Terraform: ephemeral_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     nullable: true
                     properties:
                       sizeInGib:
-                        description: 'Terraform: size_in_gib. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
-                        type: number
+                        description: 'Terraform: size_in_gib. Required. A change replaces
+                          the resource. At least 21. At most 200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                        type: integer
                     type: object
                   executionRoleArn:
-                    description: 'Terraform: execution_role_arn. executionRoleArnRef
-                      or executionRoleArnSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: execution_role_arn. A change replaces
+                      the resource. executionRoleArnRef or executionRoleArnSelector
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   executionRoleArnRef:
                     description: 'Names what supplies executionRoleArn: the arn of
@@ -210,22 +214,23 @@ spec:
                     type: object
                   family:
                     description: 'Terraform: family. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   ipcMode:
-                    description: 'Terraform: ipc_mode. Allowed values: host, none,
-                      task. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: ipc_mode. A change replaces the resource.
+                      Allowed values: host, none, task. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     enum:
                     - host
                     - none
                     - task
                     type: string
                   memory:
-                    description: 'Terraform: memory. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: memory. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   networkMode:
-                    description: 'Terraform: network_mode. Allowed values: awsvpc,
-                      bridge, host, none. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: network_mode. A change replaces the resource.
+                      Allowed values: awsvpc, bridge, host, none. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     enum:
                     - awsvpc
                     - bridge
@@ -233,14 +238,15 @@ spec:
                     - none
                     type: string
                   pidMode:
-                    description: 'Terraform: pid_mode. Allowed values: host, task.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: pid_mode. A change replaces the resource.
+                      Allowed values: host, task. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     enum:
                     - host
                     - task
                     type: string
                   placementConstraints:
-                    description: 'Terraform: placement_constraints. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: placement_constraints. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     items:
                       properties:
                         expression:
@@ -260,17 +266,19 @@ spec:
                     nullable: true
                     properties:
                       containerName:
-                        description: 'Terraform: container_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                        description: 'Terraform: container_name. Required. A change
+                          replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         type: string
                       properties:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: properties. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                        description: 'Terraform: properties. A change replaces the
+                          resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         nullable: true
                         type: object
                       type:
-                        description: 'Terraform: type. Allowed values: APPMESH. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                        description: 'Terraform: type. Defaults to APPMESH. Allowed
+                          values: APPMESH. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         enum:
                         - APPMESH
                         type: string
@@ -278,11 +286,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   requiresCompatibilities:
-                    description: 'Terraform: requires_compatibilities. Allowed values:
-                      EC2, EXTERNAL, FARGATE, MANAGED_INSTANCES. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: requires_compatibilities. A change replaces
+                      the resource. Allowed values: EC2, EXTERNAL, FARGATE, MANAGED_INSTANCES.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     items:
                       enum:
                       - EC2
@@ -296,18 +306,19 @@ spec:
                     nullable: true
                     properties:
                       cpuArchitecture:
-                        description: 'Terraform: cpu_architecture. Allowed values:
-                          ARM64, X86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                        description: 'Terraform: cpu_architecture. A change replaces
+                          the resource. Allowed values: ARM64, X86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         enum:
                         - ARM64
                         - X86_64
                         type: string
                       operatingSystemFamily:
-                        description: 'Terraform: operating_system_family. Allowed
-                          values: LINUX, WINDOWS_SERVER_2004_CORE, WINDOWS_SERVER_2016_FULL,
-                          WINDOWS_SERVER_2019_CORE, WINDOWS_SERVER_2019_FULL, WINDOWS_SERVER_2022_CORE,
-                          WINDOWS_SERVER_2022_FULL, WINDOWS_SERVER_2025_CORE, WINDOWS_SERVER_2025_FULL,
-                          WINDOWS_SERVER_20H2_CORE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                        description: 'Terraform: operating_system_family. A change
+                          replaces the resource. Allowed values: LINUX, WINDOWS_SERVER_2004_CORE,
+                          WINDOWS_SERVER_2016_FULL, WINDOWS_SERVER_2019_CORE, WINDOWS_SERVER_2019_FULL,
+                          WINDOWS_SERVER_2022_CORE, WINDOWS_SERVER_2022_FULL, WINDOWS_SERVER_2025_CORE,
+                          WINDOWS_SERVER_2025_FULL, WINDOWS_SERVER_20H2_CORE. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                         enum:
                         - LINUX
                         - WINDOWS_SERVER_2004_CORE
@@ -322,8 +333,9 @@ spec:
                         type: string
                     type: object
                   skipDestroy:
-                    description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: skip_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: boolean
                   tags:
                     additionalProperties:
@@ -332,9 +344,9 @@ spec:
                     nullable: true
                     type: object
                   taskRoleArn:
-                    description: 'Terraform: task_role_arn. taskRoleArnRef or taskRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: task_role_arn. A change replaces the
+                      resource. taskRoleArnRef or taskRoleArnSelector can take it
+                      from the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: string
                   taskRoleArnRef:
                     description: 'Names what supplies taskRoleArn: the arn of Role
@@ -389,10 +401,12 @@ spec:
                         type: object
                     type: object
                   trackLatest:
-                    description: 'Terraform: track_latest. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: track_latest. Defaults to false. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     type: boolean
                   volume:
-                    description: 'Terraform: volume. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                    description: 'Terraform: volume. A change can replace the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                     items:
                       properties:
                         configureAtLaunch:
@@ -404,7 +418,8 @@ spec:
                           nullable: true
                           properties:
                             autoprovision:
-                              description: 'Terraform: autoprovision. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                              description: 'Terraform: autoprovision. Defaults to
+                                false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: boolean
                             driver:
                               description: 'Terraform: driver. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
@@ -455,7 +470,8 @@ spec:
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             rootDirectory:
-                              description: 'Terraform: root_directory. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                              description: 'Terraform: root_directory. Defaults to
+                                /. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             transitEncryption:
                               description: 'Terraform: transit_encryption. A protection:
@@ -468,7 +484,7 @@ spec:
                             transitEncryptionPort:
                               description: 'Terraform: transit_encryption_port. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
-                              type: number
+                              type: integer
                           type: object
                         fsxWindowsFileServerVolumeConfiguration:
                           description: 'Terraform: fsx_windows_file_server_volume_configuration.
@@ -515,12 +531,13 @@ spec:
                                 See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             rootDirectory:
-                              description: 'Terraform: root_directory. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                              description: 'Terraform: root_directory. Defaults to
+                                /. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             transitEncryptionPort:
                               description: 'Terraform: transit_encryption_port. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
-                              type: number
+                              type: integer
                           type: object
                       type: object
                     type: array
@@ -540,7 +557,7 @@ spec:
                     nullable: true
                     properties:
                       sizeInGib:
-                        type: number
+                        type: integer
                     type: object
                   executionRoleArn:
                     type: string
@@ -785,7 +802,7 @@ spec:
                               - ENABLED
                               type: string
                             transitEncryptionPort:
-                              type: number
+                              type: integer
                           type: object
                         fsxWindowsFileServerVolumeConfiguration:
                           nullable: true
@@ -816,7 +833,7 @@ spec:
                             rootDirectory:
                               type: string
                             transitEncryptionPort:
-                              type: number
+                              type: integer
                           type: object
                       type: object
                     type: array

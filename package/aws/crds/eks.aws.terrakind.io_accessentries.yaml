@@ -67,9 +67,10 @@ spec:
                 nullable: true
                 properties:
                   clusterName:
-                    description: 'Terraform: cluster_name. Required, and awaited while
-                      it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
+                    description: 'Terraform: cluster_name. A change replaces the resource.
+                      Required, and awaited while it is missing. clusterNameRef or
+                      clusterNameSelector can take it from the name of Cluster (eks.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -129,10 +130,10 @@ spec:
                       type: string
                     type: array
                   principalArn:
-                    description: 'Terraform: principal_arn. Required, and awaited
-                      while it is missing. principalArnRef or principalArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io) or the
-                      arn of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
+                    description: 'Terraform: principal_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. principalArnRef
+                      or principalArnSelector can take it from the arn of Role (iam.aws.terrakind.io)
+                      or the arn of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     type: string
                   principalArnRef:
                     description: 'Names what supplies principalArn: the arn of Role
@@ -201,7 +202,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     type: string
                   tags:
                     additionalProperties:
@@ -221,8 +223,9 @@ spec:
                         type: string
                     type: object
                   type:
-                    description: 'Terraform: type. Allowed values: EC2, EC2_LINUX,
-                      EC2_WINDOWS, FARGATE_LINUX, HYBRID_LINUX, STANDARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
+                    description: 'Terraform: type. Defaults to STANDARD. A change
+                      replaces the resource. Allowed values: EC2, EC2_LINUX, EC2_WINDOWS,
+                      FARGATE_LINUX, HYBRID_LINUX, STANDARD. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry'
                     enum:
                     - EC2
                     - EC2_LINUX

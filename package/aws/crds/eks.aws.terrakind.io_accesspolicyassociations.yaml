@@ -71,18 +71,21 @@ spec:
                     description: 'Terraform: access_scope. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
                     properties:
                       namespaces:
-                        description: 'Terraform: namespaces. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
+                        description: 'Terraform: namespaces. A change replaces the
+                          resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
                         items:
                           type: string
                         type: array
                       type:
-                        description: 'Terraform: type. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
+                        description: 'Terraform: type. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
                         type: string
                     type: object
                   clusterName:
-                    description: 'Terraform: cluster_name. Required, and awaited while
-                      it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
+                    description: 'Terraform: cluster_name. A change replaces the resource.
+                      Required, and awaited while it is missing. clusterNameRef or
+                      clusterNameSelector can take it from the name of Cluster (eks.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -137,13 +140,14 @@ spec:
                         type: object
                     type: object
                   policyArn:
-                    description: 'Terraform: policy_arn. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
+                    description: 'Terraform: policy_arn. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
                     type: string
                   principalArn:
-                    description: 'Terraform: principal_arn. Required, and awaited
-                      while it is missing. principalArnRef or principalArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io) or the
-                      arn of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
+                    description: 'Terraform: principal_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. principalArnRef
+                      or principalArnSelector can take it from the arn of Role (iam.aws.terrakind.io)
+                      or the arn of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
                     type: string
                   principalArnRef:
                     description: 'Names what supplies principalArn: the arn of Role
@@ -212,7 +216,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'
                     type: string
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association'

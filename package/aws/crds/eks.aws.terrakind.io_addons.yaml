@@ -93,15 +93,17 @@ spec:
                 properties:
                   addonName:
                     description: 'Terraform: addon_name. Defaults to the external
-                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
+                      name, then to metadata.name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   addonVersion:
                     description: 'Terraform: addon_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   clusterName:
-                    description: 'Terraform: cluster_name. Required, and awaited while
-                      it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
+                    description: 'Terraform: cluster_name. A change replaces the resource.
+                      Required, and awaited while it is missing. clusterNameRef or
+                      clusterNameSelector can take it from the name of Cluster (eks.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -164,7 +166,8 @@ spec:
                     nullable: true
                     properties:
                       namespace:
-                        description: 'Terraform: namespace. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
+                        description: 'Terraform: namespace. A change replaces the
+                          resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                         type: string
                     type: object
                   podIdentityAssociation:
@@ -242,7 +245,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon'
                     type: string
                   resolveConflictsOnCreate:
                     description: 'Terraform: resolve_conflicts_on_create. Allowed

@@ -83,11 +83,12 @@ spec:
                         type: string
                       bootstrapClusterCreatorAdminPermissions:
                         description: 'Terraform: bootstrap_cluster_creator_admin_permissions.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                          A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                     type: object
                   bootstrapSelfManagedAddons:
-                    description: 'Terraform: bootstrap_self_managed_addons. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                    description: 'Terraform: bootstrap_self_managed_addons. Defaults
+                      to true. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: boolean
                   computeConfig:
                     description: 'Terraform: compute_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
@@ -106,9 +107,10 @@ spec:
                           type: string
                         type: array
                       nodeRoleArn:
-                        description: 'Terraform: node_role_arn. nodeRoleArnRef or
-                          nodeRoleArnSelector can take it from the arn of Role (iam.aws.terrakind.io).
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                        description: 'Terraform: node_role_arn. A change can replace
+                          the resource. nodeRoleArnRef or nodeRoleArnSelector can
+                          take it from the arn of Role (iam.aws.terrakind.io). See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                       nodeRoleArnRef:
                         description: 'Names what supplies nodeRoleArn: the arn of
@@ -288,19 +290,20 @@ spec:
                             type: boolean
                         type: object
                       ipFamily:
-                        description: 'Terraform: ip_family. Allowed values: ipv4,
-                          ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                        description: 'Terraform: ip_family. A change replaces the
+                          resource. Allowed values: ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         enum:
                         - ipv4
                         - ipv6
                         type: string
                       serviceIpv4Cidr:
-                        description: 'Terraform: service_ipv4_cidr. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                        description: 'Terraform: service_ipv4_cidr. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: string
                   outpostConfig:
                     description: 'Terraform: outpost_config. Conflicts with encryptionConfig,
@@ -309,14 +312,15 @@ spec:
                     properties:
                       controlPlaneInstanceType:
                         description: 'Terraform: control_plane_instance_type. Required.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                          A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: string
                       controlPlanePlacement:
                         description: 'Terraform: control_plane_placement. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         nullable: true
                         properties:
                           groupName:
-                            description: 'Terraform: group_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                            description: 'Terraform: group_name. Required. A change
+                              replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                             type: string
                         type: object
                       outpostArns:
@@ -328,7 +332,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: string
                   remoteNetworkConfig:
                     description: 'Terraform: remote_network_config. Conflicts with
@@ -357,9 +362,10 @@ spec:
                         type: object
                     type: object
                   roleArn:
-                    description: 'Terraform: role_arn. Required, and awaited while
-                      it is missing. roleArnRef or roleArnSelector can take it from
-                      the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                    description: 'Terraform: role_arn. A change replaces the resource.
+                      Required, and awaited while it is missing. roleArnRef or roleArnSelector
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     type: string
                   roleArnRef:
                     description: 'Names what supplies roleArn: the arn of Role (iam.aws.terrakind.io).'
@@ -464,12 +470,13 @@ spec:
                     description: 'Terraform: vpc_config. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                     properties:
                       endpointPrivateAccess:
-                        description: 'Terraform: endpoint_private_access. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                        description: 'Terraform: endpoint_private_access. Defaults
+                          to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                       endpointPublicAccess:
-                        description: 'Terraform: endpoint_public_access. A protection:
-                          while the cloud has false, leaving it out keeps that. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                        description: 'Terraform: endpoint_public_access. Defaults
+                          to true. A protection: while the cloud has false, leaving
+                          it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         type: boolean
                       publicAccessCidrs:
                         description: 'Terraform: public_access_cidrs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'

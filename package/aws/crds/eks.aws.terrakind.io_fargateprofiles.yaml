@@ -92,9 +92,10 @@ spec:
                 nullable: true
                 properties:
                   clusterName:
-                    description: 'Terraform: cluster_name. Required, and awaited while
-                      it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
+                    description: 'Terraform: cluster_name. A change replaces the resource.
+                      Required, and awaited while it is missing. clusterNameRef or
+                      clusterNameSelector can take it from the name of Cluster (eks.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -150,13 +151,14 @@ spec:
                     type: object
                   fargateProfileName:
                     description: 'Terraform: fargate_profile_name. Defaults to the
-                      external name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
+                      external name, then to metadata.name. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   podExecutionRoleArn:
-                    description: 'Terraform: pod_execution_role_arn. Required, and
-                      awaited while it is missing. podExecutionRoleArnRef or podExecutionRoleArnSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
+                    description: 'Terraform: pod_execution_role_arn. A change replaces
+                      the resource. Required, and awaited while it is missing. podExecutionRoleArnRef
+                      or podExecutionRoleArnSelector can take it from the arn of Role
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   podExecutionRoleArnRef:
                     description: 'Names what supplies podExecutionRoleArn: the arn
@@ -213,10 +215,12 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     type: string
                   selector:
-                    description: 'Terraform: selector. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
+                    description: 'Terraform: selector. Required. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     items:
                       properties:
                         labels:
@@ -285,9 +289,9 @@ spec:
                         type: object
                     type: object
                   subnetIds:
-                    description: 'Terraform: subnet_ids. subnetIdRefs or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
+                    description: 'Terraform: subnet_ids. A change replaces the resource.
+                      subnetIdRefs or subnetIdSelector can take it from the id of
+                      Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     items:
                       type: string
                     type: array

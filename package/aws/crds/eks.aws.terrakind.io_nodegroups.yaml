@@ -126,15 +126,15 @@ spec:
                 nullable: true
                 properties:
                   amiType:
-                    description: 'Terraform: ami_type. Allowed values: AL2023_ARM_64_NVIDIA,
-                      AL2023_ARM_64_STANDARD, AL2023_x86_64_NEURON, AL2023_x86_64_NVIDIA,
-                      AL2023_x86_64_STANDARD, AL2_ARM_64, AL2_x86_64, AL2_x86_64_GPU,
-                      BOTTLEROCKET_ARM_64, BOTTLEROCKET_ARM_64_FIPS, BOTTLEROCKET_ARM_64_NVIDIA,
-                      BOTTLEROCKET_ARM_64_NVIDIA_FIPS, BOTTLEROCKET_x86_64, BOTTLEROCKET_x86_64_FIPS,
-                      BOTTLEROCKET_x86_64_NVIDIA, BOTTLEROCKET_x86_64_NVIDIA_FIPS,
-                      CUSTOM, WINDOWS_CORE_2019_x86_64, WINDOWS_CORE_2022_x86_64,
-                      WINDOWS_CORE_2025_x86_64, WINDOWS_FULL_2019_x86_64, WINDOWS_FULL_2022_x86_64,
-                      WINDOWS_FULL_2025_x86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    description: 'Terraform: ami_type. A change replaces the resource.
+                      Allowed values: AL2023_ARM_64_NVIDIA, AL2023_ARM_64_STANDARD,
+                      AL2023_x86_64_NEURON, AL2023_x86_64_NVIDIA, AL2023_x86_64_STANDARD,
+                      AL2_ARM_64, AL2_x86_64, AL2_x86_64_GPU, BOTTLEROCKET_ARM_64,
+                      BOTTLEROCKET_ARM_64_FIPS, BOTTLEROCKET_ARM_64_NVIDIA, BOTTLEROCKET_ARM_64_NVIDIA_FIPS,
+                      BOTTLEROCKET_x86_64, BOTTLEROCKET_x86_64_FIPS, BOTTLEROCKET_x86_64_NVIDIA,
+                      BOTTLEROCKET_x86_64_NVIDIA_FIPS, CUSTOM, WINDOWS_CORE_2019_x86_64,
+                      WINDOWS_CORE_2022_x86_64, WINDOWS_CORE_2025_x86_64, WINDOWS_FULL_2019_x86_64,
+                      WINDOWS_FULL_2022_x86_64, WINDOWS_FULL_2025_x86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     enum:
                     - AL2023_ARM_64_NVIDIA
                     - AL2023_ARM_64_STANDARD
@@ -161,17 +161,19 @@ spec:
                     - WINDOWS_FULL_2025_x86_64
                     type: string
                   capacityType:
-                    description: 'Terraform: capacity_type. Allowed values: CAPACITY_BLOCK,
-                      ON_DEMAND, SPOT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    description: 'Terraform: capacity_type. A change replaces the
+                      resource. Allowed values: CAPACITY_BLOCK, ON_DEMAND, SPOT. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     enum:
                     - CAPACITY_BLOCK
                     - ON_DEMAND
                     - SPOT
                     type: string
                   clusterName:
-                    description: 'Terraform: cluster_name. Required, and awaited while
-                      it is missing. clusterNameRef or clusterNameSelector can take
-                      it from the name of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    description: 'Terraform: cluster_name. A change replaces the resource.
+                      Required, and awaited while it is missing. clusterNameRef or
+                      clusterNameSelector can take it from the name of Cluster (eks.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   clusterNameRef:
                     description: 'Names what supplies clusterName: the name of Cluster
@@ -226,13 +228,15 @@ spec:
                         type: object
                     type: object
                   diskSize:
-                    description: 'Terraform: disk_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                    type: number
+                    description: 'Terraform: disk_size. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    type: integer
                   forceUpdateVersion:
                     description: 'Terraform: force_update_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: boolean
                   instanceTypes:
-                    description: 'Terraform: instance_types. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    description: 'Terraform: instance_types. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     items:
                       type: string
                     type: array
@@ -247,9 +251,9 @@ spec:
                     nullable: true
                     properties:
                       id:
-                        description: 'Terraform: id. idRef or idSelector can take
-                          it from the id of LaunchTemplate (ec2.aws.terrakind.io).
-                          Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        description: 'Terraform: id. A change replaces the resource.
+                          idRef or idSelector can take it from the id of LaunchTemplate
+                          (ec2.aws.terrakind.io). Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       idRef:
                         description: 'Names what supplies id: the id of LaunchTemplate
@@ -304,9 +308,9 @@ spec:
                             type: object
                         type: object
                       name:
-                        description: 'Terraform: name. nameRef or nameSelector can
-                          take it from the name of LaunchTemplate (ec2.aws.terrakind.io).
-                          Conflicts with id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        description: 'Terraform: name. A change replaces the resource.
+                          nameRef or nameSelector can take it from the name of LaunchTemplate
+                          (ec2.aws.terrakind.io). Conflicts with id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       nameRef:
                         description: 'Names what supplies name: the name of LaunchTemplate
@@ -366,37 +370,40 @@ spec:
                     type: object
                   nodeGroupName:
                     description: 'Terraform: node_group_name. Defaults to the external
-                      name, then to metadata.name. Conflicts with nodeGroupNamePrefix.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                      name, then to metadata.name. A change replaces the resource.
+                      Conflicts with nodeGroupNamePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   nodeGroupNamePrefix:
-                    description: 'Terraform: node_group_name_prefix. Conflicts with
-                      nodeGroupName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    description: 'Terraform: node_group_name_prefix. A change replaces
+                      the resource. Conflicts with nodeGroupName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   nodeRepairConfig:
                     description: 'Terraform: node_repair_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        description: 'Terraform: enabled. Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: boolean
                       maxParallelNodesRepairedCount:
                         description: 'Terraform: max_parallel_nodes_repaired_count.
-                          Conflicts with maxParallelNodesRepairedPercentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                          At least 1. Conflicts with maxParallelNodesRepairedPercentage.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       maxParallelNodesRepairedPercentage:
                         description: 'Terraform: max_parallel_nodes_repaired_percentage.
-                          Conflicts with maxParallelNodesRepairedCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                          At least 1. At most 100. Conflicts with maxParallelNodesRepairedCount.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       maxUnhealthyNodeThresholdCount:
                         description: 'Terraform: max_unhealthy_node_threshold_count.
-                          Conflicts with maxUnhealthyNodeThresholdPercentage. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                          At least 1. Conflicts with maxUnhealthyNodeThresholdPercentage.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       maxUnhealthyNodeThresholdPercentage:
                         description: 'Terraform: max_unhealthy_node_threshold_percentage.
-                          Conflicts with maxUnhealthyNodeThresholdCount. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                          At least 1. At most 100. Conflicts with maxUnhealthyNodeThresholdCount.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       nodeRepairConfigOverrides:
                         description: 'Terraform: node_repair_config_overrides. See
                           https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
@@ -404,8 +411,8 @@ spec:
                           properties:
                             minRepairWaitTimeMins:
                               description: 'Terraform: min_repair_wait_time_mins.
-                                Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                              type: number
+                                Required. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                              type: integer
                             nodeMonitoringCondition:
                               description: 'Terraform: node_monitoring_condition.
                                 Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
@@ -426,9 +433,10 @@ spec:
                         type: array
                     type: object
                   nodeRoleArn:
-                    description: 'Terraform: node_role_arn. Required, and awaited
-                      while it is missing. nodeRoleArnRef or nodeRoleArnSelector can
-                      take it from the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    description: 'Terraform: node_role_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. nodeRoleArnRef
+                      or nodeRoleArnSelector can take it from the arn of Role (iam.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   nodeRoleArnRef:
                     description: 'Names what supplies nodeRoleArn: the arn of Role
@@ -485,7 +493,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     type: string
                   releaseVersion:
                     description: 'Terraform: release_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
@@ -495,9 +504,10 @@ spec:
                     nullable: true
                     properties:
                       ec2SshKey:
-                        description: 'Terraform: ec2_ssh_key. ec2SshKeyRef or ec2SshKeySelector
-                          can take it from the keyName of KeyPair (ec2.aws.terrakind.io).
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        description: 'Terraform: ec2_ssh_key. A change replaces the
+                          resource. ec2SshKeyRef or ec2SshKeySelector can take it
+                          from the keyName of KeyPair (ec2.aws.terrakind.io). See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         type: string
                       ec2SshKeyRef:
                         description: 'Names what supplies ec2SshKey: the keyName of
@@ -606,9 +616,10 @@ spec:
                             type: object
                         type: object
                       sourceSecurityGroupIds:
-                        description: 'Terraform: source_security_group_ids. sourceSecurityGroupIdRefs
-                          or sourceSecurityGroupIdSelector can take it from the id
-                          of SecurityGroup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        description: 'Terraform: source_security_group_ids. A change
+                          replaces the resource. sourceSecurityGroupIdRefs or sourceSecurityGroupIdSelector
+                          can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         items:
                           type: string
                         type: array
@@ -617,14 +628,17 @@ spec:
                     description: 'Terraform: scaling_config. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     properties:
                       desiredSize:
-                        description: 'Terraform: desired_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                        description: 'Terraform: desired_size. Required. At least
+                          0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       maxSize:
-                        description: 'Terraform: max_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                        description: 'Terraform: max_size. Required. At least 1. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       minSize:
-                        description: 'Terraform: min_size. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                        description: 'Terraform: min_size. Required. At least 0. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                     type: object
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
@@ -681,9 +695,10 @@ spec:
                         type: object
                     type: object
                   subnetIds:
-                    description: 'Terraform: subnet_ids. Required, and awaited while
-                      it is missing. subnetIdRefs or subnetIdSelector can take it
-                      from the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                    description: 'Terraform: subnet_ids. A change replaces the resource.
+                      Required, and awaited while it is missing. subnetIdRefs or subnetIdSelector
+                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     items:
                       type: string
                     type: array
@@ -733,15 +748,16 @@ spec:
                     nullable: true
                     properties:
                       maxUnavailable:
-                        description: 'Terraform: max_unavailable. At least one of
-                          maxUnavailable, maxUnavailablePercentage is required. Conflicts
-                          with maxUnavailablePercentage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                        description: 'Terraform: max_unavailable. At least 1. At most
+                          100. At least one of maxUnavailable, maxUnavailablePercentage
+                          is required. Conflicts with maxUnavailablePercentage. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       maxUnavailablePercentage:
                         description: 'Terraform: max_unavailable_percentage. At least
-                          one of maxUnavailable, maxUnavailablePercentage is required.
-                          Conflicts with maxUnavailable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
-                        type: number
+                          1. At most 100. At least one of maxUnavailable, maxUnavailablePercentage
+                          is required. Conflicts with maxUnavailable. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                        type: integer
                       updateStrategy:
                         description: 'Terraform: update_strategy. Allowed values:
                           DEFAULT, MINIMAL. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
@@ -896,7 +912,7 @@ spec:
                         type: object
                     type: object
                   diskSize:
-                    type: number
+                    type: integer
                   forceUpdateVersion:
                     type: boolean
                   instanceTypes:
@@ -1024,18 +1040,18 @@ spec:
                       enabled:
                         type: boolean
                       maxParallelNodesRepairedCount:
-                        type: number
+                        type: integer
                       maxParallelNodesRepairedPercentage:
-                        type: number
+                        type: integer
                       maxUnhealthyNodeThresholdCount:
-                        type: number
+                        type: integer
                       maxUnhealthyNodeThresholdPercentage:
-                        type: number
+                        type: integer
                       nodeRepairConfigOverrides:
                         items:
                           properties:
                             minRepairWaitTimeMins:
-                              type: number
+                              type: integer
                             nodeMonitoringCondition:
                               type: string
                             nodeUnhealthyReason:
@@ -1214,11 +1230,11 @@ spec:
                   scalingConfig:
                     properties:
                       desiredSize:
-                        type: number
+                        type: integer
                       maxSize:
-                        type: number
+                        type: integer
                       minSize:
-                        type: number
+                        type: integer
                     type: object
                   subnetIdRefs:
                     items:
@@ -1309,9 +1325,9 @@ spec:
                     nullable: true
                     properties:
                       maxUnavailable:
-                        type: number
+                        type: integer
                       maxUnavailablePercentage:
-                        type: number
+                        type: integer
                       updateStrategy:
                         enum:
                         - DEFAULT

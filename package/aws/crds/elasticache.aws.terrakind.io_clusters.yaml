@@ -98,10 +98,12 @@ spec:
                     description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: boolean
                   autoMinorVersionUpgrade:
-                    description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: auto_minor_version_upgrade. Defaults
+                      to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   availabilityZone:
-                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: availability_zone. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   azMode:
                     description: 'Terraform: az_mode. Allowed values: cross-az, single-az.
@@ -112,12 +114,13 @@ spec:
                     type: string
                   clusterId:
                     description: 'Terraform: cluster_id. Defaults to the external
-                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                      name, then to metadata.name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   engine:
-                    description: 'Terraform: engine. Allowed values: memcached, redis.
-                      At least one of engine, replicationGroupId is required. Conflicts
-                      with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: engine. A change replaces the resource.
+                      Allowed values: memcached, redis. At least one of engine, replicationGroupId
+                      is required. Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - memcached
                     - redis
@@ -174,8 +177,8 @@ spec:
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   networkType:
-                    description: 'Terraform: network_type. Allowed values: dual_stack,
-                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: network_type. A change replaces the resource.
+                      Allowed values: dual_stack, ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - dual_stack
                     - ipv4
@@ -246,10 +249,10 @@ spec:
                   numCacheNodes:
                     description: 'Terraform: num_cache_nodes. Conflicts with replicationGroupId.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
-                    type: number
+                    type: integer
                   outpostMode:
-                    description: 'Terraform: outpost_mode. Allowed values: cross-outpost,
-                      single-outpost. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: outpost_mode. A change replaces the resource.
+                      Allowed values: cross-outpost, single-outpost. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     enum:
                     - cross-outpost
                     - single-outpost
@@ -313,30 +316,32 @@ spec:
                         type: object
                     type: object
                   port:
-                    description: 'Terraform: port. Conflicts with replicationGroupId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
-                    type: number
+                    description: 'Terraform: port. A change replaces the resource.
+                      Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    type: integer
                   preferredAvailabilityZones:
                     description: 'Terraform: preferred_availability_zones. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     items:
                       type: string
                     type: array
                   preferredOutpostArn:
-                    description: 'Terraform: preferred_outpost_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: preferred_outpost_arn. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   replicationGroupId:
-                    description: 'Terraform: replication_group_id. replicationGroupIdRef
-                      or replicationGroupIdSelector can take it from the replicationGroupId
-                      of ReplicationGroup (elasticache.aws.terrakind.io). At least
-                      one of engine, replicationGroupId is required. Conflicts with
-                      azMode, engine, engineVersion, maintenanceWindow, nodeType,
-                      notificationTopicArn, numCacheNodes, parameterGroupName, port,
-                      securityGroupIds, snapshotArns, snapshotName, snapshotRetentionLimit,
+                    description: 'Terraform: replication_group_id. A change replaces
+                      the resource. replicationGroupIdRef or replicationGroupIdSelector
+                      can take it from the replicationGroupId of ReplicationGroup
+                      (elasticache.aws.terrakind.io). At least one of engine, replicationGroupId
+                      is required. Conflicts with azMode, engine, engineVersion, maintenanceWindow,
+                      nodeType, notificationTopicArn, numCacheNodes, parameterGroupName,
+                      port, securityGroupIds, snapshotArns, snapshotName, snapshotRetentionLimit,
                       snapshotWindow, subnetGroupName. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   replicationGroupIdRef:
@@ -454,28 +459,28 @@ spec:
                       type: string
                     type: array
                   snapshotArns:
-                    description: 'Terraform: snapshot_arns. Conflicts with replicationGroupId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: snapshot_arns. A change replaces the
+                      resource. Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     items:
                       type: string
                     type: array
                   snapshotName:
-                    description: 'Terraform: snapshot_name. Conflicts with replicationGroupId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: snapshot_name. A change replaces the
+                      resource. Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   snapshotRetentionLimit:
-                    description: 'Terraform: snapshot_retention_limit. Conflicts with
-                      replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
-                    type: number
+                    description: 'Terraform: snapshot_retention_limit. At most 35.
+                      Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    type: integer
                   snapshotWindow:
                     description: 'Terraform: snapshot_window. Conflicts with replicationGroupId.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   subnetGroupName:
-                    description: 'Terraform: subnet_group_name. subnetGroupNameRef
-                      or subnetGroupNameSelector can take it from the name of SubnetGroup
-                      (elasticache.aws.terrakind.io). Conflicts with replicationGroupId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: subnet_group_name. A change replaces
+                      the resource. subnetGroupNameRef or subnetGroupNameSelector
+                      can take it from the name of SubnetGroup (elasticache.aws.terrakind.io).
+                      Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: string
                   subnetGroupNameRef:
                     description: 'Names what supplies subnetGroupName: the name of
@@ -550,8 +555,9 @@ spec:
                         type: string
                     type: object
                   transitEncryptionEnabled:
-                    description: 'Terraform: transit_encryption_enabled. A protection:
-                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                    description: 'Terraform: transit_encryption_enabled. A change
+                      replaces the resource. A protection: while the cloud has true,
+                      leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     type: boolean
                 type: object
               initProvider:
@@ -670,7 +676,7 @@ spec:
                         type: object
                     type: object
                   numCacheNodes:
-                    type: number
+                    type: integer
                   outpostMode:
                     enum:
                     - cross-outpost
@@ -727,7 +733,7 @@ spec:
                         type: object
                     type: object
                   port:
-                    type: number
+                    type: integer
                   preferredAvailabilityZones:
                     items:
                       type: string
@@ -847,7 +853,7 @@ spec:
                   snapshotName:
                     type: string
                   snapshotRetentionLimit:
-                    type: number
+                    type: integer
                   snapshotWindow:
                     type: string
                   subnetGroupName:

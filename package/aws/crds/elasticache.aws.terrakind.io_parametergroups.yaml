@@ -93,14 +93,16 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
+                    description: 'Terraform: description. Defaults to Managed by Terraform.
+                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
                     type: string
                   family:
-                    description: 'Terraform: family. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
+                    description: 'Terraform: family. Required. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
                     type: string
                   parameter:
                     description: 'Terraform: parameter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
@@ -117,7 +119,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_parameter_group'
                     type: string
                   tags:
                     additionalProperties:

@@ -98,8 +98,9 @@ spec:
                     description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   atRestEncryptionEnabled:
-                    description: 'Terraform: at_rest_encryption_enabled. Conflicts
-                      with globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: at_rest_encryption_enabled. A change
+                      replaces the resource. Conflicts with globalReplicationGroupId.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   authTokenSecretRef:
                     description: 'Terraform: auth_token. Conflicts with userGroupIds.
@@ -131,7 +132,8 @@ spec:
                     description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   automaticFailoverEnabled:
-                    description: 'Terraform: automatic_failover_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: automatic_failover_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   clusterMode:
                     description: 'Terraform: cluster_mode. Allowed values: compatible,
@@ -142,7 +144,8 @@ spec:
                     - enabled
                     type: string
                   dataTieringEnabled:
-                    description: 'Terraform: data_tiering_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: data_tiering_enabled. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   description:
                     description: 'Terraform: description. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
@@ -163,11 +166,11 @@ spec:
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   globalReplicationGroupId:
-                    description: 'Terraform: global_replication_group_id. Conflicts
-                      with atRestEncryptionEnabled, engine, engineVersion, nodeType,
-                      numNodeGroups, parameterGroupName, securityGroupNames, snapshotArns,
-                      snapshotName, transitEncryptionEnabled, transitEncryptionMode.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: global_replication_group_id. A change
+                      replaces the resource. Conflicts with atRestEncryptionEnabled,
+                      engine, engineVersion, nodeType, numNodeGroups, parameterGroupName,
+                      securityGroupNames, snapshotArns, snapshotName, transitEncryptionEnabled,
+                      transitEncryptionMode. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   ipDiscovery:
                     description: 'Terraform: ip_discovery. Allowed values: ipv4, ipv6.
@@ -177,9 +180,9 @@ spec:
                     - ipv6
                     type: string
                   kmsKeyId:
-                    description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: kms_key_id. A change replaces the resource.
+                      kmsKeyIdRef or kmsKeyIdSelector can take it from the arn of
+                      Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -267,11 +270,12 @@ spec:
                     description: 'Terraform: maintenance_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   multiAzEnabled:
-                    description: 'Terraform: multi_az_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: multi_az_enabled. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: boolean
                   networkType:
-                    description: 'Terraform: network_type. Allowed values: dual_stack,
-                      ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: network_type. A change replaces the resource.
+                      Allowed values: dual_stack, ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     enum:
                     - dual_stack
                     - ipv4
@@ -299,8 +303,9 @@ spec:
                             type: string
                           type: array
                         replicaCount:
-                          description: 'Terraform: replica_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
-                          type: number
+                          description: 'Terraform: replica_count. At least 0. See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                          type: integer
                         replicaOutpostArns:
                           description: 'Terraform: replica_outpost_arns. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                           items:
@@ -375,11 +380,11 @@ spec:
                   numCacheClusters:
                     description: 'Terraform: num_cache_clusters. Conflicts with numNodeGroups,
                       replicasPerNodeGroup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
-                    type: number
+                    type: integer
                   numNodeGroups:
                     description: 'Terraform: num_node_groups. Conflicts with globalReplicationGroupId,
                       numCacheClusters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
-                    type: number
+                    type: integer
                   parameterGroupName:
                     description: 'Terraform: parameter_group_name. parameterGroupNameRef
                       or parameterGroupNameSelector can take it from the name of ParameterGroup
@@ -439,8 +444,9 @@ spec:
                         type: object
                     type: object
                   port:
-                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
-                    type: number
+                    description: 'Terraform: port. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    type: integer
                   preferredCacheClusterAzs:
                     description: 'Terraform: preferred_cache_cluster_azs. Conflicts
                       with nodeGroupConfiguration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
@@ -450,15 +456,17 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   replicasPerNodeGroup:
-                    description: 'Terraform: replicas_per_node_group. Conflicts with
-                      numCacheClusters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
-                    type: number
+                    description: 'Terraform: replicas_per_node_group. At least 0.
+                      Conflicts with numCacheClusters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    type: integer
                   replicationGroupId:
                     description: 'Terraform: replication_group_id. Defaults to the
-                      external name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                      external name, then to metadata.name. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   securityGroupIdRefs:
                     description: 'Names what supplies securityGroupIds: the id of
@@ -522,31 +530,33 @@ spec:
                       type: string
                     type: array
                   securityGroupNames:
-                    description: 'Terraform: security_group_names. Conflicts with
-                      globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: security_group_names. A change replaces
+                      the resource. Conflicts with globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array
                   snapshotArns:
-                    description: 'Terraform: snapshot_arns. Conflicts with globalReplicationGroupId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: snapshot_arns. A change replaces the
+                      resource. Conflicts with globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array
                   snapshotName:
-                    description: 'Terraform: snapshot_name. Conflicts with globalReplicationGroupId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: snapshot_name. A change replaces the
+                      resource. Conflicts with globalReplicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   snapshotRetentionLimit:
-                    description: 'Terraform: snapshot_retention_limit. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
-                    type: number
+                    description: 'Terraform: snapshot_retention_limit. At most 35.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    type: integer
                   snapshotWindow:
                     description: 'Terraform: snapshot_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   subnetGroupName:
-                    description: 'Terraform: subnet_group_name. subnetGroupNameRef
-                      or subnetGroupNameSelector can take it from the name of SubnetGroup
-                      (elasticache.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                    description: 'Terraform: subnet_group_name. A change replaces
+                      the resource. subnetGroupNameRef or subnetGroupNameSelector
+                      can take it from the name of SubnetGroup (elasticache.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     type: string
                   subnetGroupNameRef:
                     description: 'Names what supplies subnetGroupName: the name of
@@ -846,7 +856,7 @@ spec:
                             type: string
                           type: array
                         replicaCount:
-                          type: number
+                          type: integer
                         replicaOutpostArns:
                           items:
                             type: string
@@ -908,9 +918,9 @@ spec:
                         type: object
                     type: object
                   numCacheClusters:
-                    type: number
+                    type: integer
                   numNodeGroups:
-                    type: number
+                    type: integer
                   parameterGroupName:
                     type: string
                   parameterGroupNameRef:
@@ -962,7 +972,7 @@ spec:
                         type: object
                     type: object
                   port:
-                    type: number
+                    type: integer
                   preferredCacheClusterAzs:
                     items:
                       type: string
@@ -970,7 +980,7 @@ spec:
                   region:
                     type: string
                   replicasPerNodeGroup:
-                    type: number
+                    type: integer
                   replicationGroupId:
                     type: string
                   securityGroupIdRefs:
@@ -1038,7 +1048,7 @@ spec:
                   snapshotName:
                     type: string
                   snapshotRetentionLimit:
-                    type: number
+                    type: integer
                   snapshotWindow:
                     type: string
                   subnetGroupName:

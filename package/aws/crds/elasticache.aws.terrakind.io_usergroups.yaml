@@ -74,7 +74,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
                     type: string
                   tags:
                     additionalProperties:
@@ -84,7 +85,8 @@ spec:
                     type: object
                   userGroupId:
                     description: 'Terraform: user_group_id. Defaults to the external
-                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
+                      name, then to metadata.name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user_group'
                     type: string
                   userIds:
                     description: 'Terraform: user_ids. userIdsRefs or userIdsSelector

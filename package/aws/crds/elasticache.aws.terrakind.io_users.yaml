@@ -109,7 +109,8 @@ spec:
                     pattern: ^(?i)(redis|valkey)$
                     type: string
                   noPasswordRequired:
-                    description: 'Terraform: no_password_required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
+                    description: 'Terraform: no_password_required. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: boolean
                   passwordsSecretRef:
                     description: 'Terraform: passwords. Conflicts with passwordsWoSecretRef.
@@ -153,11 +154,12 @@ spec:
                     type: object
                   passwordsWoVersion:
                     description: 'Terraform: passwords_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
-                    type: number
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: string
                   tags:
                     additionalProperties:
@@ -184,10 +186,11 @@ spec:
                     type: object
                   userId:
                     description: 'Terraform: user_id. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: string
                   userName:
-                    description: 'Terraform: user_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
+                    description: 'Terraform: user_name. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user'
                     type: string
                 type: object
               initProvider:
@@ -253,7 +256,7 @@ spec:
                     - name
                     type: object
                   passwordsWoVersion:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   tags:

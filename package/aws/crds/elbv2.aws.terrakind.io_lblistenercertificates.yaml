@@ -68,10 +68,10 @@ spec:
                 nullable: true
                 properties:
                   certificateArn:
-                    description: 'Terraform: certificate_arn. Required, and awaited
-                      while it is missing. certificateArnRef or certificateArnSelector
-                      can take it from the arn of Certificate (acm.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
+                    description: 'Terraform: certificate_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. certificateArnRef
+                      or certificateArnSelector can take it from the arn of Certificate
+                      (acm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
                     type: string
                   certificateArnRef:
                     description: 'Names what supplies certificateArn: the arn of Certificate
@@ -126,10 +126,10 @@ spec:
                         type: object
                     type: object
                   listenerArn:
-                    description: 'Terraform: listener_arn. Required, and awaited while
-                      it is missing. listenerArnRef or listenerArnSelector can take
-                      it from the arn of LBListener (elbv2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
+                    description: 'Terraform: listener_arn. A change replaces the resource.
+                      Required, and awaited while it is missing. listenerArnRef or
+                      listenerArnSelector can take it from the arn of LBListener (elbv2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
                     type: string
                   listenerArnRef:
                     description: 'Names what supplies listenerArn: the arn of LBListener
@@ -186,7 +186,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_certificate'
                     type: string
                 type: object
               initProvider:

@@ -225,14 +225,17 @@ spec:
                               pattern: ^(?i)(allow|authenticate|deny)$
                               type: string
                             scope:
-                              description: 'Terraform: scope. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                              description: 'Terraform: scope. Defaults to openid.
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             sessionCookieName:
-                              description: 'Terraform: session_cookie_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                              description: 'Terraform: session_cookie_name. Defaults
+                                to AWSELBAuthSessionCookie. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
                             sessionTimeout:
-                              description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
-                              type: number
+                              description: 'Terraform: session_timeout. Defaults to
+                                604800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                              type: integer
                             userPoolArn:
                               description: 'Terraform: user_pool_arn. Required. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
@@ -299,7 +302,7 @@ spec:
                               type: string
                             sessionTimeout:
                               description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
-                              type: number
+                              type: integer
                             tokenEndpoint:
                               description: 'Terraform: token_endpoint. Required. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
@@ -340,11 +343,12 @@ spec:
                               nullable: true
                               properties:
                                 duration:
-                                  description: 'Terraform: duration. Required. See
-                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
-                                  type: number
+                                  description: 'Terraform: duration. Required. At
+                                    least 1. At most 604800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                                  type: integer
                                 enabled:
-                                  description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                                  description: 'Terraform: enabled. Defaults to false.
+                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                                   type: boolean
                               type: object
                             targetGroup:
@@ -411,8 +415,9 @@ spec:
                                         type: object
                                     type: object
                                   weight:
-                                    description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
-                                    type: number
+                                    description: 'Terraform: weight. Defaults to 1.
+                                      At least 0. At most 999. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                                    type: integer
                                 type: object
                               maxItems: 5
                               type: array
@@ -455,8 +460,9 @@ spec:
                               type: string
                           type: object
                         order:
-                          description: 'Terraform: order. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
-                          type: number
+                          description: 'Terraform: order. At least 1. At most 50000.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                          type: integer
                         redirect:
                           description: 'Terraform: redirect. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                           nullable: true
@@ -704,7 +710,7 @@ spec:
                     type: object
                   priority:
                     description: 'Terraform: priority. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
-                    type: number
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
@@ -790,7 +796,7 @@ spec:
                             sessionCookieName:
                               type: string
                             sessionTimeout:
-                              type: number
+                              type: integer
                             userPoolArn:
                               type: string
                             userPoolClientId:
@@ -832,7 +838,7 @@ spec:
                             sessionCookieName:
                               type: string
                             sessionTimeout:
-                              type: number
+                              type: integer
                             tokenEndpoint:
                               type: string
                             userInfoEndpoint:
@@ -861,7 +867,7 @@ spec:
                               nullable: true
                               properties:
                                 duration:
-                                  type: number
+                                  type: integer
                                 enabled:
                                   type: boolean
                               type: object
@@ -919,7 +925,7 @@ spec:
                                         type: object
                                     type: object
                                   weight:
-                                    type: number
+                                    type: integer
                                 type: object
                               maxItems: 5
                               type: array
@@ -951,7 +957,7 @@ spec:
                               type: string
                           type: object
                         order:
-                          type: number
+                          type: integer
                         redirect:
                           nullable: true
                           properties:
@@ -1149,7 +1155,7 @@ spec:
                         type: object
                     type: object
                   priority:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   tags:

@@ -221,7 +221,7 @@ spec:
                               type: string
                             sessionTimeout:
                               description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
-                              type: number
+                              type: integer
                             userPoolArn:
                               description: 'Terraform: user_pool_arn. Required. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
@@ -288,7 +288,7 @@ spec:
                               type: string
                             sessionTimeout:
                               description: 'Terraform: session_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
-                              type: number
+                              type: integer
                             tokenEndpoint:
                               description: 'Terraform: token_endpoint. Required. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
@@ -329,9 +329,9 @@ spec:
                               nullable: true
                               properties:
                                 duration:
-                                  description: 'Terraform: duration. Required. See
-                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
-                                  type: number
+                                  description: 'Terraform: duration. Required. At
+                                    least 1. At most 604800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
+                                  type: integer
                                 enabled:
                                   description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                                   type: boolean
@@ -400,8 +400,9 @@ spec:
                                         type: object
                                     type: object
                                   weight:
-                                    description: 'Terraform: weight. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
-                                    type: number
+                                    description: 'Terraform: weight. At least 0. At
+                                      most 999. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
+                                    type: integer
                                 type: object
                               maxItems: 5
                               type: array
@@ -444,8 +445,9 @@ spec:
                               type: string
                           type: object
                         order:
-                          description: 'Terraform: order. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
-                          type: number
+                          description: 'Terraform: order. At least 1. At most 50000.
+                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
+                          type: integer
                         redirect:
                           description: 'Terraform: redirect. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                           nullable: true
@@ -629,7 +631,7 @@ spec:
                     type: object
                   port:
                     description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
-                    type: number
+                    type: integer
                   protocol:
                     description: 'Terraform: protocol. Allowed values: GENEVE, HTTP,
                       HTTPS, QUIC, TCP, TCP_QUIC, TCP_UDP, TLS, UDP. Case does not
@@ -727,8 +729,9 @@ spec:
                     nullable: true
                     type: object
                   tcpIdleTimeoutSeconds:
-                    description: 'Terraform: tcp_idle_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
-                    type: number
+                    description: 'Terraform: tcp_idle_timeout_seconds. At least 60.
+                      At most 6000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
+                    type: integer
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener'
                     nullable: true
@@ -818,7 +821,7 @@ spec:
                             sessionCookieName:
                               type: string
                             sessionTimeout:
-                              type: number
+                              type: integer
                             userPoolArn:
                               type: string
                             userPoolClientId:
@@ -860,7 +863,7 @@ spec:
                             sessionCookieName:
                               type: string
                             sessionTimeout:
-                              type: number
+                              type: integer
                             tokenEndpoint:
                               type: string
                             userInfoEndpoint:
@@ -889,7 +892,7 @@ spec:
                               nullable: true
                               properties:
                                 duration:
-                                  type: number
+                                  type: integer
                                 enabled:
                                   type: boolean
                               type: object
@@ -947,7 +950,7 @@ spec:
                                         type: object
                                     type: object
                                   weight:
-                                    type: number
+                                    type: integer
                                 type: object
                               maxItems: 5
                               type: array
@@ -979,7 +982,7 @@ spec:
                               type: string
                           type: object
                         order:
-                          type: number
+                          type: integer
                         redirect:
                           nullable: true
                           properties:
@@ -1125,7 +1128,7 @@ spec:
                         type: string
                     type: object
                   port:
-                    type: number
+                    type: integer
                   protocol:
                     pattern: ^(?i)(GENEVE|HTTP|HTTPS|QUIC|TCP|TCP_QUIC|TCP_UDP|TLS|UDP)$
                     type: string
@@ -1177,7 +1180,7 @@ spec:
                     nullable: true
                     type: object
                   tcpIdleTimeoutSeconds:
-                    type: number
+                    type: integer
                   timeouts:
                     nullable: true
                     properties:

@@ -128,15 +128,16 @@ spec:
                             type: object
                         type: object
                       enabled:
-                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                        description: 'Terraform: enabled. Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: boolean
                       prefix:
                         description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   clientKeepAlive:
-                    description: 'Terraform: client_keep_alive. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
-                    type: number
+                    description: 'Terraform: client_keep_alive. Defaults to 3600.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    type: integer
                   connectionLogs:
                     description: 'Terraform: connection_logs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     nullable: true
@@ -199,19 +200,21 @@ spec:
                             type: object
                         type: object
                       enabled:
-                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                        description: 'Terraform: enabled. Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: boolean
                       prefix:
                         description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   customerOwnedIpv4Pool:
-                    description: 'Terraform: customer_owned_ipv4_pool. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: customer_owned_ipv4_pool. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   desyncMitigationMode:
-                    description: 'Terraform: desync_mitigation_mode. A protection:
-                      while the cloud has strictest, leaving it out keeps that. Allowed
-                      values: defensive, monitor, strictest. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: desync_mitigation_mode. Defaults to defensive.
+                      A protection: while the cloud has strictest, leaving it out
+                      keeps that. Allowed values: defensive, monitor, strictest. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - defensive
                     - monitor
@@ -227,33 +230,38 @@ spec:
                     - partial_availability_zone_affinity
                     type: string
                   dropInvalidHeaderFields:
-                    description: 'Terraform: drop_invalid_header_fields. A protection:
-                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: drop_invalid_header_fields. Defaults
+                      to false. A protection: while the cloud has true, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableCrossZoneLoadBalancing:
                     description: 'Terraform: enable_cross_zone_load_balancing. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableDeletionProtection:
-                    description: 'Terraform: enable_deletion_protection. A protection:
-                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: enable_deletion_protection. Defaults
+                      to false. A protection: while the cloud has true, leaving it
+                      out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableHttp2:
-                    description: 'Terraform: enable_http2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: enable_http2. Defaults to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableTlsVersionAndCipherSuiteHeaders:
                     description: 'Terraform: enable_tls_version_and_cipher_suite_headers.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                      Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableWafFailOpen:
-                    description: 'Terraform: enable_waf_fail_open. A protection: while
-                      the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: enable_waf_fail_open. Defaults to false.
+                      A protection: while the cloud has false, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableXffClientPort:
-                    description: 'Terraform: enable_xff_client_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: enable_xff_client_port. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enableZonalShift:
-                    description: 'Terraform: enable_zonal_shift. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: enable_zonal_shift. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   enforceSecurityGroupInboundRulesOnPrivateLinkTraffic:
                     description: 'Terraform: enforce_security_group_inbound_rules_on_private_link_traffic.
@@ -324,17 +332,18 @@ spec:
                             type: object
                         type: object
                       enabled:
-                        description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                        description: 'Terraform: enabled. Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: boolean
                       prefix:
                         description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                         type: string
                     type: object
                   idleTimeout:
-                    description: 'Terraform: idle_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
-                    type: number
+                    description: 'Terraform: idle_timeout. Defaults to 60. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    type: integer
                   internal:
-                    description: 'Terraform: internal. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: internal. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   ipAddressType:
                     description: 'Terraform: ip_address_type. Allowed values: dualstack,
@@ -354,7 +363,8 @@ spec:
                         type: string
                     type: object
                   loadBalancerType:
-                    description: 'Terraform: load_balancer_type. Allowed values: application,
+                    description: 'Terraform: load_balancer_type. Defaults to application.
+                      A change replaces the resource. Allowed values: application,
                       gateway, network. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - application
@@ -367,28 +377,31 @@ spec:
                     properties:
                       capacityUnits:
                         description: 'Terraform: capacity_units. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
-                        type: number
+                        type: integer
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   preserveHostHeader:
-                    description: 'Terraform: preserve_host_header. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: preserve_host_header. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     type: string
                   secondaryIpsAutoAssignedPerSubnet:
                     description: 'Terraform: secondary_ips_auto_assigned_per_subnet.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
-                    type: number
+                      At least 0. At most 7. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    type: integer
                   securityGroupRefs:
                     description: 'Names what supplies securityGroups: the id of SecurityGroup
                       (ec2.aws.terrakind.io).'
@@ -660,8 +673,8 @@ spec:
                         type: string
                     type: object
                   xffHeaderProcessingMode:
-                    description: 'Terraform: xff_header_processing_mode. Allowed values:
-                      append, preserve, remove. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                    description: 'Terraform: xff_header_processing_mode. Defaults
+                      to append. Allowed values: append, preserve, remove. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     enum:
                     - append
                     - preserve
@@ -732,7 +745,7 @@ spec:
                         type: string
                     type: object
                   clientKeepAlive:
-                    type: number
+                    type: integer
                   connectionLogs:
                     nullable: true
                     properties:
@@ -885,7 +898,7 @@ spec:
                         type: string
                     type: object
                   idleTimeout:
-                    type: number
+                    type: integer
                   internal:
                     type: boolean
                   ipAddressType:
@@ -910,7 +923,7 @@ spec:
                     nullable: true
                     properties:
                       capacityUnits:
-                        type: number
+                        type: integer
                     type: object
                   name:
                     type: string
@@ -921,7 +934,7 @@ spec:
                   region:
                     type: string
                   secondaryIpsAutoAssignedPerSubnet:
-                    type: number
+                    type: integer
                   securityGroupRefs:
                     items:
                       properties:

@@ -68,24 +68,28 @@ spec:
                 nullable: true
                 properties:
                   availabilityZone:
-                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
+                    description: 'Terraform: availability_zone. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   port:
-                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
-                    type: number
+                    description: 'Terraform: port. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
+                    type: integer
                   quicServerId:
-                    description: 'Terraform: quic_server_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
+                    description: 'Terraform: quic_server_id. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   targetGroupArn:
-                    description: 'Terraform: target_group_arn. Required, and awaited
-                      while it is missing. targetGroupArnRef or targetGroupArnSelector
-                      can take it from the arn of LBTargetGroup (elbv2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
+                    description: 'Terraform: target_group_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. targetGroupArnRef
+                      or targetGroupArnSelector can take it from the arn of LBTargetGroup
+                      (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   targetGroupArnRef:
                     description: 'Names what supplies targetGroupArn: the arn of LBTargetGroup
@@ -140,11 +144,11 @@ spec:
                         type: object
                     type: object
                   targetId:
-                    description: 'Terraform: target_id. Required, and awaited while
-                      it is missing. targetIdRef or targetIdSelector can take it from
-                      the id of Instance (ec2.aws.terrakind.io) or the arn of Function
-                      (lambda.aws.terrakind.io) or the arn of LB (elbv2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
+                    description: 'Terraform: target_id. A change replaces the resource.
+                      Required, and awaited while it is missing. targetIdRef or targetIdSelector
+                      can take it from the id of Instance (ec2.aws.terrakind.io) or
+                      the arn of Function (lambda.aws.terrakind.io) or the arn of
+                      LB (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group_attachment'
                     type: string
                   targetIdRef:
                     description: 'Names what supplies targetId: the id of Instance
@@ -223,7 +227,7 @@ spec:
                   availabilityZone:
                     type: string
                   port:
-                    type: number
+                    type: integer
                   quicServerId:
                     type: string
                   region:

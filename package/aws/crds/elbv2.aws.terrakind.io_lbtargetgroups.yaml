@@ -130,11 +130,13 @@ spec:
                         description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: boolean
                       healthyThreshold:
-                        description: 'Terraform: healthy_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                        type: number
+                        description: 'Terraform: healthy_threshold. At least 2. At
+                          most 10. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                        type: integer
                       interval:
-                        description: 'Terraform: interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                        type: number
+                        description: 'Terraform: interval. At least 5. At most 300.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                        type: integer
                       matcher:
                         description: 'Terraform: matcher. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: string
@@ -150,15 +152,17 @@ spec:
                         pattern: ^(?i)(HTTP|HTTPS|TCP)$
                         type: string
                       timeout:
-                        description: 'Terraform: timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                        type: number
+                        description: 'Terraform: timeout. At least 2. At most 120.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                        type: integer
                       unhealthyThreshold:
-                        description: 'Terraform: unhealthy_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                        type: number
+                        description: 'Terraform: unhealthy_threshold. At least 2.
+                          At most 10. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                        type: integer
                     type: object
                   ipAddressType:
-                    description: 'Terraform: ip_address_type. Allowed values: ipv4,
-                      ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    description: 'Terraform: ip_address_type. A change replaces the
+                      resource. Allowed values: ipv4, ipv6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - ipv4
                     - ipv6
@@ -193,21 +197,24 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   port:
-                    description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                    type: number
+                    description: 'Terraform: port. A change replaces the resource.
+                      At least 1. At most 65535. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    type: integer
                   preserveClientIp:
                     description: 'Terraform: preserve_client_ip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   protocol:
-                    description: 'Terraform: protocol. Allowed values: GENEVE, HTTP,
-                      HTTPS, QUIC, TCP, TCP_QUIC, TCP_UDP, TLS, UDP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    description: 'Terraform: protocol. A change replaces the resource.
+                      Allowed values: GENEVE, HTTP, HTTPS, QUIC, TCP, TCP_QUIC, TCP_UDP,
+                      TLS, UDP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - GENEVE
                     - HTTP
@@ -220,8 +227,9 @@ spec:
                     - UDP
                     type: string
                   protocolVersion:
-                    description: 'Terraform: protocol_version. Allowed values: GRPC,
-                      HTTP1, HTTP2. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    description: 'Terraform: protocol_version. A change replaces the
+                      resource. Allowed values: GRPC, HTTP1, HTTP2. Case does not
+                      matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     pattern: ^(?i)(GRPC|HTTP1|HTTP2)$
                     type: string
                   proxyProtocolV2:
@@ -230,18 +238,20 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   slowStart:
                     description: 'Terraform: slow_start. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                    type: number
+                    type: integer
                   stickiness:
                     description: 'Terraform: stickiness. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     nullable: true
                     properties:
                       cookieDuration:
-                        description: 'Terraform: cookie_duration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                        type: number
+                        description: 'Terraform: cookie_duration. At least 0. At most
+                          604800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                        type: integer
                       cookieName:
                         description: 'Terraform: cookie_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                         type: string
@@ -267,8 +277,9 @@ spec:
                     nullable: true
                     type: object
                   targetControlPort:
-                    description: 'Terraform: target_control_port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                    type: number
+                    description: 'Terraform: target_control_port. A change replaces
+                      the resource. At least 1. At most 65535. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    type: integer
                   targetFailover:
                     description: 'Terraform: target_failover. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     items:
@@ -313,7 +324,7 @@ spec:
                           minimumHealthyTargetsCount:
                             description: 'Terraform: minimum_healthy_targets_count.
                               See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                            type: number
+                            type: integer
                           minimumHealthyTargetsPercentage:
                             description: 'Terraform: minimum_healthy_targets_percentage.
                               See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
@@ -329,14 +340,14 @@ spec:
                             Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                           type: boolean
                         unhealthyDrainingInterval:
-                          description: 'Terraform: unhealthy_draining_interval. See
-                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
-                          type: number
+                          description: 'Terraform: unhealthy_draining_interval. At
+                            least 0. At most 360000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                          type: integer
                       type: object
                     type: array
                   targetType:
-                    description: 'Terraform: target_type. Allowed values: alb, instance,
-                      ip, lambda. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    description: 'Terraform: target_type. A change replaces the resource.
+                      Allowed values: alb, instance, ip, lambda. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     enum:
                     - alb
                     - instance
@@ -344,9 +355,9 @@ spec:
                     - lambda
                     type: string
                   vpcId:
-                    description: 'Terraform: vpc_id. vpcIdRef or vpcIdSelector can
-                      take it from the id of VPC (ec2.aws.terrakind.io) or the id
-                      of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
+                    description: 'Terraform: vpc_id. A change replaces the resource.
+                      vpcIdRef or vpcIdSelector can take it from the id of VPC (ec2.aws.terrakind.io)
+                      or the id of VPCLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group'
                     type: string
                   vpcIdRef:
                     description: 'Names what supplies vpcId: the id of VPC (ec2.aws.terrakind.io)
@@ -428,9 +439,9 @@ spec:
                       enabled:
                         type: boolean
                       healthyThreshold:
-                        type: number
+                        type: integer
                       interval:
-                        type: number
+                        type: integer
                       matcher:
                         type: string
                       path:
@@ -441,9 +452,9 @@ spec:
                         pattern: ^(?i)(HTTP|HTTPS|TCP)$
                         type: string
                       timeout:
-                        type: number
+                        type: integer
                       unhealthyThreshold:
-                        type: number
+                        type: integer
                     type: object
                   ipAddressType:
                     enum:
@@ -474,7 +485,7 @@ spec:
                   namePrefix:
                     type: string
                   port:
-                    type: number
+                    type: integer
                   preserveClientIp:
                     type: string
                   protocol:
@@ -497,12 +508,12 @@ spec:
                   region:
                     type: string
                   slowStart:
-                    type: number
+                    type: integer
                   stickiness:
                     nullable: true
                     properties:
                       cookieDuration:
-                        type: number
+                        type: integer
                       cookieName:
                         type: string
                       enabled:
@@ -522,7 +533,7 @@ spec:
                     nullable: true
                     type: object
                   targetControlPort:
-                    type: number
+                    type: integer
                   targetFailover:
                     items:
                       properties:
@@ -553,7 +564,7 @@ spec:
                         nullable: true
                         properties:
                           minimumHealthyTargetsCount:
-                            type: number
+                            type: integer
                           minimumHealthyTargetsPercentage:
                             type: string
                         type: object
@@ -564,7 +575,7 @@ spec:
                         enableUnhealthyConnectionTermination:
                           type: boolean
                         unhealthyDrainingInterval:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   targetType:

@@ -67,20 +67,22 @@ spec:
                 nullable: true
                 properties:
                   pgpKey:
-                    description: 'Terraform: pgp_key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
+                    description: 'Terraform: pgp_key. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
                     type: string
                   status:
-                    description: 'Terraform: status. Allowed values: Active, Expired,
-                      Inactive. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
+                    description: 'Terraform: status. Defaults to Active. Allowed values:
+                      Active, Expired, Inactive. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
                     enum:
                     - Active
                     - Expired
                     - Inactive
                     type: string
                   user:
-                    description: 'Terraform: user. Required, and awaited while it
-                      is missing. userRef or userSelector can take it from the name
-                      of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
+                    description: 'Terraform: user. A change replaces the resource.
+                      Required, and awaited while it is missing. userRef or userSelector
+                      can take it from the name of User (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_access_key'
                     type: string
                   userRef:
                     description: 'Names what supplies user: the name of User (iam.aws.terrakind.io).'

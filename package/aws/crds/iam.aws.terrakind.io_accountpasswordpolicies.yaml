@@ -68,20 +68,22 @@ spec:
                 nullable: true
                 properties:
                   allowUsersToChangePassword:
-                    description: 'Terraform: allow_users_to_change_password. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
+                    description: 'Terraform: allow_users_to_change_password. Defaults
+                      to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                   hardExpiry:
                     description: 'Terraform: hard_expiry. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
                   maxPasswordAge:
                     description: 'Terraform: max_password_age. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
-                    type: number
+                    type: integer
                   minimumPasswordLength:
-                    description: 'Terraform: minimum_password_length. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
-                    type: number
+                    description: 'Terraform: minimum_password_length. Defaults to
+                      6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
+                    type: integer
                   passwordReusePrevention:
                     description: 'Terraform: password_reuse_prevention. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
-                    type: number
+                    type: integer
                   requireLowercaseCharacters:
                     description: 'Terraform: require_lowercase_characters. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_account_password_policy'
                     type: boolean
@@ -105,11 +107,11 @@ spec:
                   hardExpiry:
                     type: boolean
                   maxPasswordAge:
-                    type: number
+                    type: integer
                   minimumPasswordLength:
-                    type: number
+                    type: integer
                   passwordReusePrevention:
-                    type: number
+                    type: integer
                   requireLowercaseCharacters:
                     type: boolean
                   requireNumbers:

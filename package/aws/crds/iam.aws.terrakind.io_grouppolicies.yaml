@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   group:
-                    description: 'Terraform: group. Required, and awaited while it
-                      is missing. groupRef or groupSelector can take it from the name
-                      of Group (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
+                    description: 'Terraform: group. A change replaces the resource.
+                      Required, and awaited while it is missing. groupRef or groupSelector
+                      can take it from the name of Group (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
                     type: string
                   groupRef:
                     description: 'Names what supplies group: the name of Group (iam.aws.terrakind.io).'
@@ -125,11 +126,12 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'
                     type: string
                   policy:
                     description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy'

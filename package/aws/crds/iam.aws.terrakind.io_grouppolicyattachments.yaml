@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   group:
-                    description: 'Terraform: group. Required, and awaited while it
-                      is missing. groupRef or groupSelector can take it from the name
-                      of Group (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy_attachment'
+                    description: 'Terraform: group. A change replaces the resource.
+                      Required, and awaited while it is missing. groupRef or groupSelector
+                      can take it from the name of Group (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy_attachment'
                     type: string
                   groupRef:
                     description: 'Names what supplies group: the name of Group (iam.aws.terrakind.io).'
@@ -124,9 +125,10 @@ spec:
                         type: object
                     type: object
                   policyArn:
-                    description: 'Terraform: policy_arn. Required, and awaited while
-                      it is missing. policyArnRef or policyArnSelector can take it
-                      from the arn of Policy (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy_attachment'
+                    description: 'Terraform: policy_arn. A change replaces the resource.
+                      Required, and awaited while it is missing. policyArnRef or policyArnSelector
+                      can take it from the arn of Policy (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy_attachment'
                     type: string
                   policyArnRef:
                     description: 'Names what supplies policyArn: the arn of Policy

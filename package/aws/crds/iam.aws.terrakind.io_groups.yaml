@@ -71,7 +71,7 @@ spec:
                       then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group'
                     type: string
                   path:
-                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group'
+                    description: 'Terraform: path. Defaults to /. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group'
                     type: string
                 type: object
               initProvider:

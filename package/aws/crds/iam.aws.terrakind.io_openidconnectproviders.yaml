@@ -83,9 +83,10 @@ spec:
                       type: string
                     type: array
                   url:
-                    description: 'Terraform: url. Required, and awaited while it is
-                      missing. urlRef or urlSelector can take it from the identity[0].oidc[0].issuer
-                      of Cluster (eks.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_openid_connect_provider'
+                    description: 'Terraform: url. A change replaces the resource.
+                      Required, and awaited while it is missing. urlRef or urlSelector
+                      can take it from the identity[0].oidc[0].issuer of Cluster (eks.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_openid_connect_provider'
                     type: string
                   urlRef:
                     description: 'Names what supplies url: the identity[0].oidc[0].issuer

@@ -69,20 +69,23 @@ spec:
                   delayAfterPolicyCreationInMs:
                     description: 'Terraform: delay_after_policy_creation_in_ms. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
-                    type: number
+                    type: integer
                   description:
-                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
+                    description: 'Terraform: description. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   path:
-                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
+                    description: 'Terraform: path. Defaults to /. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
                     type: string
                   policy:
                     description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy'
@@ -100,7 +103,7 @@ spec:
                 nullable: true
                 properties:
                   delayAfterPolicyCreationInMs:
-                    type: number
+                    type: integer
                   description:
                     type: string
                   name:

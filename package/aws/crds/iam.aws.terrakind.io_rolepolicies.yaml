@@ -69,19 +69,21 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy'
                     type: string
                   policy:
                     description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy'
                     type: string
                   role:
-                    description: 'Terraform: role. Required, and awaited while it
-                      is missing. roleRef or roleSelector can take it from the name
-                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy'
+                    description: 'Terraform: role. A change replaces the resource.
+                      Required, and awaited while it is missing. roleRef or roleSelector
+                      can take it from the name of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy'
                     type: string
                   roleRef:
                     description: 'Names what supplies role: the name of Role (iam.aws.terrakind.io).'

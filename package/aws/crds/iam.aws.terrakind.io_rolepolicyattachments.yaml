@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   policyArn:
-                    description: 'Terraform: policy_arn. Required, and awaited while
-                      it is missing. policyArnRef or policyArnSelector can take it
-                      from the arn of Policy (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy_attachment'
+                    description: 'Terraform: policy_arn. A change replaces the resource.
+                      Required, and awaited while it is missing. policyArnRef or policyArnSelector
+                      can take it from the arn of Policy (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy_attachment'
                     type: string
                   policyArnRef:
                     description: 'Names what supplies policyArn: the arn of Policy
@@ -125,9 +126,10 @@ spec:
                         type: object
                     type: object
                   role:
-                    description: 'Terraform: role. Required, and awaited while it
-                      is missing. roleRef or roleSelector can take it from the name
-                      of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy_attachment'
+                    description: 'Terraform: role. A change replaces the resource.
+                      Required, and awaited while it is missing. roleRef or roleSelector
+                      can take it from the name of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy_attachment'
                     type: string
                   roleRef:
                     description: 'Names what supplies role: the name of Role (iam.aws.terrakind.io).'

@@ -73,8 +73,9 @@ spec:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   forceDetachPolicies:
-                    description: 'Terraform: force_detach_policies. Only steers a
-                      delete, which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
+                    description: 'Terraform: force_detach_policies. Defaults to false.
+                      Only steers a delete, which goes by what the spec says at that
+                      time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: boolean
                   inlinePolicy:
                     description: 'Terraform: inline_policy. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
@@ -150,18 +151,21 @@ spec:
                         type: object
                     type: object
                   maxSessionDuration:
-                    description: 'Terraform: max_session_duration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
-                    type: number
+                    description: 'Terraform: max_session_duration. Defaults to 3600.
+                      At least 3600. At most 43200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   path:
-                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
+                    description: 'Terraform: path. Defaults to /. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role'
                     type: string
                   permissionsBoundary:
                     description: 'Terraform: permissions_boundary. permissionsBoundaryRef
@@ -302,7 +306,7 @@ spec:
                         type: object
                     type: object
                   maxSessionDuration:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   namePrefix:

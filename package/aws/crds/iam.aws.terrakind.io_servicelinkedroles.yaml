@@ -67,10 +67,12 @@ spec:
                 nullable: true
                 properties:
                   awsServiceName:
-                    description: 'Terraform: aws_service_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
+                    description: 'Terraform: aws_service_name. Required. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
                     type: string
                   customSuffix:
-                    description: 'Terraform: custom_suffix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
+                    description: 'Terraform: custom_suffix. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'
                     type: string
                   description:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_linked_role'

@@ -128,9 +128,10 @@ spec:
                       type: string
                     type: array
                   user:
-                    description: 'Terraform: user. Required, and awaited while it
-                      is missing. userRef or userSelector can take it from the name
-                      of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_group_membership'
+                    description: 'Terraform: user. A change replaces the resource.
+                      Required, and awaited while it is missing. userRef or userSelector
+                      can take it from the name of User (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_group_membership'
                     type: string
                   userRef:
                     description: 'Names what supplies user: the name of User (iam.aws.terrakind.io).'

@@ -67,18 +67,22 @@ spec:
                 nullable: true
                 properties:
                   passwordLength:
-                    description: 'Terraform: password_length. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
-                    type: number
+                    description: 'Terraform: password_length. Defaults to 20. A change
+                      replaces the resource. At least 5. At most 128. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
+                    type: integer
                   passwordResetRequired:
-                    description: 'Terraform: password_reset_required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
+                    description: 'Terraform: password_reset_required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
                     type: boolean
                   pgpKey:
-                    description: 'Terraform: pgp_key. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
+                    description: 'Terraform: pgp_key. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
                     type: string
                   user:
-                    description: 'Terraform: user. Required, and awaited while it
-                      is missing. userRef or userSelector can take it from the name
-                      of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
+                    description: 'Terraform: user. A change replaces the resource.
+                      Required, and awaited while it is missing. userRef or userSelector
+                      can take it from the name of User (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile'
                     type: string
                   userRef:
                     description: 'Names what supplies user: the name of User (iam.aws.terrakind.io).'
@@ -138,7 +142,7 @@ spec:
                 nullable: true
                 properties:
                   passwordLength:
-                    type: number
+                    type: integer
                   passwordResetRequired:
                     type: boolean
                   pgpKey:

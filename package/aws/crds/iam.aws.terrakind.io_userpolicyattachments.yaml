@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   policyArn:
-                    description: 'Terraform: policy_arn. Required, and awaited while
-                      it is missing. policyArnRef or policyArnSelector can take it
-                      from the arn of Policy (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_policy_attachment'
+                    description: 'Terraform: policy_arn. A change replaces the resource.
+                      Required, and awaited while it is missing. policyArnRef or policyArnSelector
+                      can take it from the arn of Policy (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_policy_attachment'
                     type: string
                   policyArnRef:
                     description: 'Names what supplies policyArn: the arn of Policy
@@ -125,9 +126,10 @@ spec:
                         type: object
                     type: object
                   user:
-                    description: 'Terraform: user. Required, and awaited while it
-                      is missing. userRef or userSelector can take it from the name
-                      of User (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_policy_attachment'
+                    description: 'Terraform: user. A change replaces the resource.
+                      Required, and awaited while it is missing. userRef or userSelector
+                      can take it from the name of User (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_policy_attachment'
                     type: string
                   userRef:
                     description: 'Names what supplies user: the name of User (iam.aws.terrakind.io).'

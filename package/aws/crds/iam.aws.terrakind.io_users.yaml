@@ -69,15 +69,15 @@ spec:
                   forceDestroy:
                     description: 'Delete user even if it has non-Terraform-managed
                       IAM access keys, login profile or MFA devices. Terraform: force_destroy.
-                      Only steers a delete, which goes by what the spec says at that
-                      time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
+                      Defaults to false. Only steers a delete, which goes by what
+                      the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
                       then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     type: string
                   path:
-                    description: 'Terraform: path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
+                    description: 'Terraform: path. Defaults to /. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user'
                     type: string
                   permissionsBoundary:
                     description: 'Terraform: permissions_boundary. permissionsBoundaryRef

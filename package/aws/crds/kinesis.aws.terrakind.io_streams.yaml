@@ -70,16 +70,16 @@ spec:
                     description: 'Terraform: arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: string
                   encryptionType:
-                    description: 'Terraform: encryption_type. Allowed values: KMS,
-                      NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
+                    description: 'Terraform: encryption_type. Defaults to NONE. Allowed
+                      values: KMS, NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     enum:
                     - KMS
                     - NONE
                     type: string
                   enforceConsumerDeletion:
-                    description: 'Terraform: enforce_consumer_deletion. Only steers
-                      a delete, which goes by what the spec says at that time. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
+                    description: 'Terraform: enforce_consumer_deletion. Defaults to
+                      false. Only steers a delete, which goes by what the spec says
+                      at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: boolean
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
@@ -138,23 +138,26 @@ spec:
                         type: object
                     type: object
                   maxRecordSizeInKib:
-                    description: 'Terraform: max_record_size_in_kib. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
-                    type: number
+                    description: 'Terraform: max_record_size_in_kib. At least 1024.
+                      At most 10240. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     type: string
                   retentionPeriod:
-                    description: 'Terraform: retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
-                    type: number
+                    description: 'Terraform: retention_period. Defaults to 24. At
+                      least 24. At most 8760. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
+                    type: integer
                   shardCount:
                     description: 'Terraform: shard_count. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
-                    type: number
+                    type: integer
                   shardLevelMetrics:
                     description: 'Terraform: shard_level_metrics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream'
                     items:
@@ -258,15 +261,15 @@ spec:
                         type: object
                     type: object
                   maxRecordSizeInKib:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   region:
                     type: string
                   retentionPeriod:
-                    type: number
+                    type: integer
                   shardCount:
-                    type: number
+                    type: integer
                   shardLevelMetrics:
                     items:
                       type: string

@@ -68,16 +68,18 @@ spec:
                 properties:
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias'
                     type: string
                   targetKeyId:
                     description: 'Terraform: target_key_id. Required, and awaited

@@ -67,7 +67,8 @@ spec:
                 nullable: true
                 properties:
                   constraints:
-                    description: 'Terraform: constraints. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: constraints. A change can replace the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     items:
                       properties:
                         encryptionContextEquals:
@@ -87,15 +88,16 @@ spec:
                       type: object
                     type: array
                   grantCreationTokens:
-                    description: 'Terraform: grant_creation_tokens. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: grant_creation_tokens. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     items:
                       type: string
                     type: array
                   granteePrincipal:
-                    description: 'Terraform: grantee_principal. Required, and awaited
-                      while it is missing. granteePrincipalRef or granteePrincipalSelector
-                      can take it from the arn of Role (iam.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: grantee_principal. A change replaces
+                      the resource. Required, and awaited while it is missing. granteePrincipalRef
+                      or granteePrincipalSelector can take it from the arn of Role
+                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   granteePrincipalRef:
                     description: 'Names what supplies granteePrincipal: the arn of
@@ -150,9 +152,10 @@ spec:
                         type: object
                     type: object
                   keyId:
-                    description: 'Terraform: key_id. Required, and awaited while it
-                      is missing. keyIdRef or keyIdSelector can take it from the keyId
-                      of Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: key_id. A change replaces the resource.
+                      Required, and awaited while it is missing. keyIdRef or keyIdSelector
+                      can take it from the keyId of Key (kms.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   keyIdRef:
                     description: 'Names what supplies keyId: the keyId of Key (kms.aws.terrakind.io).'
@@ -206,15 +209,16 @@ spec:
                         type: object
                     type: object
                   name:
-                    description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   operations:
-                    description: 'Terraform: operations. Required. Allowed values:
-                      CreateGrant, Decrypt, DeriveSharedSecret, DescribeKey, Encrypt,
-                      GenerateDataKey, GenerateDataKeyPair, GenerateDataKeyPairWithoutPlaintext,
-                      GenerateDataKeyWithoutPlaintext, GenerateMac, GetPublicKey,
-                      ReEncryptFrom, ReEncryptTo, RetireGrant, Sign, Verify, VerifyMac.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: operations. Required. A change replaces
+                      the resource. Allowed values: CreateGrant, Decrypt, DeriveSharedSecret,
+                      DescribeKey, Encrypt, GenerateDataKey, GenerateDataKeyPair,
+                      GenerateDataKeyPairWithoutPlaintext, GenerateDataKeyWithoutPlaintext,
+                      GenerateMac, GetPublicKey, ReEncryptFrom, ReEncryptTo, RetireGrant,
+                      Sign, Verify, VerifyMac. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     items:
                       enum:
                       - CreateGrant
@@ -239,16 +243,19 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   retireOnDelete:
-                    description: 'Terraform: retire_on_delete. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: retire_on_delete. Defaults to false.
+                      A change replaces the resource. Only steers a delete, which
+                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: boolean
                   retiringPrincipal:
-                    description: 'Terraform: retiring_principal. retiringPrincipalRef
-                      or retiringPrincipalSelector can take it from the arn of Role
-                      (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
+                    description: 'Terraform: retiring_principal. A change replaces
+                      the resource. retiringPrincipalRef or retiringPrincipalSelector
+                      can take it from the arn of Role (iam.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant'
                     type: string
                   retiringPrincipalRef:
                     description: 'Names what supplies retiringPrincipal: the arn of

@@ -67,14 +67,16 @@ spec:
                 nullable: true
                 properties:
                   bypassPolicyLockoutSafetyCheck:
-                    description: 'Terraform: bypass_policy_lockout_safety_check. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    description: 'Terraform: bypass_policy_lockout_safety_check. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   customKeyStoreId:
-                    description: 'Terraform: custom_key_store_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    description: 'Terraform: custom_key_store_id. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                   customerMasterKeySpec:
-                    description: 'Terraform: customer_master_key_spec. Allowed values:
+                    description: 'Terraform: customer_master_key_spec. Defaults to
+                      SYMMETRIC_DEFAULT. A change replaces the resource. Allowed values:
                       ECC_NIST_EDWARDS25519, ECC_NIST_P256, ECC_NIST_P384, ECC_NIST_P521,
                       ECC_SECG_P256K1, HMAC_224, HMAC_256, HMAC_384, HMAC_512, ML_DSA_44,
                       ML_DSA_65, ML_DSA_87, RSA_2048, RSA_3072, RSA_4096, SM2, SYMMETRIC_DEFAULT.
@@ -99,22 +101,24 @@ spec:
                     - SYMMETRIC_DEFAULT
                     type: string
                   deletionWindowInDays:
-                    description: 'Terraform: deletion_window_in_days. Only steers
-                      a delete, which goes by what the spec says at that time. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
-                    type: number
+                    description: 'Terraform: deletion_window_in_days. At least 7.
+                      At most 30. Only steers a delete, which goes by what the spec
+                      says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    type: integer
                   description:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                   enableKeyRotation:
-                    description: 'Terraform: enable_key_rotation. A protection: while
-                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    description: 'Terraform: enable_key_rotation. Defaults to false.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   isEnabled:
-                    description: 'Terraform: is_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    description: 'Terraform: is_enabled. Defaults to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   keyUsage:
-                    description: 'Terraform: key_usage. Allowed values: ENCRYPT_DECRYPT,
+                    description: 'Terraform: key_usage. Defaults to ENCRYPT_DECRYPT.
+                      A change replaces the resource. Allowed values: ENCRYPT_DECRYPT,
                       GENERATE_VERIFY_MAC, KEY_AGREEMENT, SIGN_VERIFY. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     enum:
                     - ENCRYPT_DECRYPT
@@ -123,7 +127,8 @@ spec:
                     - SIGN_VERIFY
                     type: string
                   multiRegion:
-                    description: 'Terraform: multi_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    description: 'Terraform: multi_region. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: boolean
                   policy:
                     description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
@@ -131,11 +136,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                   rotationPeriodInDays:
-                    description: 'Terraform: rotation_period_in_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
-                    type: number
+                    description: 'Terraform: rotation_period_in_days. At least 90.
+                      At most 2560. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    type: integer
                   tags:
                     additionalProperties:
                       type: string
@@ -151,7 +158,8 @@ spec:
                         type: string
                     type: object
                   xksKeyId:
-                    description: 'Terraform: xks_key_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
+                    description: 'Terraform: xks_key_id. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key'
                     type: string
                 type: object
               initProvider:
@@ -184,7 +192,7 @@ spec:
                     - SYMMETRIC_DEFAULT
                     type: string
                   deletionWindowInDays:
-                    type: number
+                    type: integer
                   description:
                     type: string
                   enableKeyRotation:
@@ -205,7 +213,7 @@ spec:
                   region:
                     type: string
                   rotationPeriodInDays:
-                    type: number
+                    type: integer
                   tags:
                     additionalProperties:
                       type: string

@@ -67,28 +67,28 @@ spec:
                 nullable: true
                 properties:
                   bypassPolicyLockoutSafetyCheck:
-                    description: 'Terraform: bypass_policy_lockout_safety_check. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
+                    description: 'Terraform: bypass_policy_lockout_safety_check. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: boolean
                   deletionWindowInDays:
-                    description: 'Terraform: deletion_window_in_days. Only steers
-                      a delete, which goes by what the spec says at that time. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
-                    type: number
+                    description: 'Terraform: deletion_window_in_days. Defaults to
+                      30. At least 7. At most 30. Only steers a delete, which goes
+                      by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
+                    type: integer
                   description:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   enabled:
-                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
+                    description: 'Terraform: enabled. Defaults to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: boolean
                   policy:
                     description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   primaryKeyArn:
-                    description: 'Terraform: primary_key_arn. Required, and awaited
-                      while it is missing. primaryKeyArnRef or primaryKeyArnSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
+                    description: 'Terraform: primary_key_arn. A change replaces the
+                      resource. Required, and awaited while it is missing. primaryKeyArnRef
+                      or primaryKeyArnSelector can take it from the arn of Key (kms.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   primaryKeyArnRef:
                     description: 'Names what supplies primaryKeyArn: the arn of Key
@@ -145,7 +145,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_key'
                     type: string
                   tags:
                     additionalProperties:
@@ -162,7 +163,7 @@ spec:
                   bypassPolicyLockoutSafetyCheck:
                     type: boolean
                   deletionWindowInDays:
-                    type: number
+                    type: integer
                   description:
                     type: string
                   enabled:

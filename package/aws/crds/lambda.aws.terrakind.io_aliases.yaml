@@ -70,10 +70,10 @@ spec:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   functionName:
-                    description: 'Terraform: function_name. Required, and awaited
-                      while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
+                    description: 'Terraform: function_name. A change replaces the
+                      resource. Required, and awaited while it is missing. functionNameRef
+                      or functionNameSelector can take it from the functionName of
+                      Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -187,12 +187,13 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'
                     type: string
                   routingConfig:
                     description: 'Terraform: routing_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias'

@@ -99,14 +99,16 @@ spec:
                     nullable: true
                     properties:
                       consumerGroupId:
-                        description: 'Terraform: consumer_group_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                        description: 'Terraform: consumer_group_id. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                       schemaRegistryConfig:
                         description: 'Terraform: schema_registry_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         nullable: true
                         properties:
                           accessConfig:
-                            description: 'Terraform: access_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: access_config. A change can replace
+                              the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 type:
@@ -124,18 +126,20 @@ spec:
                               type: object
                             type: array
                           eventRecordFormat:
-                            description: 'Terraform: event_record_format. Allowed
-                              values: JSON, SOURCE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: event_record_format. A change
+                              replaces the resource. Allowed values: JSON, SOURCE.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             enum:
                             - JSON
                             - SOURCE
                             type: string
                           schemaRegistryUri:
-                            description: 'Terraform: schema_registry_uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: schema_registry_uri. A change
+                              replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             type: string
                           schemaValidationConfig:
-                            description: 'Terraform: schema_validation_config. See
-                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: schema_validation_config. A change
+                              can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 attribute:
@@ -151,7 +155,7 @@ spec:
                     type: object
                   batchSize:
                     description: 'Terraform: batch_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                    type: number
+                    type: integer
                   bisectBatchOnFunctionError:
                     description: 'Terraform: bisect_batch_on_function_error. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: boolean
@@ -251,21 +255,22 @@ spec:
                         description: 'Terraform: database_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                       fullDocument:
-                        description: 'Terraform: full_document. Allowed values: Default,
-                          UpdateLookup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                        description: 'Terraform: full_document. Defaults to Default.
+                          Allowed values: Default, UpdateLookup. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         enum:
                         - Default
                         - UpdateLookup
                         type: string
                     type: object
                   enabled:
-                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    description: 'Terraform: enabled. Defaults to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: boolean
                   eventSourceArn:
-                    description: 'Terraform: event_source_arn. eventSourceArnRef or
-                      eventSourceArnSelector can take it from the arn of Queue (sqs.aws.terrakind.io)
-                      or the arn of Stream (kinesis.aws.terrakind.io) or the streamArn
-                      of Table (dynamodb.aws.terrakind.io). At least one of eventSourceArn,
+                    description: 'Terraform: event_source_arn. A change replaces the
+                      resource. eventSourceArnRef or eventSourceArnSelector can take
+                      it from the arn of Queue (sqs.aws.terrakind.io) or the arn of
+                      Stream (kinesis.aws.terrakind.io) or the streamArn of Table
+                      (dynamodb.aws.terrakind.io). At least one of eventSourceArn,
                       selfManagedEventSource is required. Conflicts with selfManagedEventSource,
                       selfManagedKafkaEventSourceConfig. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
@@ -477,13 +482,14 @@ spec:
                   maximumBatchingWindowInSeconds:
                     description: 'Terraform: maximum_batching_window_in_seconds. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                    type: number
+                    type: integer
                   maximumRecordAgeInSeconds:
                     description: 'Terraform: maximum_record_age_in_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                    type: number
+                    type: integer
                   maximumRetryAttempts:
-                    description: 'Terraform: maximum_retry_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                    type: number
+                    description: 'Terraform: maximum_retry_attempts. At least -1.
+                      At most 10000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    type: integer
                   metricsConfig:
                     description: 'Terraform: metrics_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
@@ -500,39 +506,45 @@ spec:
                         type: array
                     type: object
                   parallelizationFactor:
-                    description: 'Terraform: parallelization_factor. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                    type: number
+                    description: 'Terraform: parallelization_factor. At least 1. At
+                      most 10. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    type: integer
                   provisionedPollerConfig:
                     description: 'Terraform: provisioned_poller_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       maximumPollers:
-                        description: 'Terraform: maximum_pollers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                        type: number
+                        description: 'Terraform: maximum_pollers. At least 1. At most
+                          2000. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                        type: integer
                       minimumPollers:
-                        description: 'Terraform: minimum_pollers. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                        type: number
+                        description: 'Terraform: minimum_pollers. At least 1. At most
+                          200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                        type: integer
                       pollerGroupName:
                         description: 'Terraform: poller_group_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                     type: object
                   queues:
-                    description: 'Terraform: queues. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    description: 'Terraform: queues. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     items:
                       type: string
                     type: array
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   scalingConfig:
                     description: 'Terraform: scaling_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     nullable: true
                     properties:
                       maximumConcurrency:
-                        description: 'Terraform: maximum_concurrency. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                        type: number
+                        description: 'Terraform: maximum_concurrency. At least 2.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                        type: integer
                     type: object
                   selfManagedEventSource:
                     description: 'Terraform: self_managed_event_source. At least one
@@ -544,7 +556,8 @@ spec:
                       endpoints:
                         additionalProperties:
                           type: string
-                        description: 'Terraform: endpoints. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                        description: 'Terraform: endpoints. Required. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: object
                     type: object
                   selfManagedKafkaEventSourceConfig:
@@ -554,14 +567,16 @@ spec:
                     nullable: true
                     properties:
                       consumerGroupId:
-                        description: 'Terraform: consumer_group_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                        description: 'Terraform: consumer_group_id. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         type: string
                       schemaRegistryConfig:
                         description: 'Terraform: schema_registry_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                         nullable: true
                         properties:
                           accessConfig:
-                            description: 'Terraform: access_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: access_config. A change can replace
+                              the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 type:
@@ -579,18 +594,20 @@ spec:
                               type: object
                             type: array
                           eventRecordFormat:
-                            description: 'Terraform: event_record_format. Allowed
-                              values: JSON, SOURCE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: event_record_format. A change
+                              replaces the resource. Allowed values: JSON, SOURCE.
+                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             enum:
                             - JSON
                             - SOURCE
                             type: string
                           schemaRegistryUri:
-                            description: 'Terraform: schema_registry_uri. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: schema_registry_uri. A change
+                              replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             type: string
                           schemaValidationConfig:
-                            description: 'Terraform: schema_validation_config. See
-                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                            description: 'Terraform: schema_validation_config. A change
+                              can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                             items:
                               properties:
                                 attribute:
@@ -630,15 +647,17 @@ spec:
                     maxItems: 22
                     type: array
                   startingPosition:
-                    description: 'Terraform: starting_position. Allowed values: AT_TIMESTAMP,
-                      LATEST, TRIM_HORIZON. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    description: 'Terraform: starting_position. A change replaces
+                      the resource. Allowed values: AT_TIMESTAMP, LATEST, TRIM_HORIZON.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     enum:
                     - AT_TIMESTAMP
                     - LATEST
                     - TRIM_HORIZON
                     type: string
                   startingPositionTimestamp:
-                    description: 'Terraform: starting_position_timestamp. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    description: 'Terraform: starting_position_timestamp. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   tags:
                     additionalProperties:
@@ -647,13 +666,15 @@ spec:
                     nullable: true
                     type: object
                   topics:
-                    description: 'Terraform: topics. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    description: 'Terraform: topics. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     items:
                       type: string
                     type: array
                   tumblingWindowInSeconds:
-                    description: 'Terraform: tumbling_window_in_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
-                    type: number
+                    description: 'Terraform: tumbling_window_in_seconds. At least
+                      0. At most 900. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -701,7 +722,7 @@ spec:
                         type: object
                     type: object
                   batchSize:
-                    type: number
+                    type: integer
                   bisectBatchOnFunctionError:
                     type: boolean
                   destinationConfig:
@@ -968,11 +989,11 @@ spec:
                         type: object
                     type: object
                   maximumBatchingWindowInSeconds:
-                    type: number
+                    type: integer
                   maximumRecordAgeInSeconds:
-                    type: number
+                    type: integer
                   maximumRetryAttempts:
-                    type: number
+                    type: integer
                   metricsConfig:
                     nullable: true
                     properties:
@@ -986,14 +1007,14 @@ spec:
                         type: array
                     type: object
                   parallelizationFactor:
-                    type: number
+                    type: integer
                   provisionedPollerConfig:
                     nullable: true
                     properties:
                       maximumPollers:
-                        type: number
+                        type: integer
                       minimumPollers:
-                        type: number
+                        type: integer
                       pollerGroupName:
                         type: string
                     type: object
@@ -1007,7 +1028,7 @@ spec:
                     nullable: true
                     properties:
                       maximumConcurrency:
-                        type: number
+                        type: integer
                     type: object
                   selfManagedEventSource:
                     nullable: true
@@ -1094,7 +1115,7 @@ spec:
                       type: string
                     type: array
                   tumblingWindowInSeconds:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

@@ -238,10 +238,10 @@ spec:
                         type: object
                     type: object
                   functionName:
-                    description: 'Terraform: function_name. Required, and awaited
-                      while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
+                    description: 'Terraform: function_name. A change replaces the
+                      resource. Required, and awaited while it is missing. functionNameRef
+                      or functionNameSelector can take it from the functionName of
+                      Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -296,15 +296,17 @@ spec:
                         type: object
                     type: object
                   maximumEventAgeInSeconds:
-                    description: 'Terraform: maximum_event_age_in_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
-                    type: number
+                    description: 'Terraform: maximum_event_age_in_seconds. At least
+                      60. At most 21600. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
+                    type: integer
                   maximumRetryAttempts:
-                    description: 'Terraform: maximum_retry_attempts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
-                    type: number
+                    description: 'Terraform: maximum_retry_attempts. Defaults to 2.
+                      At least 0. At most 2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
+                    type: integer
                   qualifier:
-                    description: 'Terraform: qualifier. qualifierRef or qualifierSelector
-                      can take it from the name of Alias (lambda.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
+                    description: 'Terraform: qualifier. A change replaces the resource.
+                      qualifierRef or qualifierSelector can take it from the name
+                      of Alias (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: string
                   qualifierRef:
                     description: 'Names what supplies qualifier: the name of Alias
@@ -361,7 +363,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config'
                     type: string
                 type: object
               initProvider:
@@ -556,9 +559,9 @@ spec:
                         type: object
                     type: object
                   maximumEventAgeInSeconds:
-                    type: number
+                    type: integer
                   maximumRetryAttempts:
-                    type: number
+                    type: integer
                   qualifier:
                     type: string
                   qualifierRef:

@@ -94,7 +94,7 @@ spec:
                           perExecutionEnvironmentMaxConcurrency:
                             description: 'Terraform: per_execution_environment_max_concurrency.
                               See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
-                            type: number
+                            type: integer
                         type: object
                     type: object
                   codeSha256:
@@ -187,12 +187,13 @@ spec:
                     nullable: true
                     properties:
                       executionTimeout:
-                        description: 'Terraform: execution_timeout. Required. See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
-                        type: number
+                        description: 'Terraform: execution_timeout. Required. At least
+                          1. At most 31622400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                        type: integer
                       retentionPeriod:
-                        description: 'Terraform: retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
-                        type: number
+                        description: 'Terraform: retention_period. At least 1. At
+                          most 90. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                        type: integer
                     type: object
                   environment:
                     description: 'Terraform: environment. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
@@ -211,8 +212,9 @@ spec:
                     nullable: true
                     properties:
                       size:
-                        description: 'Terraform: size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
-                        type: number
+                        description: 'Terraform: size. At least 512. At most 10240.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                        type: integer
                     type: object
                   fileSystemConfig:
                     description: 'Terraform: file_system_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
@@ -227,7 +229,8 @@ spec:
                     type: object
                   functionName:
                     description: 'Terraform: function_name. Defaults to the external
-                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                      name, then to metadata.name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   handler:
                     description: 'Terraform: handler. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
@@ -461,11 +464,12 @@ spec:
                         type: string
                     type: object
                   memorySize:
-                    description: 'Terraform: memory_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
-                    type: number
+                    description: 'Terraform: memory_size. At least 128. At most 32768.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                    type: integer
                   packageType:
-                    description: 'Terraform: package_type. Allowed values: Image,
-                      Zip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                    description: 'Terraform: package_type. A change replaces the resource.
+                      Allowed values: Image, Zip. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     enum:
                     - Image
                     - Zip
@@ -482,7 +486,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     type: string
                   replaceSecurityGroupsOnDestroy:
                     description: 'Terraform: replace_security_groups_on_destroy. Only
@@ -553,8 +558,9 @@ spec:
                         type: object
                     type: object
                   reservedConcurrentExecutions:
-                    description: 'Terraform: reserved_concurrent_executions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
-                    type: number
+                    description: 'Terraform: reserved_concurrent_executions. At least
+                      -1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                    type: integer
                   role:
                     description: 'Terraform: role. Required, and awaited while it
                       is missing. roleRef or roleSelector can take it from the arn
@@ -880,8 +886,9 @@ spec:
                         type: string
                     type: object
                   timeout:
-                    description: 'Terraform: timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
-                    type: number
+                    description: 'Terraform: timeout. At least 1. At most 900. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                    type: integer
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     nullable: true
@@ -1064,7 +1071,7 @@ spec:
                           executionEnvironmentMemoryGibPerVcpu:
                             type: number
                           perExecutionEnvironmentMaxConcurrency:
-                            type: number
+                            type: integer
                         type: object
                     type: object
                   codeSha256:
@@ -1141,9 +1148,9 @@ spec:
                     nullable: true
                     properties:
                       executionTimeout:
-                        type: number
+                        type: integer
                       retentionPeriod:
-                        type: number
+                        type: integer
                     type: object
                   environment:
                     nullable: true
@@ -1158,7 +1165,7 @@ spec:
                     nullable: true
                     properties:
                       size:
-                        type: number
+                        type: integer
                     type: object
                   fileSystemConfig:
                     nullable: true
@@ -1367,7 +1374,7 @@ spec:
                         type: string
                     type: object
                   memorySize:
-                    type: number
+                    type: integer
                   packageType:
                     enum:
                     - Image
@@ -1438,7 +1445,7 @@ spec:
                         type: object
                     type: object
                   reservedConcurrentExecutions:
-                    type: number
+                    type: integer
                   role:
                     type: string
                   roleRef:
@@ -1717,7 +1724,7 @@ spec:
                         type: string
                     type: object
                   timeout:
-                    type: number
+                    type: integer
                   timeouts:
                     nullable: true
                     properties:

@@ -101,14 +101,14 @@ spec:
                           type: string
                         type: array
                       maxAge:
-                        description: 'Terraform: max_age. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
-                        type: number
+                        description: 'Terraform: max_age. At most 86400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
+                        type: integer
                     type: object
                   functionName:
-                    description: 'Terraform: function_name. Required, and awaited
-                      while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
+                    description: 'Terraform: function_name. A change replaces the
+                      resource. Required, and awaited while it is missing. functionNameRef
+                      or functionNameSelector can take it from the functionName of
+                      Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -163,16 +163,16 @@ spec:
                         type: object
                     type: object
                   invokeMode:
-                    description: 'Terraform: invoke_mode. Allowed values: BUFFERED,
-                      RESPONSE_STREAM. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
+                    description: 'Terraform: invoke_mode. Defaults to BUFFERED. Allowed
+                      values: BUFFERED, RESPONSE_STREAM. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     enum:
                     - BUFFERED
                     - RESPONSE_STREAM
                     type: string
                   qualifier:
-                    description: 'Terraform: qualifier. qualifierRef or qualifierSelector
-                      can take it from the name of Alias (lambda.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
+                    description: 'Terraform: qualifier. A change replaces the resource.
+                      qualifierRef or qualifierSelector can take it from the name
+                      of Alias (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     type: string
                   qualifierRef:
                     description: 'Names what supplies qualifier: the name of Alias
@@ -229,7 +229,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
                     type: string
                   timeouts:
                     description: 'Terraform: timeouts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url'
@@ -272,7 +273,7 @@ spec:
                           type: string
                         type: array
                       maxAge:
-                        type: number
+                        type: integer
                     type: object
                   functionName:
                     type: string

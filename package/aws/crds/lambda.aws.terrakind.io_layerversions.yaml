@@ -67,8 +67,8 @@ spec:
                 nullable: true
                 properties:
                   compatibleArchitectures:
-                    description: 'Terraform: compatible_architectures. Allowed values:
-                      arm64, x86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: compatible_architectures. A change replaces
+                      the resource. Allowed values: arm64, x86_64. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     items:
                       enum:
                       - arm64
@@ -76,13 +76,14 @@ spec:
                       type: string
                     type: array
                   compatibleRuntimes:
-                    description: 'Terraform: compatible_runtimes. Allowed values:
-                      dotnet10, dotnet6, dotnet8, dotnetcore1.0, dotnetcore2.0, dotnetcore2.1,
-                      dotnetcore3.1, go1.x, java11, java17, java21, java25, java8,
-                      java8.al2, nodejs, nodejs10.x, nodejs12.x, nodejs14.x, nodejs16.x,
-                      nodejs18.x, nodejs20.x, nodejs22.x, nodejs24.x, nodejs4.3, nodejs4.3-edge,
-                      nodejs6.10, nodejs8.10, provided, provided.al2, provided.al2023,
-                      python2.7, python3.10, python3.11, python3.12, python3.13, python3.14,
+                    description: 'Terraform: compatible_runtimes. A change replaces
+                      the resource. Allowed values: dotnet10, dotnet6, dotnet8, dotnetcore1.0,
+                      dotnetcore2.0, dotnetcore2.1, dotnetcore3.1, go1.x, java11,
+                      java17, java21, java25, java8, java8.al2, nodejs, nodejs10.x,
+                      nodejs12.x, nodejs14.x, nodejs16.x, nodejs18.x, nodejs20.x,
+                      nodejs22.x, nodejs24.x, nodejs4.3, nodejs4.3-edge, nodejs6.10,
+                      nodejs8.10, provided, provided.al2, provided.al2023, python2.7,
+                      python3.10, python3.11, python3.12, python3.13, python3.14,
                       python3.6, python3.7, python3.8, python3.9, ruby2.5, ruby2.7,
                       ruby3.2, ruby3.3, ruby3.4, ruby4.0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     items:
@@ -136,24 +137,28 @@ spec:
                       type: string
                     type: array
                   description:
-                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: description. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   layerName:
                     description: 'Terraform: layer_name. Defaults to the external
-                      name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                      name, then to metadata.name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   licenseInfo:
-                    description: 'Terraform: license_info. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: license_info. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   s3Bucket:
-                    description: 'Terraform: s3_bucket. s3BucketRef or s3BucketSelector
-                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: s3_bucket. A change replaces the resource.
+                      s3BucketRef or s3BucketSelector can take it from the bucket
+                      of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   s3BucketRef:
                     description: 'Names what supplies s3Bucket: the bucket of Bucket
@@ -208,8 +213,9 @@ spec:
                         type: object
                     type: object
                   s3Key:
-                    description: 'Terraform: s3_key. s3KeyRef or s3KeySelector can
-                      take it from the key of Object (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: s3_key. A change replaces the resource.
+                      s3KeyRef or s3KeySelector can take it from the key of Object
+                      (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   s3KeyRef:
                     description: 'Names what supplies s3Key: the key of Object (s3.aws.terrakind.io).'
@@ -263,14 +269,17 @@ spec:
                         type: object
                     type: object
                   s3ObjectVersion:
-                    description: 'Terraform: s3_object_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: s3_object_version. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                   skipDestroy:
-                    description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: skip_destroy. Defaults to false. A change
+                      replaces the resource. Only steers a delete, which goes by what
+                      the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: boolean
                   sourceCodeHash:
-                    description: 'Terraform: source_code_hash. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
+                    description: 'Terraform: source_code_hash. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version'
                     type: string
                 type: object
               initProvider:

@@ -68,17 +68,19 @@ spec:
                 nullable: true
                 properties:
                   action:
-                    description: 'Terraform: action. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: action. Required. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   eventSourceToken:
-                    description: 'Terraform: event_source_token. It may hold a secret,
-                      so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: event_source_token. A change replaces
+                      the resource. It may hold a secret, so the status and plans
+                      never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   functionName:
-                    description: 'Terraform: function_name. Required, and awaited
-                      while it is missing. functionNameRef or functionNameSelector
-                      can take it from the functionName of Function (lambda.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: function_name. A change replaces the
+                      resource. Required, and awaited while it is missing. functionNameRef
+                      or functionNameSelector can take it from the functionName of
+                      Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   functionNameRef:
                     description: 'Names what supplies functionName: the functionName
@@ -133,25 +135,28 @@ spec:
                         type: object
                     type: object
                   functionUrlAuthType:
-                    description: 'Terraform: function_url_auth_type. Allowed values:
-                      AWS_IAM, NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: function_url_auth_type. A change replaces
+                      the resource. Allowed values: AWS_IAM, NONE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     enum:
                     - AWS_IAM
                     - NONE
                     type: string
                   invokedViaFunctionUrl:
-                    description: 'Terraform: invoked_via_function_url. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: invoked_via_function_url. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: boolean
                   principal:
-                    description: 'Terraform: principal. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: principal. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   principalOrgId:
-                    description: 'Terraform: principal_org_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: principal_org_id. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   qualifier:
-                    description: 'Terraform: qualifier. qualifierRef or qualifierSelector
-                      can take it from the name of Alias (lambda.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: qualifier. A change replaces the resource.
+                      qualifierRef or qualifierSelector can take it from the name
+                      of Alias (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   qualifierRef:
                     description: 'Names what supplies qualifier: the name of Alias
@@ -208,16 +213,19 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   sourceAccount:
-                    description: 'Terraform: source_account. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: source_account. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   sourceArn:
-                    description: 'Terraform: source_arn. sourceArnRef or sourceArnSelector
-                      can take it from the arn of Topic (sns.aws.terrakind.io) or
-                      the arn of Bucket (s3.aws.terrakind.io) or the arn of Rule (cloudwatchevents.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: source_arn. A change replaces the resource.
+                      sourceArnRef or sourceArnSelector can take it from the arn of
+                      Topic (sns.aws.terrakind.io) or the arn of Bucket (s3.aws.terrakind.io)
+                      or the arn of Rule (cloudwatchevents.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   sourceArnRef:
                     description: 'Names what supplies sourceArn: the arn of Topic
@@ -289,12 +297,12 @@ spec:
                     type: object
                   statementId:
                     description: 'Terraform: statement_id. Defaults to the external
-                      name, then to metadata.name. Conflicts with statementIdPrefix.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                      name, then to metadata.name. A change replaces the resource.
+                      Conflicts with statementIdPrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                   statementIdPrefix:
-                    description: 'Terraform: statement_id_prefix. Conflicts with statementId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
+                    description: 'Terraform: statement_id_prefix. A change replaces
+                      the resource. Conflicts with statementId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission'
                     type: string
                 type: object
               initProvider:

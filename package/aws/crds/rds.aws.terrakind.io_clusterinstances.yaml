@@ -70,19 +70,21 @@ spec:
                     description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   autoMinorVersionUpgrade:
-                    description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: auto_minor_version_upgrade. Defaults
+                      to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: availability_zone. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   caCertIdentifier:
                     description: 'Terraform: ca_cert_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   clusterIdentifier:
-                    description: 'Terraform: cluster_identifier. Required, and awaited
-                      while it is missing. clusterIdentifierRef or clusterIdentifierSelector
-                      can take it from the clusterIdentifier of Cluster (rds.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: cluster_identifier. A change replaces
+                      the resource. Required, and awaited while it is missing. clusterIdentifierRef
+                      or clusterIdentifierSelector can take it from the clusterIdentifier
+                      of Cluster (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   clusterIdentifierRef:
                     description: 'Names what supplies clusterIdentifier: the clusterIdentifier
@@ -137,12 +139,14 @@ spec:
                         type: object
                     type: object
                   copyTagsToSnapshot:
-                    description: 'Terraform: copy_tags_to_snapshot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: copy_tags_to_snapshot. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   customIamInstanceProfile:
-                    description: 'Terraform: custom_iam_instance_profile. customIamInstanceProfileRef
-                      or customIamInstanceProfileSelector can take it from the name
-                      of InstanceProfile (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: custom_iam_instance_profile. A change
+                      replaces the resource. customIamInstanceProfileRef or customIamInstanceProfileSelector
+                      can take it from the name of InstanceProfile (iam.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   customIamInstanceProfileRef:
                     description: 'Names what supplies customIamInstanceProfile: the
@@ -254,9 +258,10 @@ spec:
                         type: object
                     type: object
                   dbSubnetGroupName:
-                    description: 'Terraform: db_subnet_group_name. dbSubnetGroupNameRef
-                      or dbSubnetGroupNameSelector can take it from the name of SubnetGroup
-                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: db_subnet_group_name. A change replaces
+                      the resource. dbSubnetGroupNameRef or dbSubnetGroupNameSelector
+                      can take it from the name of SubnetGroup (rds.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   dbSubnetGroupNameRef:
                     description: 'Names what supplies dbSubnetGroupName: the name
@@ -311,30 +316,33 @@ spec:
                         type: object
                     type: object
                   engine:
-                    description: 'Terraform: engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: engine. Required. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   engineVersion:
                     description: 'Terraform: engine_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: force_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: boolean
                   identifier:
                     description: 'Terraform: identifier. Defaults to the external
-                      name, then to metadata.name. Conflicts with identifierPrefix.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                      name, then to metadata.name. A change replaces the resource.
+                      Conflicts with identifierPrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   identifierPrefix:
-                    description: 'Terraform: identifier_prefix. Conflicts with identifier.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    description: 'Terraform: identifier_prefix. A change replaces
+                      the resource. Conflicts with identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   instanceClass:
                     description: 'Terraform: instance_class. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   monitoringInterval:
-                    description: 'Terraform: monitoring_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
-                    type: number
+                    description: 'Terraform: monitoring_interval. Defaults to 0. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    type: integer
                   monitoringRoleArn:
                     description: 'Terraform: monitoring_role_arn. monitoringRoleArnRef
                       or monitoringRoleArnSelector can take it from the arn of Role
@@ -455,7 +463,7 @@ spec:
                   performanceInsightsRetentionPeriod:
                     description: 'Terraform: performance_insights_retention_period.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
-                    type: number
+                    type: integer
                   preferredBackupWindow:
                     description: 'Terraform: preferred_backup_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
@@ -463,8 +471,8 @@ spec:
                     description: 'Terraform: preferred_maintenance_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   promotionTier:
-                    description: 'Terraform: promotion_tier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
-                    type: number
+                    description: 'Terraform: promotion_tier. Defaults to 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                    type: integer
                   publiclyAccessible:
                     description: 'Terraform: publicly_accessible. A protection: while
                       the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
@@ -472,7 +480,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_instance'
                     type: string
                   tags:
                     additionalProperties:
@@ -723,7 +732,7 @@ spec:
                   instanceClass:
                     type: string
                   monitoringInterval:
-                    type: number
+                    type: integer
                   monitoringRoleArn:
                     type: string
                   monitoringRoleArnRef:
@@ -827,13 +836,13 @@ spec:
                         type: object
                     type: object
                   performanceInsightsRetentionPeriod:
-                    type: number
+                    type: integer
                   preferredBackupWindow:
                     type: string
                   preferredMaintenanceWindow:
                     type: string
                   promotionTier:
-                    type: number
+                    type: integer
                   publiclyAccessible:
                     type: boolean
                   region:

@@ -93,26 +93,30 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
+                    description: 'Terraform: description. Defaults to Managed by Terraform.
+                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
                     type: string
                   family:
-                    description: 'Terraform: family. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
+                    description: 'Terraform: family. Required. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
                     type: string
                   parameter:
                     description: 'Terraform: parameter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
                     items:
                       properties:
                         applyMethod:
-                          description: 'Terraform: apply_method. Allowed values: immediate,
-                            pending-reboot. Case does not matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
+                          description: 'Terraform: apply_method. Defaults to immediate.
+                            Allowed values: immediate, pending-reboot. Case does not
+                            matter. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
                           pattern: ^(?i)(immediate|pending-reboot)$
                           type: string
                         name:
@@ -126,7 +130,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group'
                     type: string
                   tags:
                     additionalProperties:

@@ -71,7 +71,7 @@ spec:
                 properties:
                   allocatedStorage:
                     description: 'Terraform: allocated_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    type: integer
                   allowMajorVersionUpgrade:
                     description: 'Terraform: allow_major_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
@@ -83,27 +83,30 @@ spec:
                       Secret that masterPasswordSecretRef names, if that has none.
                     type: boolean
                   availabilityZones:
-                    description: 'Terraform: availability_zones. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: availability_zones. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     items:
                       type: string
                     type: array
                   backtrackWindow:
-                    description: 'Terraform: backtrack_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    description: 'Terraform: backtrack_window. At least 0. At most
+                      259200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    type: integer
                   backupRetentionPeriod:
-                    description: 'Terraform: backup_retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    description: 'Terraform: backup_retention_period. At most 35.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    type: integer
                   caCertificateIdentifier:
                     description: 'Terraform: ca_certificate_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   clusterIdentifier:
                     description: 'Terraform: cluster_identifier. Defaults to the external
-                      name, then to metadata.name. Conflicts with clusterIdentifierPrefix.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                      name, then to metadata.name. A change replaces the resource.
+                      Conflicts with clusterIdentifierPrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   clusterIdentifierPrefix:
-                    description: 'Terraform: cluster_identifier_prefix. Conflicts
-                      with clusterIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: cluster_identifier_prefix. A change replaces
+                      the resource. Conflicts with clusterIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   clusterMembers:
                     description: 'Terraform: cluster_members. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
@@ -111,14 +114,15 @@ spec:
                       type: string
                     type: array
                   clusterScalabilityType:
-                    description: 'Terraform: cluster_scalability_type. Allowed values:
-                      limitless, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: cluster_scalability_type. A change replaces
+                      the resource. Allowed values: limitless, standard. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     enum:
                     - limitless
                     - standard
                     type: string
                   copyTagsToSnapshot:
-                    description: 'Terraform: copy_tags_to_snapshot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: copy_tags_to_snapshot. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   databaseInsightsMode:
                     description: 'Terraform: database_insights_mode. Allowed values:
@@ -128,7 +132,8 @@ spec:
                     - standard
                     type: string
                   databaseName:
-                    description: 'Terraform: database_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: database_name. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   dbClusterInstanceClass:
                     description: 'Terraform: db_cluster_instance_class. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
@@ -248,9 +253,10 @@ spec:
                         type: object
                     type: object
                   dbSubnetGroupName:
-                    description: 'Terraform: db_subnet_group_name. dbSubnetGroupNameRef
-                      or dbSubnetGroupNameSelector can take it from the name of SubnetGroup
-                      (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: db_subnet_group_name. A change replaces
+                      the resource. dbSubnetGroupNameRef or dbSubnetGroupNameSelector
+                      can take it from the name of SubnetGroup (rds.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   dbSubnetGroupNameRef:
                     description: 'Names what supplies dbSubnetGroupName: the name
@@ -305,12 +311,13 @@ spec:
                         type: object
                     type: object
                   dbSystemId:
-                    description: 'Terraform: db_system_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: db_system_id. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   deleteAutomatedBackups:
-                    description: 'Terraform: delete_automated_backups. Only steers
-                      a delete, which goes by what the spec says at that time. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: delete_automated_backups. Defaults to
+                      true. Only steers a delete, which goes by what the spec says
+                      at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   deletionProtection:
                     description: 'Terraform: deletion_protection. A protection: while
@@ -377,13 +384,16 @@ spec:
                         type: object
                     type: object
                   enableGlobalWriteForwarding:
-                    description: 'Terraform: enable_global_write_forwarding. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: enable_global_write_forwarding. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   enableHttpEndpoint:
-                    description: 'Terraform: enable_http_endpoint. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: enable_http_endpoint. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   enableLocalWriteForwarding:
-                    description: 'Terraform: enable_local_write_forwarding. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: enable_local_write_forwarding. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   enabledCloudwatchLogsExports:
                     description: 'Terraform: enabled_cloudwatch_logs_exports. Allowed
@@ -402,7 +412,8 @@ spec:
                       type: string
                     type: array
                   engine:
-                    description: 'Terraform: engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: engine. Required. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   engineLifecycleSupport:
                     description: 'Terraform: engine_lifecycle_support. Allowed values:
@@ -413,8 +424,9 @@ spec:
                     - open-source-rds-extended-support-disabled
                     type: string
                   engineMode:
-                    description: 'Terraform: engine_mode. Allowed values: global,
-                      multimaster, parallelquery, provisioned, serverless. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: engine_mode. Defaults to provisioned.
+                      A change replaces the resource. Allowed values: global, multimaster,
+                      parallelquery, provisioned, serverless. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     enum:
                     - ""
                     - global
@@ -501,11 +513,11 @@ spec:
                     type: array
                   iops:
                     description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    type: integer
                   kmsKeyId:
-                    description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: kms_key_id. A change replaces the resource.
+                      kmsKeyIdRef or kmsKeyIdSelector can take it from the arn of
+                      Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -603,7 +615,7 @@ spec:
                     type: object
                   masterPasswordWoVersion:
                     description: 'Terraform: master_password_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    type: integer
                   masterUserSecretKmsKeyId:
                     description: 'Terraform: master_user_secret_kms_key_id. masterUserSecretKmsKeyIdRef
                       or masterUserSecretKmsKeyIdSelector can take it from the arn
@@ -662,11 +674,12 @@ spec:
                         type: object
                     type: object
                   masterUsername:
-                    description: 'Terraform: master_username. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: master_username. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   monitoringInterval:
                     description: 'Terraform: monitoring_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    type: integer
                   monitoringRoleArn:
                     description: 'Terraform: monitoring_role_arn. monitoringRoleArnRef
                       or monitoringRoleArnSelector can take it from the arn of Role
@@ -794,10 +807,10 @@ spec:
                   performanceInsightsRetentionPeriod:
                     description: 'Terraform: performance_insights_retention_period.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    type: integer
                   port:
                     description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                    type: number
+                    type: integer
                   preferredBackupWindow:
                     description: 'Terraform: preferred_backup_window. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
@@ -807,7 +820,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   replicationSourceIdentifier:
                     description: 'Terraform: replication_source_identifier. replicationSourceIdentifierRef
@@ -887,22 +901,24 @@ spec:
                     nullable: true
                     properties:
                       restoreToTime:
-                        description: 'Terraform: restore_to_time. At least one of
-                          restoreToTime, useLatestRestorableTime is required. Conflicts
-                          with useLatestRestorableTime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: restore_to_time. A change replaces
+                          the resource. At least one of restoreToTime, useLatestRestorableTime
+                          is required. Conflicts with useLatestRestorableTime. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       restoreType:
-                        description: 'Terraform: restore_type. Allowed values: copy-on-write,
-                          full-copy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: restore_type. A change replaces the
+                          resource. Allowed values: copy-on-write, full-copy. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         enum:
                         - copy-on-write
                         - full-copy
                         type: string
                       sourceClusterIdentifier:
-                        description: 'Terraform: source_cluster_identifier. sourceClusterIdentifierRef
-                          or sourceClusterIdentifierSelector can take it from the
-                          clusterIdentifier of Cluster (rds.aws.terrakind.io). At
-                          least one of sourceClusterIdentifier, sourceClusterResourceId
+                        description: 'Terraform: source_cluster_identifier. A change
+                          replaces the resource. sourceClusterIdentifierRef or sourceClusterIdentifierSelector
+                          can take it from the clusterIdentifier of Cluster (rds.aws.terrakind.io).
+                          At least one of sourceClusterIdentifier, sourceClusterResourceId
                           is required. Conflicts with sourceClusterResourceId. See
                           https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
@@ -959,10 +975,10 @@ spec:
                             type: object
                         type: object
                       sourceClusterResourceId:
-                        description: 'Terraform: source_cluster_resource_id. sourceClusterResourceIdRef
-                          or sourceClusterResourceIdSelector can take it from the
-                          clusterResourceId of Cluster (rds.aws.terrakind.io). At
-                          least one of sourceClusterIdentifier, sourceClusterResourceId
+                        description: 'Terraform: source_cluster_resource_id. A change
+                          replaces the resource. sourceClusterResourceIdRef or sourceClusterResourceIdSelector
+                          can take it from the clusterResourceId of Cluster (rds.aws.terrakind.io).
+                          At least one of sourceClusterIdentifier, sourceClusterResourceId
                           is required. Conflicts with sourceClusterIdentifier. See
                           https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
@@ -1019,9 +1035,9 @@ spec:
                             type: object
                         type: object
                       useLatestRestorableTime:
-                        description: 'Terraform: use_latest_restorable_time. At least
-                          one of restoreToTime, useLatestRestorableTime is required.
-                          Conflicts with restoreToTime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: use_latest_restorable_time. A change
+                          replaces the resource. At least one of restoreToTime, useLatestRestorableTime
+                          is required. Conflicts with restoreToTime. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: boolean
                     type: object
                   s3Import:
@@ -1030,10 +1046,10 @@ spec:
                     nullable: true
                     properties:
                       bucketName:
-                        description: 'Terraform: bucket_name. Required, and awaited
-                          while it is missing. bucketNameRef or bucketNameSelector
-                          can take it from the bucket of Bucket (s3.aws.terrakind.io).
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: bucket_name. A change replaces the
+                          resource. Required, and awaited while it is missing. bucketNameRef
+                          or bucketNameSelector can take it from the bucket of Bucket
+                          (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       bucketNameRef:
                         description: 'Names what supplies bucketName: the bucket of
@@ -1088,13 +1104,14 @@ spec:
                             type: object
                         type: object
                       bucketPrefix:
-                        description: 'Terraform: bucket_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: bucket_prefix. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       ingestionRole:
-                        description: 'Terraform: ingestion_role. Required, and awaited
-                          while it is missing. ingestionRoleRef or ingestionRoleSelector
-                          can take it from the arn of Role (iam.aws.terrakind.io).
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: ingestion_role. A change replaces
+                          the resource. Required, and awaited while it is missing.
+                          ingestionRoleRef or ingestionRoleSelector can take it from
+                          the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       ingestionRoleRef:
                         description: 'Names what supplies ingestionRole: the arn of
@@ -1149,11 +1166,12 @@ spec:
                             type: object
                         type: object
                       sourceEngine:
-                        description: 'Terraform: source_engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: source_engine. Required. A change
+                          replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                       sourceEngineVersion:
                         description: 'Terraform: source_engine_version. Required.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                          A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: string
                     type: object
                   scalingConfiguration:
@@ -1161,23 +1179,29 @@ spec:
                     nullable: true
                     properties:
                       autoPause:
-                        description: 'Terraform: auto_pause. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: auto_pause. Defaults to true. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: boolean
                       maxCapacity:
-                        description: 'Terraform: max_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                        type: number
+                        description: 'Terraform: max_capacity. Defaults to 16. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        type: integer
                       minCapacity:
-                        description: 'Terraform: min_capacity. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                        type: number
+                        description: 'Terraform: min_capacity. Defaults to 1. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        type: integer
                       secondsBeforeTimeout:
-                        description: 'Terraform: seconds_before_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                        type: number
+                        description: 'Terraform: seconds_before_timeout. Defaults
+                          to 300. At least 60. At most 600. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        type: integer
                       secondsUntilAutoPause:
-                        description: 'Terraform: seconds_until_auto_pause. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                        type: number
+                        description: 'Terraform: seconds_until_auto_pause. Defaults
+                          to 300. At least 300. At most 86400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        type: integer
                       timeoutAction:
-                        description: 'Terraform: timeout_action. Allowed values: ForceApplyCapacityChange,
-                          RollbackCapacityChange. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: timeout_action. Defaults to RollbackCapacityChange.
+                          Allowed values: ForceApplyCapacityChange, RollbackCapacityChange.
+                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         enum:
                         - ForceApplyCapacityChange
                         - RollbackCapacityChange
@@ -1189,32 +1213,40 @@ spec:
                     nullable: true
                     properties:
                       maxCapacity:
-                        description: 'Terraform: max_capacity. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: max_capacity. Required. At least
+                          1. At most 256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       minCapacity:
-                        description: 'Terraform: min_capacity. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        description: 'Terraform: min_capacity. Required. At least
+                          0. At most 256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                         type: number
                       secondsUntilAutoPause:
-                        description: 'Terraform: seconds_until_auto_pause. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
-                        type: number
+                        description: 'Terraform: seconds_until_auto_pause. At least
+                          300. At most 86400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                        type: integer
                     type: object
                   skipFinalSnapshot:
-                    description: 'Terraform: skip_final_snapshot. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: skip_final_snapshot. Defaults to false.
+                      Only steers a delete, which goes by what the spec says at that
+                      time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   snapshotIdentifier:
-                    description: 'Terraform: snapshot_identifier. Conflicts with globalClusterIdentifier,
-                      restoreToPointInTime, s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: snapshot_identifier. A change replaces
+                      the resource. Conflicts with globalClusterIdentifier, restoreToPointInTime,
+                      s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   sourceRegion:
-                    description: 'Terraform: source_region. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: source_region. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   storageEncrypted:
-                    description: 'Terraform: storage_encrypted. A protection: while
-                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: storage_encrypted. A change replaces
+                      the resource. A protection: while the cloud has true, leaving
+                      it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: boolean
                   storageType:
-                    description: 'Terraform: storage_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                    description: 'Terraform: storage_type. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     type: string
                   tags:
                     additionalProperties:
@@ -1304,7 +1336,7 @@ spec:
                 nullable: true
                 properties:
                   allocatedStorage:
-                    type: number
+                    type: integer
                   allowMajorVersionUpgrade:
                     type: boolean
                   applyImmediately:
@@ -1316,9 +1348,9 @@ spec:
                       type: string
                     type: array
                   backtrackWindow:
-                    type: number
+                    type: integer
                   backupRetentionPeriod:
-                    type: number
+                    type: integer
                   caCertificateIdentifier:
                     type: string
                   clusterIdentifier:
@@ -1651,7 +1683,7 @@ spec:
                       type: string
                     type: array
                   iops:
-                    type: number
+                    type: integer
                   kmsKeyId:
                     type: string
                   kmsKeyIdRef:
@@ -1729,7 +1761,7 @@ spec:
                     - name
                     type: object
                   masterPasswordWoVersion:
-                    type: number
+                    type: integer
                   masterUserSecretKmsKeyId:
                     type: string
                   masterUserSecretKmsKeyIdRef:
@@ -1783,7 +1815,7 @@ spec:
                   masterUsername:
                     type: string
                   monitoringInterval:
-                    type: number
+                    type: integer
                   monitoringRoleArn:
                     type: string
                   monitoringRoleArnRef:
@@ -1892,9 +1924,9 @@ spec:
                         type: object
                     type: object
                   performanceInsightsRetentionPeriod:
-                    type: number
+                    type: integer
                   port:
-                    type: number
+                    type: integer
                   preferredBackupWindow:
                     type: string
                   preferredMaintenanceWindow:
@@ -2190,13 +2222,13 @@ spec:
                       autoPause:
                         type: boolean
                       maxCapacity:
-                        type: number
+                        type: integer
                       minCapacity:
-                        type: number
+                        type: integer
                       secondsBeforeTimeout:
-                        type: number
+                        type: integer
                       secondsUntilAutoPause:
-                        type: number
+                        type: integer
                       timeoutAction:
                         enum:
                         - ForceApplyCapacityChange
@@ -2211,7 +2243,7 @@ spec:
                       minCapacity:
                         type: number
                       secondsUntilAutoPause:
-                        type: number
+                        type: integer
                     type: object
                   skipFinalSnapshot:
                     type: boolean

@@ -67,7 +67,7 @@ spec:
                 nullable: true
                 properties:
                   enabled:
-                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
+                    description: 'Terraform: enabled. Defaults to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: boolean
                   eventCategories:
                     description: 'Terraform: event_categories. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
@@ -76,16 +76,18 @@ spec:
                     type: array
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription'
                     type: string
                   snsTopic:
                     description: 'Terraform: sns_topic. Required, and awaited while

@@ -98,18 +98,21 @@ spec:
                 nullable: true
                 properties:
                   engineName:
-                    description: 'Terraform: engine_name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
+                    description: 'Terraform: engine_name. Required. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   majorEngineVersion:
-                    description: 'Terraform: major_engine_version. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
+                    description: 'Terraform: major_engine_version. Required. A change
+                      replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   option:
                     description: 'Terraform: option. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
@@ -140,7 +143,7 @@ spec:
                           type: array
                         port:
                           description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
-                          type: number
+                          type: integer
                         version:
                           description: 'Terraform: version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           type: string
@@ -209,16 +212,19 @@ spec:
                       type: object
                     type: array
                   optionGroupDescription:
-                    description: 'Terraform: option_group_description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
+                    description: 'Terraform: option_group_description. Defaults to
+                      Managed by Terraform. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: string
                   skipDestroy:
-                    description: 'Terraform: skip_destroy. Only steers a delete, which
-                      goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
+                    description: 'Terraform: skip_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                     type: boolean
                   tags:
                     additionalProperties:
@@ -267,7 +273,7 @@ spec:
                             type: object
                           type: array
                         port:
-                          type: number
+                          type: integer
                         version:
                           type: string
                         vpcSecurityGroupMemberships:

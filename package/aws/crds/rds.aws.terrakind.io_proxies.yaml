@@ -172,16 +172,17 @@ spec:
                     - NONE
                     type: string
                   endpointNetworkType:
-                    description: 'Terraform: endpoint_network_type. Allowed values:
-                      DUAL, IPV4, IPV6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
+                    description: 'Terraform: endpoint_network_type. A change replaces
+                      the resource. Allowed values: DUAL, IPV4, IPV6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     enum:
                     - DUAL
                     - IPV4
                     - IPV6
                     type: string
                   engineFamily:
-                    description: 'Terraform: engine_family. Required. Allowed values:
-                      MYSQL, POSTGRESQL, SQLSERVER. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
+                    description: 'Terraform: engine_family. Required. A change replaces
+                      the resource. Allowed values: MYSQL, POSTGRESQL, SQLSERVER.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     enum:
                     - MYSQL
                     - POSTGRESQL
@@ -189,7 +190,7 @@ spec:
                     type: string
                   idleClientTimeout:
                     description: 'Terraform: idle_client_timeout. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
-                    type: number
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
                       then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
@@ -197,7 +198,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     type: string
                   requireTls:
                     description: 'Terraform: require_tls. A protection: while the
@@ -266,8 +268,8 @@ spec:
                     nullable: true
                     type: object
                   targetConnectionNetworkType:
-                    description: 'Terraform: target_connection_network_type. Allowed
-                      values: IPV4, IPV6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
+                    description: 'Terraform: target_connection_network_type. A change
+                      replaces the resource. Allowed values: IPV4, IPV6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     enum:
                     - IPV4
                     - IPV6
@@ -348,10 +350,10 @@ spec:
                       type: string
                     type: array
                   vpcSubnetIds:
-                    description: 'Terraform: vpc_subnet_ids. Required, and awaited
-                      while it is missing. vpcSubnetIdsRefs or vpcSubnetIdsSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
+                    description: 'Terraform: vpc_subnet_ids. A change replaces the
+                      resource. Required, and awaited while it is missing. vpcSubnetIdsRefs
+                      or vpcSubnetIdsSelector can take it from the id of Subnet (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     items:
                       type: string
                     type: array
@@ -512,7 +514,7 @@ spec:
                     - SQLSERVER
                     type: string
                   idleClientTimeout:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   region:

@@ -74,29 +74,34 @@ spec:
                 properties:
                   allocatedStorage:
                     description: 'Terraform: allocated_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    type: integer
                   allowMajorVersionUpgrade:
                     description: 'Terraform: allow_major_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   applyImmediately:
-                    description: 'Terraform: apply_immediately. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: apply_immediately. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   autoGeneratePassword:
                     description: AutoGeneratePassword generates a password into the
                       Secret that passwordSecretRef names, if that has none.
                     type: boolean
                   autoMinorVersionUpgrade:
-                    description: 'Terraform: auto_minor_version_upgrade. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: auto_minor_version_upgrade. Defaults
+                      to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   availabilityZone:
-                    description: 'Terraform: availability_zone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: availability_zone. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   backupRetentionPeriod:
-                    description: 'Terraform: backup_retention_period. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    description: 'Terraform: backup_retention_period. At least 0.
+                      At most 35. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    type: integer
                   backupTarget:
-                    description: 'Terraform: backup_target. Allowed values: outposts,
-                      region. Conflicts with s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: backup_target. A change replaces the
+                      resource. Allowed values: outposts, region. Conflicts with s3Import.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     enum:
                     - outposts
                     - region
@@ -116,16 +121,19 @@ spec:
                     description: 'Terraform: ca_cert_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   characterSetName:
-                    description: 'Terraform: character_set_name. Conflicts with replicateSourceDb,
-                      restoreToPointInTime, s3Import, snapshotIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: character_set_name. A change replaces
+                      the resource. Conflicts with replicateSourceDb, restoreToPointInTime,
+                      s3Import, snapshotIdentifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   copyTagsToSnapshot:
-                    description: 'Terraform: copy_tags_to_snapshot. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: copy_tags_to_snapshot. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   customIamInstanceProfile:
-                    description: 'Terraform: custom_iam_instance_profile. customIamInstanceProfileRef
-                      or customIamInstanceProfileSelector can take it from the name
-                      of InstanceProfile (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: custom_iam_instance_profile. A change
+                      replaces the resource. customIamInstanceProfileRef or customIamInstanceProfileSelector
+                      can take it from the name of InstanceProfile (iam.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   customIamInstanceProfileRef:
                     description: 'Names what supplies customIamInstanceProfile: the
@@ -190,8 +198,8 @@ spec:
                     - standard
                     type: string
                   dbName:
-                    description: 'Terraform: db_name. Conflicts with replicateSourceDb.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: db_name. A change replaces the resource.
+                      Conflicts with replicateSourceDb. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   dbSubnetGroupName:
                     description: 'Terraform: db_subnet_group_name. dbSubnetGroupNameRef
@@ -251,12 +259,13 @@ spec:
                         type: object
                     type: object
                   dedicatedLogVolume:
-                    description: 'Terraform: dedicated_log_volume. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: dedicated_log_volume. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   deleteAutomatedBackups:
-                    description: 'Terraform: delete_automated_backups. Only steers
-                      a delete, which goes by what the spec says at that time. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: delete_automated_backups. Defaults to
+                      true. Only steers a delete, which goes by what the spec says
+                      at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   deletionProtection:
                     description: 'Terraform: deletion_protection. A protection: while
@@ -420,7 +429,8 @@ spec:
                       type: string
                     type: array
                   engine:
-                    description: 'Terraform: engine. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: engine. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   engineLifecycleSupport:
                     description: 'Terraform: engine_lifecycle_support. Allowed values:
@@ -456,11 +466,11 @@ spec:
                     type: string
                   iops:
                     description: 'Terraform: iops. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    type: integer
                   kmsKeyId:
-                    description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
-                      can take it from the arn of Key (kms.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: kms_key_id. A change replaces the resource.
+                      kmsKeyIdRef or kmsKeyIdSelector can take it from the arn of
+                      Key (kms.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   kmsKeyIdRef:
                     description: 'Names what supplies kmsKeyId: the arn of Key (kms.aws.terrakind.io).'
@@ -582,10 +592,11 @@ spec:
                     type: object
                   maxAllocatedStorage:
                     description: 'Terraform: max_allocated_storage. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    type: integer
                   monitoringInterval:
-                    description: 'Terraform: monitoring_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    description: 'Terraform: monitoring_interval. Defaults to 0. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    type: integer
                   monitoringRoleArn:
                     description: 'Terraform: monitoring_role_arn. monitoringRoleArnRef
                       or monitoringRoleArnSelector can take it from the arn of Role
@@ -647,7 +658,8 @@ spec:
                     description: 'Terraform: multi_az. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   ncharCharacterSetName:
-                    description: 'Terraform: nchar_character_set_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: nchar_character_set_name. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   networkType:
                     description: 'Terraform: network_type. Allowed values: DUAL, IPV4.
@@ -810,9 +822,10 @@ spec:
                     type: object
                   passwordWoVersion:
                     description: 'Terraform: password_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    type: integer
                   performanceInsightsEnabled:
-                    description: 'Terraform: performance_insights_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: performance_insights_enabled. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   performanceInsightsKmsKeyId:
                     description: 'Terraform: performance_insights_kms_key_id. performanceInsightsKmsKeyIdRef
@@ -874,18 +887,20 @@ spec:
                   performanceInsightsRetentionPeriod:
                     description: 'Terraform: performance_insights_retention_period.
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    type: integer
                   port:
                     description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    type: integer
                   publiclyAccessible:
-                    description: 'Terraform: publicly_accessible. A protection: while
-                      the cloud has false, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: publicly_accessible. Defaults to false.
+                      A protection: while the cloud has false, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   replicaMode:
                     description: 'Terraform: replica_mode. Allowed values: mounted,
@@ -1092,10 +1107,10 @@ spec:
                     nullable: true
                     properties:
                       bucketName:
-                        description: 'Terraform: bucket_name. Required, and awaited
-                          while it is missing. bucketNameRef or bucketNameSelector
-                          can take it from the bucket of Bucket (s3.aws.terrakind.io).
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                        description: 'Terraform: bucket_name. A change replaces the
+                          resource. Required, and awaited while it is missing. bucketNameRef
+                          or bucketNameSelector can take it from the bucket of Bucket
+                          (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       bucketNameRef:
                         description: 'Names what supplies bucketName: the bucket of
@@ -1150,13 +1165,14 @@ spec:
                             type: object
                         type: object
                       bucketPrefix:
-                        description: 'Terraform: bucket_prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                        description: 'Terraform: bucket_prefix. A change replaces
+                          the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       ingestionRole:
-                        description: 'Terraform: ingestion_role. Required, and awaited
-                          while it is missing. ingestionRoleRef or ingestionRoleSelector
-                          can take it from the arn of Role (iam.aws.terrakind.io).
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                        description: 'Terraform: ingestion_role. A change replaces
+                          the resource. Required, and awaited while it is missing.
+                          ingestionRoleRef or ingestionRoleSelector can take it from
+                          the arn of Role (iam.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       ingestionRoleRef:
                         description: 'Names what supplies ingestionRole: the arn of
@@ -1211,22 +1227,25 @@ spec:
                             type: object
                         type: object
                       sourceEngine:
-                        description: 'Terraform: source_engine. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                        description: 'Terraform: source_engine. Required. A change
+                          replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                       sourceEngineVersion:
                         description: 'Terraform: source_engine_version. Required.
-                          See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                          A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                         type: string
                     type: object
                   skipFinalSnapshot:
-                    description: 'Terraform: skip_final_snapshot. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: skip_final_snapshot. Defaults to false.
+                      Only steers a delete, which goes by what the spec says at that
+                      time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   snapshotIdentifier:
-                    description: 'Terraform: snapshot_identifier. snapshotIdentifierRef
-                      or snapshotIdentifierSelector can take it from the dbSnapshotIdentifier
-                      of Snapshot (rds.aws.terrakind.io). Conflicts with characterSetName,
-                      restoreToPointInTime, s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: snapshot_identifier. A change replaces
+                      the resource. snapshotIdentifierRef or snapshotIdentifierSelector
+                      can take it from the dbSnapshotIdentifier of Snapshot (rds.aws.terrakind.io).
+                      Conflicts with characterSetName, restoreToPointInTime, s3Import.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   snapshotIdentifierRef:
                     description: 'Names what supplies snapshotIdentifier: the dbSnapshotIdentifier
@@ -1281,12 +1300,13 @@ spec:
                         type: object
                     type: object
                   storageEncrypted:
-                    description: 'Terraform: storage_encrypted. A protection: while
-                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: storage_encrypted. A change replaces
+                      the resource. A protection: while the cloud has true, leaving
+                      it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   storageThroughput:
                     description: 'Terraform: storage_throughput. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
-                    type: number
+                    type: integer
                   storageType:
                     description: 'Terraform: storage_type. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
@@ -1311,15 +1331,15 @@ spec:
                         type: string
                     type: object
                   timezone:
-                    description: 'Terraform: timezone. Conflicts with s3Import. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: timezone. A change replaces the resource.
+                      Conflicts with s3Import. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   upgradeStorageConfig:
                     description: 'Terraform: upgrade_storage_config. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: boolean
                   username:
-                    description: 'Terraform: username. Conflicts with replicateSourceDb.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                    description: 'Terraform: username. A change replaces the resource.
+                      Conflicts with replicateSourceDb. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     type: string
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
@@ -1389,7 +1409,7 @@ spec:
                 nullable: true
                 properties:
                   allocatedStorage:
-                    type: number
+                    type: integer
                   allowMajorVersionUpgrade:
                     type: boolean
                   applyImmediately:
@@ -1401,7 +1421,7 @@ spec:
                   availabilityZone:
                     type: string
                   backupRetentionPeriod:
-                    type: number
+                    type: integer
                   backupTarget:
                     enum:
                     - outposts
@@ -1685,7 +1705,7 @@ spec:
                   instanceClass:
                     type: string
                   iops:
-                    type: number
+                    type: integer
                   kmsKeyId:
                     type: string
                   kmsKeyIdRef:
@@ -1793,9 +1813,9 @@ spec:
                         type: object
                     type: object
                   maxAllocatedStorage:
-                    type: number
+                    type: integer
                   monitoringInterval:
-                    type: number
+                    type: integer
                   monitoringRoleArn:
                     type: string
                   monitoringRoleArnRef:
@@ -1980,7 +2000,7 @@ spec:
                     - name
                     type: object
                   passwordWoVersion:
-                    type: number
+                    type: integer
                   performanceInsightsEnabled:
                     type: boolean
                   performanceInsightsKmsKeyId:
@@ -2034,9 +2054,9 @@ spec:
                         type: object
                     type: object
                   performanceInsightsRetentionPeriod:
-                    type: number
+                    type: integer
                   port:
-                    type: number
+                    type: integer
                   publiclyAccessible:
                     type: boolean
                   region:
@@ -2371,7 +2391,7 @@ spec:
                   storageEncrypted:
                     type: boolean
                   storageThroughput:
-                    type: number
+                    type: integer
                   storageType:
                     type: string
                   tags:

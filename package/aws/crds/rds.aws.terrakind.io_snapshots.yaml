@@ -67,10 +67,10 @@ spec:
                 nullable: true
                 properties:
                   dbInstanceIdentifier:
-                    description: 'Terraform: db_instance_identifier. Required, and
-                      awaited while it is missing. dbInstanceIdentifierRef or dbInstanceIdentifierSelector
-                      can take it from the identifier of RDSInstance (rds.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
+                    description: 'Terraform: db_instance_identifier. A change replaces
+                      the resource. Required, and awaited while it is missing. dbInstanceIdentifierRef
+                      or dbInstanceIdentifierSelector can take it from the identifier
+                      of RDSInstance (rds.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     type: string
                   dbInstanceIdentifierRef:
                     description: 'Names what supplies dbInstanceIdentifier: the identifier
@@ -126,12 +126,14 @@ spec:
                     type: object
                   dbSnapshotIdentifier:
                     description: 'Terraform: db_snapshot_identifier. Defaults to the
-                      external name, then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
+                      external name, then to metadata.name. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'
                     type: string
                   sharedAccounts:
                     description: 'Terraform: shared_accounts. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot'

@@ -67,7 +67,8 @@ spec:
                 nullable: true
                 properties:
                   referenceName:
-                    description: 'Terraform: reference_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_delegation_set'
+                    description: 'Terraform: reference_name. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_delegation_set'
                     type: string
                 type: object
               initProvider:

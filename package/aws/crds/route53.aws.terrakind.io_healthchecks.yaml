@@ -67,8 +67,9 @@ spec:
                 nullable: true
                 properties:
                   childHealthThreshold:
-                    description: 'Terraform: child_health_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
-                    type: number
+                    description: 'Terraform: child_health_threshold. At most 256.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    type: integer
                   childHealthchecks:
                     description: 'Terraform: child_healthchecks. childHealthchecksRefs
                       or childHealthchecksSelector can take it from the id of HealthCheck
@@ -248,14 +249,15 @@ spec:
                     - us-west-2
                     type: string
                   disabled:
-                    description: 'Terraform: disabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    description: 'Terraform: disabled. Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: boolean
                   enableSni:
                     description: 'Terraform: enable_sni. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: boolean
                   failureThreshold:
-                    description: 'Terraform: failure_threshold. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
-                    type: number
+                    description: 'Terraform: failure_threshold. At least 1. At most
+                      10. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    type: integer
                   fqdn:
                     description: 'Terraform: fqdn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
@@ -274,13 +276,15 @@ spec:
                     description: 'Terraform: ip_address. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   measureLatency:
-                    description: 'Terraform: measure_latency. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    description: 'Terraform: measure_latency. Defaults to false. A
+                      change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: boolean
                   port:
                     description: 'Terraform: port. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
-                    type: number
+                    type: integer
                   referenceName:
-                    description: 'Terraform: reference_name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    description: 'Terraform: reference_name. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   regions:
                     description: 'Terraform: regions. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
@@ -288,13 +292,15 @@ spec:
                       type: string
                     type: array
                   requestInterval:
-                    description: 'Terraform: request_interval. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
-                    type: number
+                    description: 'Terraform: request_interval. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    type: integer
                   resourcePath:
                     description: 'Terraform: resource_path. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   routingControlArn:
-                    description: 'Terraform: routing_control_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    description: 'Terraform: routing_control_arn. A change replaces
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     type: string
                   searchString:
                     description: 'Terraform: search_string. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
@@ -312,9 +318,10 @@ spec:
                     nullable: true
                     type: object
                   type:
-                    description: 'Terraform: type. Required. Allowed values: CALCULATED,
-                      CLOUDWATCH_METRIC, HTTP, HTTPS, HTTPS_STR_MATCH, HTTP_STR_MATCH,
-                      RECOVERY_CONTROL, TCP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
+                    description: 'Terraform: type. Required. A change replaces the
+                      resource. Allowed values: CALCULATED, CLOUDWATCH_METRIC, HTTP,
+                      HTTPS, HTTPS_STR_MATCH, HTTP_STR_MATCH, RECOVERY_CONTROL, TCP.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check'
                     enum:
                     - CALCULATED
                     - CLOUDWATCH_METRIC
@@ -332,7 +339,7 @@ spec:
                 nullable: true
                 properties:
                   childHealthThreshold:
-                    type: number
+                    type: integer
                   childHealthchecks:
                     items:
                       type: string
@@ -491,7 +498,7 @@ spec:
                   enableSni:
                     type: boolean
                   failureThreshold:
-                    type: number
+                    type: integer
                   fqdn:
                     type: string
                   insufficientDataHealthStatus:
@@ -507,7 +514,7 @@ spec:
                   measureLatency:
                     type: boolean
                   port:
-                    type: number
+                    type: integer
                   referenceName:
                     type: string
                   regions:
@@ -515,7 +522,7 @@ spec:
                       type: string
                     type: array
                   requestInterval:
-                    type: number
+                    type: integer
                   resourcePath:
                     type: string
                   routingControlArn:

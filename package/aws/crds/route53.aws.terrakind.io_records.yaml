@@ -370,7 +370,8 @@ spec:
                       See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: boolean
                   name:
-                    description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
+                    description: 'Terraform: name. Required. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   records:
                     description: 'Terraform: records. At least one of alias, records
@@ -397,11 +398,11 @@ spec:
                     type: object
                   ttl:
                     description: 'Terraform: ttl. Conflicts with alias. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
-                    type: number
+                    type: integer
                   type:
-                    description: 'Terraform: type. Required. Allowed values: A, AAAA,
-                      CAA, CNAME, DS, HTTPS, MX, NAPTR, NS, PTR, SOA, SPF, SRV, SSHFP,
-                      SVCB, TLSA, TXT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
+                    description: 'Terraform: type. Required. A change replaces the
+                      resource. Allowed values: A, AAAA, CAA, CNAME, DS, HTTPS, MX,
+                      NAPTR, NS, PTR, SOA, SPF, SRV, SSHFP, SVCB, TLSA, TXT. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     enum:
                     - A
                     - AAAA
@@ -433,9 +434,10 @@ spec:
                         type: number
                     type: object
                   zoneId:
-                    description: 'Terraform: zone_id. Required, and awaited while
-                      it is missing. zoneIdRef or zoneIdSelector can take it from
-                      the zoneId of Zone (route53.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
+                    description: 'Terraform: zone_id. A change replaces the resource.
+                      Required, and awaited while it is missing. zoneIdRef or zoneIdSelector
+                      can take it from the zoneId of Zone (route53.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   zoneIdRef:
                     description: 'Names what supplies zoneId: the zoneId of Zone (route53.aws.terrakind.io).'
@@ -722,7 +724,7 @@ spec:
                         type: string
                     type: object
                   ttl:
-                    type: number
+                    type: integer
                   type:
                     enum:
                     - A

@@ -67,12 +67,14 @@ spec:
                 nullable: true
                 properties:
                   comment:
-                    description: 'Terraform: comment. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
+                    description: 'Terraform: comment. Defaults to Managed by Terraform.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: string
                   delegationSetId:
-                    description: 'Terraform: delegation_set_id. delegationSetIdRef
-                      or delegationSetIdSelector can take it from the id of DelegationSet
-                      (route53.aws.terrakind.io). Conflicts with vpc. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
+                    description: 'Terraform: delegation_set_id. A change replaces
+                      the resource. delegationSetIdRef or delegationSetIdSelector
+                      can take it from the id of DelegationSet (route53.aws.terrakind.io).
+                      Conflicts with vpc. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: string
                   delegationSetIdRef:
                     description: 'Names what supplies delegationSetId: the id of DelegationSet
@@ -130,12 +132,13 @@ spec:
                     description: 'Terraform: enable_accelerated_recovery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: boolean
                   forceDestroy:
-                    description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
+                    description: 'Terraform: force_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: boolean
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone'
                     type: string
                   tags:
                     additionalProperties:

@@ -173,9 +173,10 @@ spec:
                     - public-read-write
                     type: string
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
+                    description: 'Terraform: bucket. A change replaces the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -230,13 +231,14 @@ spec:
                         type: object
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. A
+                      change can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl'
                     type: string
                 type: object
               initProvider:

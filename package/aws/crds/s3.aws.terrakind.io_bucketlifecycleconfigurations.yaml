@@ -112,9 +112,10 @@ spec:
                 nullable: true
                 properties:
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                    description: 'Terraform: bucket. A change can replace the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -169,13 +170,14 @@ spec:
                         type: object
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. A
+                      change can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     type: string
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     type: string
                   rule:
                     description: 'Terraform: rule. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
@@ -189,7 +191,7 @@ spec:
                             daysAfterInitiation:
                               description: 'Terraform: days_after_initiation. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                              type: number
+                              type: integer
                           type: object
                         expiration:
                           description: 'Terraform: expiration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
@@ -200,10 +202,10 @@ spec:
                               type: string
                             days:
                               description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                              type: number
+                              type: integer
                             expiredObjectDeleteMarker:
                               description: 'Terraform: expired_object_delete_marker.
-                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                                Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: boolean
                           type: object
                         filter:
@@ -216,12 +218,12 @@ spec:
                               properties:
                                 objectSizeGreaterThan:
                                   description: 'Terraform: object_size_greater_than.
-                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                                  type: number
+                                    At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                                  type: integer
                                 objectSizeLessThan:
                                   description: 'Terraform: object_size_less_than.
-                                    See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                                  type: number
+                                    At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                                  type: integer
                                 prefix:
                                   description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                   type: string
@@ -235,11 +237,11 @@ spec:
                             objectSizeGreaterThan:
                               description: 'Terraform: object_size_greater_than. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                              type: number
+                              type: integer
                             objectSizeLessThan:
                               description: 'Terraform: object_size_less_than. See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                              type: number
+                              type: integer
                             prefix:
                               description: 'Terraform: prefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                               type: string
@@ -265,12 +267,12 @@ spec:
                           properties:
                             newerNoncurrentVersions:
                               description: 'Terraform: newer_noncurrent_versions.
-                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                              type: number
+                                At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                              type: integer
                             noncurrentDays:
                               description: 'Terraform: noncurrent_days. Required.
-                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                              type: number
+                                At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                              type: integer
                           type: object
                         noncurrentVersionTransition:
                           description: 'Terraform: noncurrent_version_transition.
@@ -279,12 +281,12 @@ spec:
                             properties:
                               newerNoncurrentVersions:
                                 description: 'Terraform: newer_noncurrent_versions.
-                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                                type: number
+                                  At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                                type: integer
                               noncurrentDays:
                                 description: 'Terraform: noncurrent_days. Required.
-                                  See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                                type: number
+                                  At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                                type: integer
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
@@ -319,8 +321,8 @@ spec:
                                 description: 'Terraform: date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                                 type: string
                               days:
-                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
-                                type: number
+                                description: 'Terraform: days. At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                                type: integer
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
@@ -358,8 +360,8 @@ spec:
                     type: object
                   transitionDefaultMinimumObjectSize:
                     description: 'Terraform: transition_default_minimum_object_size.
-                      Allowed values: all_storage_classes_128K, varies_by_storage_class.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
+                      Defaults to all_storage_classes_128K. Allowed values: all_storage_classes_128K,
+                      varies_by_storage_class. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration'
                     enum:
                     - all_storage_classes_128K
                     - varies_by_storage_class
@@ -432,7 +434,7 @@ spec:
                           nullable: true
                           properties:
                             daysAfterInitiation:
-                              type: number
+                              type: integer
                           type: object
                         expiration:
                           nullable: true
@@ -440,7 +442,7 @@ spec:
                             date:
                               type: string
                             days:
-                              type: number
+                              type: integer
                             expiredObjectDeleteMarker:
                               type: boolean
                           type: object
@@ -451,9 +453,9 @@ spec:
                               nullable: true
                               properties:
                                 objectSizeGreaterThan:
-                                  type: number
+                                  type: integer
                                 objectSizeLessThan:
-                                  type: number
+                                  type: integer
                                 prefix:
                                   type: string
                                 tags:
@@ -463,9 +465,9 @@ spec:
                                   type: object
                               type: object
                             objectSizeGreaterThan:
-                              type: number
+                              type: integer
                             objectSizeLessThan:
-                              type: number
+                              type: integer
                             prefix:
                               type: string
                             tag:
@@ -483,17 +485,17 @@ spec:
                           nullable: true
                           properties:
                             newerNoncurrentVersions:
-                              type: number
+                              type: integer
                             noncurrentDays:
-                              type: number
+                              type: integer
                           type: object
                         noncurrentVersionTransition:
                           items:
                             properties:
                               newerNoncurrentVersions:
-                                type: number
+                                type: integer
                               noncurrentDays:
-                                type: number
+                                type: integer
                               storageClass:
                                 enum:
                                 - DEEP_ARCHIVE
@@ -519,7 +521,7 @@ spec:
                               date:
                                 type: string
                               days:
-                                type: number
+                                type: integer
                               storageClass:
                                 enum:
                                 - DEEP_ARCHIVE

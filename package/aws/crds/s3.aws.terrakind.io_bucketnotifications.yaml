@@ -140,9 +140,10 @@ spec:
                 nullable: true
                 properties:
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
+                    description: 'Terraform: bucket. A change replaces the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -197,7 +198,7 @@ spec:
                         type: object
                     type: object
                   eventbridge:
-                    description: 'Terraform: eventbridge. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
+                    description: 'Terraform: eventbridge. Defaults to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     type: boolean
                   lambdaFunction:
                     description: 'Terraform: lambda_function. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
@@ -357,7 +358,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'
                     type: string
                   topic:
                     description: 'Terraform: topic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification'

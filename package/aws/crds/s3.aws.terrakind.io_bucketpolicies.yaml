@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_policy'
+                    description: 'Terraform: bucket. A change replaces the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_policy'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -130,7 +131,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_policy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_policy'
                     type: string
                 type: object
               initProvider:

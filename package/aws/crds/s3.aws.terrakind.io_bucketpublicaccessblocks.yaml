@@ -67,17 +67,20 @@ spec:
                 nullable: true
                 properties:
                   blockPublicAcls:
-                    description: 'Terraform: block_public_acls. A protection: while
-                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
+                    description: 'Terraform: block_public_acls. Defaults to false.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   blockPublicPolicy:
-                    description: 'Terraform: block_public_policy. A protection: while
-                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
+                    description: 'Terraform: block_public_policy. Defaults to false.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
+                    description: 'Terraform: bucket. A change replaces the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -132,17 +135,20 @@ spec:
                         type: object
                     type: object
                   ignorePublicAcls:
-                    description: 'Terraform: ignore_public_acls. A protection: while
-                      the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
+                    description: 'Terraform: ignore_public_acls. Defaults to false.
+                      A protection: while the cloud has true, leaving it out keeps
+                      that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: string
                   restrictPublicBuckets:
-                    description: 'Terraform: restrict_public_buckets. A protection:
-                      while the cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
+                    description: 'Terraform: restrict_public_buckets. Defaults to
+                      false. A protection: while the cloud has true, leaving it out
+                      keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_public_access_block'
                     type: boolean
                   skipDestroy:
                     description: 'Terraform: skip_destroy. Only steers a delete, which

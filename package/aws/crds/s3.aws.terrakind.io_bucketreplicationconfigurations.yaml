@@ -135,9 +135,10 @@ spec:
                 nullable: true
                 properties:
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
+                    description: 'Terraform: bucket. A change replaces the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -194,7 +195,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
                     type: string
                   role:
                     description: 'Terraform: role. Required, and awaited while it
@@ -419,8 +421,8 @@ spec:
                                   properties:
                                     minutes:
                                       description: 'Terraform: minutes. Required.
-                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
-                                      type: number
+                                        At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
+                                      type: integer
                                   type: object
                                 status:
                                   description: 'Terraform: status. Required. Allowed
@@ -446,8 +448,8 @@ spec:
                                   properties:
                                     minutes:
                                       description: 'Terraform: minutes. Required.
-                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
-                                      type: number
+                                        At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
+                                      type: integer
                                   type: object
                               type: object
                             storageClass:
@@ -526,7 +528,7 @@ spec:
                           type: string
                         priority:
                           description: 'Terraform: priority. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
-                          type: number
+                          type: integer
                         sourceSelectionCriteria:
                           description: 'Terraform: source_selection_criteria. See
                             https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration'
@@ -830,7 +832,7 @@ spec:
                                   nullable: true
                                   properties:
                                     minutes:
-                                      type: number
+                                      type: integer
                                   type: object
                                 status:
                                   enum:
@@ -849,7 +851,7 @@ spec:
                                 time:
                                   properties:
                                     minutes:
-                                      type: number
+                                      type: integer
                                   type: object
                               type: object
                             storageClass:
@@ -908,7 +910,7 @@ spec:
                         prefix:
                           type: string
                         priority:
-                          type: number
+                          type: integer
                         sourceSelectionCriteria:
                           nullable: true
                           properties:

@@ -213,18 +213,19 @@ spec:
                     type: string
                   bucket:
                     description: 'Terraform: bucket. Defaults to the external name,
-                      then to metadata.name. Conflicts with bucketPrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with bucketPrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: string
                   bucketNamespace:
-                    description: 'Terraform: bucket_namespace. Allowed values: account-regional,
-                      global. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                    description: 'Terraform: bucket_namespace. A change replaces the
+                      resource. Allowed values: account-regional, global. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     enum:
                     - account-regional
                     - global
                     type: string
                   bucketPrefix:
-                    description: 'Terraform: bucket_prefix. Conflicts with bucket.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                    description: 'Terraform: bucket_prefix. A change replaces the
+                      resource. Conflicts with bucket. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: string
                   corsRule:
                     description: 'Terraform: cors_rule. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
@@ -254,12 +255,13 @@ spec:
                           type: array
                         maxAgeSeconds:
                           description: 'Terraform: max_age_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   forceDestroy:
-                    description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                    description: 'Terraform: force_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: boolean
                   grant:
                     description: 'Terraform: grant. Deprecated. Conflicts with acl.
@@ -301,7 +303,7 @@ spec:
                         abortIncompleteMultipartUploadDays:
                           description: 'Terraform: abort_incomplete_multipart_upload_days.
                             See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                          type: number
+                          type: integer
                         enabled:
                           description: 'Terraform: enabled. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                           type: boolean
@@ -313,8 +315,8 @@ spec:
                               description: 'Terraform: date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                               type: string
                             days:
-                              description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                              type: number
+                              description: 'Terraform: days. At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                              type: integer
                             expiredObjectDeleteMarker:
                               description: 'Terraform: expired_object_delete_marker.
                                 See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
@@ -329,8 +331,8 @@ spec:
                           nullable: true
                           properties:
                             days:
-                              description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                              type: number
+                              description: 'Terraform: days. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                              type: integer
                           type: object
                         noncurrentVersionTransition:
                           description: 'Terraform: noncurrent_version_transition.
@@ -338,8 +340,8 @@ spec:
                           items:
                             properties:
                               days:
-                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                                type: number
+                                description: 'Terraform: days. At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                type: integer
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
@@ -372,8 +374,8 @@ spec:
                                 description: 'Terraform: date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                 type: string
                               days:
-                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                                type: number
+                                description: 'Terraform: days. At least 0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                type: integer
                               storageClass:
                                 description: 'Terraform: storage_class. Required.
                                   Allowed values: DEEP_ARCHIVE, GLACIER, GLACIER_IR,
@@ -477,8 +479,8 @@ spec:
                               See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                             properties:
                               days:
-                                description: 'Terraform: days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                                type: number
+                                description: 'Terraform: days. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                type: integer
                               mode:
                                 description: 'Terraform: mode. Required. Allowed values:
                                   COMPLIANCE, GOVERNANCE. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
@@ -487,14 +489,14 @@ spec:
                                 - GOVERNANCE
                                 type: string
                               years:
-                                description: 'Terraform: years. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                                type: number
+                                description: 'Terraform: years. At least 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                type: integer
                             type: object
                         type: object
                     type: object
                   objectLockEnabled:
-                    description: 'Terraform: object_lock_enabled. Conflicts with objectLockConfiguration.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                    description: 'Terraform: object_lock_enabled. A change replaces
+                      the resource. Conflicts with objectLockConfiguration. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: boolean
                   policy:
                     description: 'Terraform: policy. Deprecated. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
@@ -502,7 +504,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                     type: string
                   replicationConfiguration:
                     description: 'Terraform: replication_configuration. Deprecated.
@@ -657,11 +660,13 @@ spec:
                                   nullable: true
                                   properties:
                                     minutes:
-                                      description: 'Terraform: minutes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                                      type: number
+                                      description: 'Terraform: minutes. Defaults to
+                                        15. At least 10. At most 15. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                      type: integer
                                     status:
-                                      description: 'Terraform: status. Allowed values:
-                                        Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                      description: 'Terraform: status. Defaults to
+                                        Enabled. Allowed values: Disabled, Enabled.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       enum:
                                       - Disabled
                                       - Enabled
@@ -729,11 +734,13 @@ spec:
                                   nullable: true
                                   properties:
                                     minutes:
-                                      description: 'Terraform: minutes. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                                      type: number
+                                      description: 'Terraform: minutes. Defaults to
+                                        15. At least 15. At most 15. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                      type: integer
                                     status:
-                                      description: 'Terraform: status. Allowed values:
-                                        Disabled, Enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                                      description: 'Terraform: status. Defaults to
+                                        Enabled. Allowed values: Disabled, Enabled.
+                                        See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                                       enum:
                                       - Disabled
                                       - Enabled
@@ -783,7 +790,7 @@ spec:
                               type: string
                             priority:
                               description: 'Terraform: priority. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
-                              type: number
+                              type: integer
                             sourceSelectionCriteria:
                               description: 'Terraform: source_selection_criteria.
                                 See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
@@ -930,12 +937,14 @@ spec:
                     nullable: true
                     properties:
                       enabled:
-                        description: 'Terraform: enabled. A protection: while the
-                          cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                        description: 'Terraform: enabled. Defaults to false. A protection:
+                          while the cloud has true, leaving it out keeps that. See
+                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: boolean
                       mfaDelete:
-                        description: 'Terraform: mfa_delete. A protection: while the
-                          cloud has true, leaving it out keeps that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
+                        description: 'Terraform: mfa_delete. Defaults to false. A
+                          protection: while the cloud has true, leaving it out keeps
+                          that. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket'
                         type: boolean
                     type: object
                   website:
@@ -1011,7 +1020,7 @@ spec:
                             type: string
                           type: array
                         maxAgeSeconds:
-                          type: number
+                          type: integer
                       type: object
                     type: array
                   forceDestroy:
@@ -1044,7 +1053,7 @@ spec:
                     items:
                       properties:
                         abortIncompleteMultipartUploadDays:
-                          type: number
+                          type: integer
                         enabled:
                           type: boolean
                         expiration:
@@ -1053,7 +1062,7 @@ spec:
                             date:
                               type: string
                             days:
-                              type: number
+                              type: integer
                             expiredObjectDeleteMarker:
                               type: boolean
                           type: object
@@ -1063,13 +1072,13 @@ spec:
                           nullable: true
                           properties:
                             days:
-                              type: number
+                              type: integer
                           type: object
                         noncurrentVersionTransition:
                           items:
                             properties:
                               days:
-                                type: number
+                                type: integer
                               storageClass:
                                 enum:
                                 - DEEP_ARCHIVE
@@ -1094,7 +1103,7 @@ spec:
                               date:
                                 type: string
                               days:
-                                type: number
+                                type: integer
                               storageClass:
                                 enum:
                                 - DEEP_ARCHIVE
@@ -1177,14 +1186,14 @@ spec:
                           defaultRetention:
                             properties:
                               days:
-                                type: number
+                                type: integer
                               mode:
                                 enum:
                                 - COMPLIANCE
                                 - GOVERNANCE
                                 type: string
                               years:
-                                type: number
+                                type: integer
                             type: object
                         type: object
                     type: object
@@ -1320,7 +1329,7 @@ spec:
                                   nullable: true
                                   properties:
                                     minutes:
-                                      type: number
+                                      type: integer
                                     status:
                                       enum:
                                       - Disabled
@@ -1381,7 +1390,7 @@ spec:
                                   nullable: true
                                   properties:
                                     minutes:
-                                      type: number
+                                      type: integer
                                     status:
                                       enum:
                                       - Disabled
@@ -1421,7 +1430,7 @@ spec:
                             prefix:
                               type: string
                             priority:
-                              type: number
+                              type: integer
                             sourceSelectionCriteria:
                               nullable: true
                               properties:

@@ -92,9 +92,10 @@ spec:
                 nullable: true
                 properties:
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
+                    description: 'Terraform: bucket. A change replaces the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     type: string
                   bucketRef:
                     description: 'Names what supplies bucket: the bucket of Bucket
@@ -158,8 +159,8 @@ spec:
                         type: string
                     type: object
                   expectedBucketOwner:
-                    description: 'Terraform: expected_bucket_owner. Deprecated. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
+                    description: 'Terraform: expected_bucket_owner. Deprecated. A
+                      change can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     type: string
                   indexDocument:
                     description: 'Terraform: index_document. Conflicts with redirectAllRequestsTo.
@@ -190,7 +191,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration'
                     type: string
                   routingRule:
                     description: 'Terraform: routing_rule. Conflicts with redirectAllRequestsTo,

@@ -80,9 +80,10 @@ spec:
                     - public-read-write
                     type: string
                   bucket:
-                    description: 'Terraform: bucket. Required, and awaited while it
-                      is missing. bucketRef or bucketSelector can take it from the
-                      bucket of Bucket (s3.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
+                    description: 'Terraform: bucket. A change replaces the resource.
+                      Required, and awaited while it is missing. bucketRef or bucketSelector
+                      can take it from the bucket of Bucket (s3.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   bucketKeyEnabled:
                     description: 'Terraform: bucket_key_enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
@@ -184,11 +185,13 @@ spec:
                     description: 'Terraform: etag. Conflicts with kmsKeyId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   forceDestroy:
-                    description: 'Terraform: force_destroy. Only steers a delete,
-                      which goes by what the spec says at that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
+                    description: 'Terraform: force_destroy. Defaults to false. Only
+                      steers a delete, which goes by what the spec says at that time.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: boolean
                   key:
-                    description: 'Terraform: key. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
+                    description: 'Terraform: key. Required. A change replaces the
+                      resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
@@ -289,7 +292,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object'
                     type: string
                   serverSideEncryption:
                     description: 'Terraform: server_side_encryption. Allowed values:

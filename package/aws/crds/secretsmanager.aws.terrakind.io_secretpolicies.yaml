@@ -77,13 +77,14 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
                     type: string
                   secretArn:
-                    description: 'Terraform: secret_arn. Required, and awaited while
-                      it is missing. secretArnRef or secretArnSelector can take it
-                      from the arn of Secret (secretsmanager.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
+                    description: 'Terraform: secret_arn. A change replaces the resource.
+                      Required, and awaited while it is missing. secretArnRef or secretArnSelector
+                      can take it from the arn of Secret (secretsmanager.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy'
                     type: string
                   secretArnRef:
                     description: 'Names what supplies secretArn: the arn of Secret

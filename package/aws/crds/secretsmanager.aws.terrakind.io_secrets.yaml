@@ -95,7 +95,8 @@ spec:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   forceOverwriteReplicaSecret:
-                    description: 'Terraform: force_overwrite_replica_secret. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
+                    description: 'Terraform: force_overwrite_replica_secret. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: boolean
                   kmsKeyId:
                     description: 'Terraform: kms_key_id. kmsKeyIdRef or kmsKeyIdSelector
@@ -155,24 +156,26 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
+                      then to metadata.name. A change replaces the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
+                    description: 'Terraform: name_prefix. A change replaces the resource.
+                      Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   policy:
                     description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   recoveryWindowInDays:
-                    description: 'Terraform: recovery_window_in_days. Only steers
-                      a delete, which goes by what the spec says at that time. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
-                    type: number
+                    description: 'Terraform: recovery_window_in_days. Defaults to
+                      30. Only steers a delete, which goes by what the spec says at
+                      that time. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
+                    type: integer
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
                     type: string
                   replica:
                     description: 'Terraform: replica. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret'
@@ -313,7 +316,7 @@ spec:
                   policy:
                     type: string
                   recoveryWindowInDays:
-                    type: number
+                    type: integer
                   region:
                     type: string
                   replica:

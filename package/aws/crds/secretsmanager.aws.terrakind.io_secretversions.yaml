@@ -69,12 +69,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     type: string
                   secretBinarySecretRef:
-                    description: 'Terraform: secret_binary. Conflicts with secretStringSecretRef,
-                      secretStringWoSecretRef. Names the key of a Secret that holds
-                      the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
+                    description: 'Terraform: secret_binary. A change replaces the
+                      resource. Conflicts with secretStringSecretRef, secretStringWoSecretRef.
+                      Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -91,9 +92,10 @@ spec:
                     - name
                     type: object
                   secretId:
-                    description: 'Terraform: secret_id. Required, and awaited while
-                      it is missing. secretIdRef or secretIdSelector can take it from
-                      the id of Secret (secretsmanager.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
+                    description: 'Terraform: secret_id. A change replaces the resource.
+                      Required, and awaited while it is missing. secretIdRef or secretIdSelector
+                      can take it from the id of Secret (secretsmanager.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     type: string
                   secretIdRef:
                     description: 'Names what supplies secretId: the id of Secret (secretsmanager.aws.terrakind.io).'
@@ -147,9 +149,9 @@ spec:
                         type: object
                     type: object
                   secretStringSecretRef:
-                    description: 'Terraform: secret_string. Conflicts with secretBinarySecretRef,
-                      secretStringWoSecretRef. Names the key of a Secret that holds
-                      the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
+                    description: 'Terraform: secret_string. A change can replace the
+                      resource. Conflicts with secretBinarySecretRef, secretStringWoSecretRef.
+                      Names the key of a Secret that holds the value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     properties:
                       generate:
                         description: Generate a random password into that key if it
@@ -186,7 +188,7 @@ spec:
                     type: object
                   secretStringWoVersion:
                     description: 'Terraform: secret_string_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
-                    type: number
+                    type: integer
                   versionStages:
                     description: 'Terraform: version_stages. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_version'
                     items:
@@ -287,7 +289,7 @@ spec:
                     - name
                     type: object
                   secretStringWoVersion:
-                    type: number
+                    type: integer
                   versionStages:
                     items:
                       type: string

@@ -68,9 +68,10 @@ spec:
                 nullable: true
                 properties:
                   arn:
-                    description: 'Terraform: arn. Required, and awaited while it is
-                      missing. arnRef or arnSelector can take it from the arn of Topic
-                      (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy'
+                    description: 'Terraform: arn. A change replaces the resource.
+                      Required, and awaited while it is missing. arnRef or arnSelector
+                      can take it from the arn of Topic (sns.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy'
                     type: string
                   arnRef:
                     description: 'Names what supplies arn: the arn of Topic (sns.aws.terrakind.io).'
@@ -129,7 +130,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy'
                     type: string
                 type: object
               initProvider:

@@ -184,13 +184,14 @@ spec:
                     type: object
                   applicationSuccessFeedbackSampleRate:
                     description: 'Terraform: application_success_feedback_sample_rate.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
-                    type: number
+                      At least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    type: integer
                   archivePolicy:
                     description: 'Terraform: archive_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   contentBasedDeduplication:
-                    description: 'Terraform: content_based_deduplication. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    description: 'Terraform: content_based_deduplication. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: boolean
                   deliveryPolicy:
                     description: 'Terraform: delivery_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
@@ -206,7 +207,8 @@ spec:
                     - Topic
                     type: string
                   fifoTopic:
-                    description: 'Terraform: fifo_topic. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    description: 'Terraform: fifo_topic. Defaults to false. A change
+                      can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: boolean
                   firehoseFailureFeedbackRoleArn:
                     description: 'Terraform: firehose_failure_feedback_role_arn. firehoseFailureFeedbackRoleArnRef
@@ -324,8 +326,8 @@ spec:
                     type: object
                   firehoseSuccessFeedbackSampleRate:
                     description: 'Terraform: firehose_success_feedback_sample_rate.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
-                    type: number
+                      At least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    type: integer
                   httpFailureFeedbackRoleArn:
                     description: 'Terraform: http_failure_feedback_role_arn. httpFailureFeedbackRoleArnRef
                       or httpFailureFeedbackRoleArnSelector can take it from the arn
@@ -441,9 +443,9 @@ spec:
                         type: object
                     type: object
                   httpSuccessFeedbackSampleRate:
-                    description: 'Terraform: http_success_feedback_sample_rate. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
-                    type: number
+                    description: 'Terraform: http_success_feedback_sample_rate. At
+                      least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    type: integer
                   kmsMasterKeyId:
                     description: 'Terraform: kms_master_key_id. kmsMasterKeyIdRef
                       or kmsMasterKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).
@@ -617,15 +619,16 @@ spec:
                     type: object
                   lambdaSuccessFeedbackSampleRate:
                     description: 'Terraform: lambda_success_feedback_sample_rate.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
-                    type: number
+                      At least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                      then to metadata.name. A change can replace the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    description: 'Terraform: name_prefix. A change can replace the
+                      resource. Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   policy:
                     description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
@@ -633,11 +636,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
                     type: string
                   signatureVersion:
-                    description: 'Terraform: signature_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
-                    type: number
+                    description: 'Terraform: signature_version. At least 1. At most
+                      2. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    type: integer
                   sqsFailureFeedbackRoleArn:
                     description: 'Terraform: sqs_failure_feedback_role_arn. sqsFailureFeedbackRoleArnRef
                       or sqsFailureFeedbackRoleArnSelector can take it from the arn
@@ -753,9 +758,9 @@ spec:
                         type: object
                     type: object
                   sqsSuccessFeedbackSampleRate:
-                    description: 'Terraform: sqs_success_feedback_sample_rate. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
-                    type: number
+                    description: 'Terraform: sqs_success_feedback_sample_rate. At
+                      least 0. At most 100. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic'
+                    type: integer
                   tags:
                     additionalProperties:
                       type: string
@@ -876,7 +881,7 @@ spec:
                         type: object
                     type: object
                   applicationSuccessFeedbackSampleRate:
-                    type: number
+                    type: integer
                   archivePolicy:
                     type: string
                   contentBasedDeduplication:
@@ -993,7 +998,7 @@ spec:
                         type: object
                     type: object
                   firehoseSuccessFeedbackSampleRate:
-                    type: number
+                    type: integer
                   httpFailureFeedbackRoleArn:
                     type: string
                   httpFailureFeedbackRoleArnRef:
@@ -1095,7 +1100,7 @@ spec:
                         type: object
                     type: object
                   httpSuccessFeedbackSampleRate:
-                    type: number
+                    type: integer
                   kmsMasterKeyId:
                     type: string
                   kmsMasterKeyIdRef:
@@ -1247,7 +1252,7 @@ spec:
                         type: object
                     type: object
                   lambdaSuccessFeedbackSampleRate:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   namePrefix:
@@ -1257,7 +1262,7 @@ spec:
                   region:
                     type: string
                   signatureVersion:
-                    type: number
+                    type: integer
                   sqsFailureFeedbackRoleArn:
                     type: string
                   sqsFailureFeedbackRoleArnRef:
@@ -1359,7 +1364,7 @@ spec:
                         type: object
                     type: object
                   sqsSuccessFeedbackSampleRate:
-                    type: number
+                    type: integer
                   tags:
                     additionalProperties:
                       type: string

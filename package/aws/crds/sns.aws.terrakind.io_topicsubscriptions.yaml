@@ -67,21 +67,22 @@ spec:
                 nullable: true
                 properties:
                   confirmationTimeoutInMinutes:
-                    description: 'Terraform: confirmation_timeout_in_minutes. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
-                    type: number
+                    description: 'Terraform: confirmation_timeout_in_minutes. Defaults
+                      to 1. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
+                    type: integer
                   deliveryPolicy:
                     description: 'Terraform: delivery_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   endpoint:
-                    description: 'Terraform: endpoint. It may hold a secret, so the
-                      status and plans never show its value. Required, and awaited
-                      while it is missing. endpointRef or endpointSelector can take
-                      it from the arn of Queue (sqs.aws.terrakind.io) or the arn of
-                      Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
+                    description: 'Terraform: endpoint. A change replaces the resource.
+                      It may hold a secret, so the status and plans never show its
+                      value. Required, and awaited while it is missing. endpointRef
+                      or endpointSelector can take it from the arn of Queue (sqs.aws.terrakind.io)
+                      or the arn of Function (lambda.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   endpointAutoConfirms:
-                    description: 'Terraform: endpoint_auto_confirms. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
+                    description: 'Terraform: endpoint_auto_confirms. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: boolean
                   endpointRef:
                     description: 'Names what supplies endpoint: the arn of Queue (sqs.aws.terrakind.io)
@@ -158,9 +159,9 @@ spec:
                     - MessageBody
                     type: string
                   protocol:
-                    description: 'Terraform: protocol. Required. Allowed values: application,
-                      email, email-json, firehose, http, https, lambda, sms, sqs.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
+                    description: 'Terraform: protocol. Required. A change replaces
+                      the resource. Allowed values: application, email, email-json,
+                      firehose, http, https, lambda, sms, sqs. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     enum:
                     - application
                     - email
@@ -173,7 +174,8 @@ spec:
                     - sqs
                     type: string
                   rawMessageDelivery:
-                    description: 'Terraform: raw_message_delivery. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
+                    description: 'Terraform: raw_message_delivery. Defaults to false.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: boolean
                   redrivePolicy:
                     description: 'Terraform: redrive_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
@@ -181,7 +183,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   replayPolicy:
                     description: 'Terraform: replay_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
@@ -244,9 +247,10 @@ spec:
                         type: object
                     type: object
                   topicArn:
-                    description: 'Terraform: topic_arn. Required, and awaited while
-                      it is missing. topicArnRef or topicArnSelector can take it from
-                      the arn of Topic (sns.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
+                    description: 'Terraform: topic_arn. A change replaces the resource.
+                      Required, and awaited while it is missing. topicArnRef or topicArnSelector
+                      can take it from the arn of Topic (sns.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription'
                     type: string
                   topicArnRef:
                     description: 'Names what supplies topicArn: the arn of Topic (sns.aws.terrakind.io).'
@@ -306,7 +310,7 @@ spec:
                 nullable: true
                 properties:
                   confirmationTimeoutInMinutes:
-                    type: number
+                    type: integer
                   deliveryPolicy:
                     type: string
                   endpoint:

@@ -71,9 +71,10 @@ spec:
                     description: 'Terraform: policy. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue_policy'
                     type: string
                   queueUrl:
-                    description: 'Terraform: queue_url. Required, and awaited while
-                      it is missing. queueUrlRef or queueUrlSelector can take it from
-                      the url of Queue (sqs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue_policy'
+                    description: 'Terraform: queue_url. A change replaces the resource.
+                      Required, and awaited while it is missing. queueUrlRef or queueUrlSelector
+                      can take it from the url of Queue (sqs.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue_policy'
                     type: string
                   queueUrlRef:
                     description: 'Names what supplies queueUrl: the url of Queue (sqs.aws.terrakind.io).'
@@ -129,7 +130,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue_policy'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue_policy'
                     type: string
                 type: object
               initProvider:

@@ -67,7 +67,8 @@ spec:
                 nullable: true
                 properties:
                   contentBasedDeduplication:
-                    description: 'Terraform: content_based_deduplication. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    description: 'Terraform: content_based_deduplication. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: boolean
                   deduplicationScope:
                     description: 'Terraform: deduplication_scope. Allowed values:
@@ -77,10 +78,12 @@ spec:
                     - queue
                     type: string
                   delaySeconds:
-                    description: 'Terraform: delay_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
-                    type: number
+                    description: 'Terraform: delay_seconds. Defaults to 0. At least
+                      0. At most 900. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    type: integer
                   fifoQueue:
-                    description: 'Terraform: fifo_queue. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    description: 'Terraform: fifo_queue. Defaults to false. A change
+                      can replace the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: boolean
                   fifoThroughputLimit:
                     description: 'Terraform: fifo_throughput_limit. Allowed values:
@@ -90,9 +93,9 @@ spec:
                     - perQueue
                     type: string
                   kmsDataKeyReusePeriodSeconds:
-                    description: 'Terraform: kms_data_key_reuse_period_seconds. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
-                    type: number
+                    description: 'Terraform: kms_data_key_reuse_period_seconds. At
+                      least 60. At most 86400. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    type: integer
                   kmsMasterKeyId:
                     description: 'Terraform: kms_master_key_id. kmsMasterKeyIdRef
                       or kmsMasterKeyIdSelector can take it from the arn of Key (kms.aws.terrakind.io).
@@ -151,25 +154,29 @@ spec:
                         type: object
                     type: object
                   maxMessageSize:
-                    description: 'Terraform: max_message_size. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
-                    type: number
+                    description: 'Terraform: max_message_size. Defaults to 262144.
+                      At least 1024. At most 1048576. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    type: integer
                   messageRetentionSeconds:
-                    description: 'Terraform: message_retention_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
-                    type: number
+                    description: 'Terraform: message_retention_seconds. Defaults to
+                      345600. At least 60. At most 1209600. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    type: integer
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. Conflicts with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                      then to metadata.name. A change can replace the resource. Conflicts
+                      with namePrefix. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   namePrefix:
-                    description: 'Terraform: name_prefix. Conflicts with name. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    description: 'Terraform: name_prefix. A change can replace the
+                      resource. Conflicts with name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   policy:
                     description: 'Terraform: policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   receiveWaitTimeSeconds:
-                    description: 'Terraform: receive_wait_time_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
-                    type: number
+                    description: 'Terraform: receive_wait_time_seconds. Defaults to
+                      0. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    type: integer
                   redriveAllowPolicy:
                     description: 'Terraform: redrive_allow_policy. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
@@ -179,7 +186,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
                     type: string
                   sqsManagedSseEnabled:
                     description: 'Terraform: sqs_managed_sse_enabled. Conflicts with
@@ -206,8 +214,9 @@ spec:
                         type: string
                     type: object
                   visibilityTimeoutSeconds:
-                    description: 'Terraform: visibility_timeout_seconds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
-                    type: number
+                    description: 'Terraform: visibility_timeout_seconds. Defaults
+                      to 30. At least 0. At most 43200. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue'
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -222,7 +231,7 @@ spec:
                     - queue
                     type: string
                   delaySeconds:
-                    type: number
+                    type: integer
                   fifoQueue:
                     type: boolean
                   fifoThroughputLimit:
@@ -231,7 +240,7 @@ spec:
                     - perQueue
                     type: string
                   kmsDataKeyReusePeriodSeconds:
-                    type: number
+                    type: integer
                   kmsMasterKeyId:
                     type: string
                   kmsMasterKeyIdRef:
@@ -283,9 +292,9 @@ spec:
                         type: object
                     type: object
                   maxMessageSize:
-                    type: number
+                    type: integer
                   messageRetentionSeconds:
-                    type: number
+                    type: integer
                   name:
                     type: string
                   namePrefix:
@@ -293,7 +302,7 @@ spec:
                   policy:
                     type: string
                   receiveWaitTimeSeconds:
-                    type: number
+                    type: integer
                   redriveAllowPolicy:
                     type: string
                   redrivePolicy:
@@ -318,7 +327,7 @@ spec:
                         type: string
                     type: object
                   visibilityTimeoutSeconds:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

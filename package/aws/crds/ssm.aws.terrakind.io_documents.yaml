@@ -120,8 +120,8 @@ spec:
                       so the status and plans never show its value. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                   documentFormat:
-                    description: 'Terraform: document_format. Allowed values: JSON,
-                      TEXT, YAML. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
+                    description: 'Terraform: document_format. Defaults to JSON. Allowed
+                      values: JSON, TEXT, YAML. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     enum:
                     - JSON
                     - TEXT
@@ -155,7 +155,7 @@ spec:
                     type: string
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                   permissions:
                     additionalProperties:
@@ -166,7 +166,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document'
                     type: string
                   tags:
                     additionalProperties:

@@ -67,19 +67,20 @@ spec:
                 nullable: true
                 properties:
                   allowUnassociatedTargets:
-                    description: 'Terraform: allow_unassociated_targets. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
+                    description: 'Terraform: allow_unassociated_targets. Defaults
+                      to false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: boolean
                   cutoff:
                     description: 'Terraform: cutoff. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
-                    type: number
+                    type: integer
                   description:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   duration:
                     description: 'Terraform: duration. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
-                    type: number
+                    type: integer
                   enabled:
-                    description: 'Terraform: enabled. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
+                    description: 'Terraform: enabled. Defaults to true. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: boolean
                   endDate:
                     description: 'Terraform: end_date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
@@ -91,14 +92,16 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   schedule:
                     description: 'Terraform: schedule. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
                   scheduleOffset:
-                    description: 'Terraform: schedule_offset. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
-                    type: number
+                    description: 'Terraform: schedule_offset. At least 1. At most
+                      6. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
+                    type: integer
                   scheduleTimezone:
                     description: 'Terraform: schedule_timezone. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window'
                     type: string
@@ -120,11 +123,11 @@ spec:
                   allowUnassociatedTargets:
                     type: boolean
                   cutoff:
-                    type: number
+                    type: integer
                   description:
                     type: string
                   duration:
-                    type: number
+                    type: integer
                   enabled:
                     type: boolean
                   endDate:
@@ -136,7 +139,7 @@ spec:
                   schedule:
                     type: string
                   scheduleOffset:
-                    type: number
+                    type: integer
                   scheduleTimezone:
                     type: string
                   startDate:

@@ -92,10 +92,12 @@ spec:
                 nullable: true
                 properties:
                   description:
-                    description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
+                    description: 'Terraform: description. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   name:
-                    description: 'Terraform: name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
+                    description: 'Terraform: name. A change replaces the resource.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   ownerInformation:
                     description: 'Terraform: owner_information. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
@@ -103,11 +105,13 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   resourceType:
-                    description: 'Terraform: resource_type. Required. Allowed values:
-                      INSTANCE, RESOURCE_GROUP. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
+                    description: 'Terraform: resource_type. Required. A change replaces
+                      the resource. Allowed values: INSTANCE, RESOURCE_GROUP. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     enum:
                     - INSTANCE
                     - RESOURCE_GROUP
@@ -184,9 +188,10 @@ spec:
                     maxItems: 5
                     type: array
                   windowId:
-                    description: 'Terraform: window_id. Required, and awaited while
-                      it is missing. windowIdRef or windowIdSelector can take it from
-                      the id of MaintenanceWindow (ssm.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
+                    description: 'Terraform: window_id. A change replaces the resource.
+                      Required, and awaited while it is missing. windowIdRef or windowIdSelector
+                      can take it from the id of MaintenanceWindow (ssm.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target'
                     type: string
                   windowIdRef:
                     description: 'Names what supplies windowId: the id of MaintenanceWindow

@@ -73,8 +73,9 @@ spec:
                     description: 'Terraform: arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   dataType:
-                    description: 'Terraform: data_type. Allowed values: aws:ec2:image,
-                      aws:ssm:integration, text. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
+                    description: 'Terraform: data_type. A change replaces the resource.
+                      Allowed values: aws:ec2:image, aws:ssm:integration, text. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     enum:
                     - aws:ec2:image
                     - aws:ssm:integration
@@ -145,7 +146,7 @@ spec:
                     type: object
                   name:
                     description: 'Terraform: name. Defaults to the external name,
-                      then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
+                      then to metadata.name. A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   overwrite:
                     description: 'Terraform: overwrite. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
@@ -153,7 +154,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
                     type: string
                   tags:
                     additionalProperties:
@@ -219,7 +221,7 @@ spec:
                     type: object
                   valueWoVersion:
                     description: 'Terraform: value_wo_version. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter'
-                    type: number
+                    type: integer
                 type: object
               initProvider:
                 description: InitProvider takes the same fields as forProvider, but
@@ -338,7 +340,7 @@ spec:
                     - name
                     type: object
                   valueWoVersion:
-                    type: number
+                    type: integer
                 type: object
               managementPolicies:
                 default:

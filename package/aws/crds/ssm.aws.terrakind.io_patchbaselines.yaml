@@ -153,15 +153,16 @@ spec:
                     items:
                       properties:
                         approveAfterDays:
-                          description: 'Terraform: approve_after_days. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
-                          type: number
+                          description: 'Terraform: approve_after_days. At least 0.
+                            At most 360. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
+                          type: integer
                         approveUntilDate:
                           description: 'Terraform: approve_until_date. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           type: string
                         complianceLevel:
-                          description: 'Terraform: compliance_level. Allowed values:
-                            CRITICAL, HIGH, INFORMATIONAL, LOW, MEDIUM, UNSPECIFIED.
-                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
+                          description: 'Terraform: compliance_level. Defaults to UNSPECIFIED.
+                            Allowed values: CRITICAL, HIGH, INFORMATIONAL, LOW, MEDIUM,
+                            UNSPECIFIED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           enum:
                           - CRITICAL
                           - HIGH
@@ -171,7 +172,8 @@ spec:
                           - UNSPECIFIED
                           type: string
                         enableNonSecurity:
-                          description: 'Terraform: enable_non_security. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
+                          description: 'Terraform: enable_non_security. Defaults to
+                            false. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                           type: boolean
                         patchFilter:
                           description: 'Terraform: patch_filter. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
@@ -220,9 +222,9 @@ spec:
                       type: string
                     type: array
                   approvedPatchesComplianceLevel:
-                    description: 'Terraform: approved_patches_compliance_level. Allowed
-                      values: CRITICAL, HIGH, INFORMATIONAL, LOW, MEDIUM, UNSPECIFIED.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
+                    description: 'Terraform: approved_patches_compliance_level. Defaults
+                      to UNSPECIFIED. Allowed values: CRITICAL, HIGH, INFORMATIONAL,
+                      LOW, MEDIUM, UNSPECIFIED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     enum:
                     - CRITICAL
                     - HIGH
@@ -289,7 +291,8 @@ spec:
                       then to metadata.name. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     type: string
                   operatingSystem:
-                    description: 'Terraform: operating_system. Allowed values: ALMA_LINUX,
+                    description: 'Terraform: operating_system. Defaults to WINDOWS.
+                      A change replaces the resource. Allowed values: ALMA_LINUX,
                       AMAZON_LINUX, AMAZON_LINUX_2, AMAZON_LINUX_2022, AMAZON_LINUX_2023,
                       CENTOS, DEBIAN, MACOS, ORACLE_LINUX, RASPBIAN, REDHAT_ENTERPRISE_LINUX,
                       ROCKY_LINUX, SUSE, UBUNTU, WINDOWS. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
@@ -313,7 +316,8 @@ spec:
                   region:
                     description: 'Region where this resource will be managed. Defaults
                       to the Region set in the provider configuration. Terraform:
-                      region. Defaults to the ProviderConfig''s. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
+                      region. Defaults to the ProviderConfig''s. A change can replace
+                      the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
                     type: string
                   rejectedPatches:
                     description: 'Terraform: rejected_patches. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline'
@@ -361,7 +365,7 @@ spec:
                     items:
                       properties:
                         approveAfterDays:
-                          type: number
+                          type: integer
                         approveUntilDate:
                           type: string
                         complianceLevel:
