@@ -2,12 +2,8 @@
 package harbor
 
 import (
-	"context"
 	"regexp"
 	"slices"
-
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 
 	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/internal/harbor"
@@ -18,9 +14,7 @@ func Provider() config.Provider {
 	return config.Provider{
 		Name:      "harbor",
 		RootGroup: "terrakind.io",
-		Linked: func(ctx context.Context) (tfprotov6.ProviderServer, error) {
-			return tf5to6server.UpgradeServer(ctx, harbor.Provider().GRPCProvider)
-		},
+		Linked:    harbor.Server,
 		Rules:     config.Rules{KindPrefix: "Harbor"},
 		Resources: slices.Concat(projects(), accounts(), registries(), system()),
 		// The official binary cannot look most objects up by name, and says so

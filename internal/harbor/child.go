@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 )
 
 // What Harbor does with an object when its project is deleted.
@@ -67,12 +66,12 @@ func findProject(o op, argument string) error {
 // cannot reach them, and lets only administrators remove them.
 func (a api) removeLeftovers(project int) error {
 	for collection, query := range map[string]url.Values{
-		"/labels":           {"scope": {"p"}, "project_id": {strconv.Itoa(project)}},
+		"/labels":           labelsOf(project),
 		webhooksOf(project): nil,
 	} {
-		left, err := list[struct{ ID int }](a, collection, query)
+		left, err := a.idsIn(collection, query)
 		for i := 0; i < len(left) && (err == nil || errors.Is(err, errGone)); i++ {
-			err = a.remove(pathTo(collection, left[i].ID))
+			err = a.remove(left[i])
 		}
 		if err != nil && !errors.Is(err, errGone) && !refused(err, http.StatusForbidden) {
 			return fmt.Errorf("the project is deleted, but its labels or webhooks are left: %w", err)

@@ -85,16 +85,25 @@ func (c *client) api(ctx context.Context) api { return api{ctx, c, new(c.login)}
 // checkLogin is needed because Harbor serves a wrong password as an anonymous
 // user, to whom lists look short instead of forbidden.
 func (a api) checkLogin() error {
-	_, err := a.currentUser()
+	// A session outlives its password, and the list of projects is asked for with the password.
+	_, err := a.callIn(a.sessionUnlessPassword(), http.MethodGet, "/users/current", nil)
+	if isRobot(err) {
+		return nil
+	}
 	return err
+}
+
+// isRobot reports whether /users/current was refused to a login that works, but is no user's.
+func isRobot(err error) bool {
+	return refused(err, http.StatusPreconditionFailed) || refused(err, http.StatusForbidden)
 }
 
 // currentUser returns the number of the login's user, or 0 for a robot.
 func (a api) currentUser() (int, error) {
 	var u user
 	err := a.get("/users/current", &u)
-	if refused(err, http.StatusPreconditionFailed) || refused(err, http.StatusForbidden) {
-		return 0, nil // A robot is logged in, but is no user.
+	if isRobot(err) {
+		return 0, nil
 	}
 	return u.ID, err
 }

@@ -27,10 +27,8 @@ func labelResource() resource {
 			"scope":       text("g for a global label, p for a project's.", output),
 		},
 		find: func(o op, project int, name string) (string, error) {
-			query := url.Values{"name": {name}, "scope": {labelScope(project)}}
-			if project != 0 {
-				query.Set("project_id", strconv.Itoa(project))
-			}
+			query := labelsOf(project)
+			query.Set("name", name)
 			l, err := first(o.api, "/labels", query, func(l label) bool { return l.Name == name })
 			return pathTo("/labels", l.ID), err
 		},
@@ -48,6 +46,15 @@ func labelResource() resource {
 			return o.set(state)
 		},
 	})
+}
+
+// labelsOf is the query for a project's labels, or the global ones for project 0.
+func labelsOf(project int) url.Values {
+	query := url.Values{"scope": {labelScope(project)}}
+	if project != 0 {
+		query.Set("project_id", strconv.Itoa(project))
+	}
+	return query
 }
 
 func labelScope(project int) string {

@@ -108,6 +108,14 @@ func (a api) session() (current *session) {
 	return current
 }
 
+// sessionUnlessPassword is for the calls that must go by the password, if the client has one.
+func (a api) sessionUnlessPassword() *session {
+	if a.sessions.renewable {
+		return nil
+	}
+	return a.session()
+}
+
 var csrfRefusal = regexp.MustCompile(`^(CSRF token|origin|referer) `)
 
 // dropIfEnded reports whether a call was refused only because its session no longer works, and so can be made again.
@@ -134,8 +142,8 @@ func (a api) dropIfEnded(s *session, err error) bool {
 // call makes a call in the session if there is one, and else with the credentials.
 func (a api) call(method, path string, body any) (answer, error) {
 	// To a session that has ended, Harbor would list the public projects as if they were all.
-	if a.sessions.renewable && method == http.MethodGet && strings.HasPrefix(path, "/projects?") {
-		return a.callIn(nil, method, path, body)
+	if method == http.MethodGet && strings.HasPrefix(path, "/projects?") {
+		return a.callIn(a.sessionUnlessPassword(), method, path, body)
 	}
 	s := a.session()
 	answer, err := a.callIn(s, method, path, body)

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
-	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"sigs.k8s.io/yaml"
@@ -50,7 +49,7 @@ func serve(t *testing.T, h http.Handler) string {
 }
 
 func unconfigured(t *testing.T) *terraform {
-	server, err := tf5to6server.UpgradeServer(t.Context(), Provider().GRPCProvider)
+	server, err := Server(t.Context())
 	must(t, err)
 	tf := &terraform{t: t, provider: protocol.Link(server)}
 	tf.schema, err = tf.provider.Schema(t.Context())

@@ -119,6 +119,10 @@ func describeHarborGroup() *kind.Kind {
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "ldap_group_dn", API: "ldapGroupDn", Flags: kind.Optional, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -160,6 +164,10 @@ func describeHarborImmutableTagRule() *kind.Kind {
 			{Name: "tag_excluding", API: "tagExcluding", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "tag_matching", API: "tagMatching", Flags: kind.Optional, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -193,6 +201,10 @@ func describeHarborLabel() *kind.Kind {
 			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "scope", API: "scope", Flags: kind.Computed, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -215,6 +227,10 @@ func describeHarborPreheatInstance() *kind.Kind {
 			{Name: "username", API: "username", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "vendor", API: "vendor", Flags: kind.Required, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -244,6 +260,10 @@ func describeHarborProject() *kind.Kind {
 			{Name: "vulnerability_scanner", API: "vulnerabilityScanner", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "vulnerability_scanning", API: "vulnerabilityScanning", Flags: kind.Optional, Type: kind.BoolType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -283,6 +303,10 @@ func describeHarborProjectMemberGroup() *kind.Kind {
 			{Name: "role", API: "role", Flags: kind.Required, Type: kind.StringType},
 			{Name: "type", API: "type", Flags: kind.Required, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -323,6 +347,10 @@ func describeHarborProjectMemberUser() *kind.Kind {
 				{Resource: "harbor_user", Path: "username"},
 			}}},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -368,6 +396,10 @@ func describeHarborProjectWebhook() *kind.Kind {
 			{Name: "project_name", API: "projectName", Flags: kind.Computed | kind.Omitted, Type: kind.StringType},
 			{Name: "skip_cert_verify", API: "skipCertVerify", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -426,6 +458,10 @@ func describeHarborRegistry() *kind.Kind {
 			{Name: "registry_id", API: "registryId", Flags: kind.Computed, Type: kind.NumberType},
 			{Name: "status", API: "status", Flags: kind.Computed, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -483,6 +519,10 @@ func describeHarborReplication() *kind.Kind {
 			{Name: "single_active_replication", API: "singleActiveReplication", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "speed", API: "speed", Flags: kind.Optional, Type: kind.NumberType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -513,6 +553,10 @@ func describeHarborRetentionPolicy() *kind.Kind {
 				{Resource: "data.harbor_project", Path: "id"},
 			}}},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -553,6 +597,10 @@ func describeHarborRobotAccount() *kind.Kind {
 			{Name: "secret_wo_version", API: "secretWoVersion", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "status", API: "status", Flags: kind.Computed, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
@@ -612,6 +660,10 @@ func describeHarborUser() *kind.Kind {
 			{Name: "password_wo_version", API: "passwordWoVersion", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "username", API: "username", Flags: kind.Required, Type: kind.StringType},
 		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{}},
 	}
 }
 
