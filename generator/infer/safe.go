@@ -47,7 +47,7 @@ var safeValues = map[string]string{
 var commonSafe = func() fieldTable[[]string] {
 	table := map[string][]string{}
 	for values, patterns := range safeValues {
-		for _, pattern := range strings.Fields(patterns) {
+		for pattern := range strings.FieldsSeq(patterns) {
 			table[pattern] = strings.Fields(values)
 		}
 	}
