@@ -44,6 +44,11 @@ type Provider struct {
 	// MalformedID matches the error with which the cloud says that an ID cannot
 	// name anything. When an external name is looked up, that counts as not found.
 	MalformedID *regexp.Regexp
+	// IDsIgnoreCase says that two IDs which differ only in letter case name one resource.
+	IDsIgnoreCase bool
+	// DefaultDocument matches a policy or other document that the cloud puts in
+	// place by itself. A create overwrites no other that it finds.
+	DefaultDocument *regexp.Regexp
 	// Metadata learns facts about the account, once per provider instance. ID
 	// templates see them as .setup.client_metadata.
 	Metadata func(context.Context, ReadFunc) (map[string]string, error)

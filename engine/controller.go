@@ -3,147 +3,194 @@ package engine
 import (
 	"context"
 	"errors"
-	"strings"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	ctrl "sigs.k8s.io/controller-runtime"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/terrakind/terrakind/config"
-	"github.com/terrakind/terrakind/engine/internal/value"
+	"github.com/terrakind/terrakind/engine/internal/connect"
+	"github.com/terrakind/terrakind/engine/internal/fair"
+	"github.com/terrakind/terrakind/engine/internal/managed"
+	"github.com/terrakind/terrakind/engine/internal/object"
+	"github.com/terrakind/terrakind/engine/internal/operation"
+	"github.com/terrakind/terrakind/engine/internal/state"
 	"github.com/terrakind/terrakind/engine/internal/watch"
-	"github.com/terrakind/terrakind/engine/kind"
-	"github.com/terrakind/terrakind/internal/protocol"
 )
 
 const (
-	// maxWorkers bounds the concurrent reconciles of one kind. Long operations do not hold a worker.
-	maxWorkers = 16
-	// visitTime is long because some reads retry "not found" for minutes before they believe it.
-	visitTime = 5 * time.Minute
+	// workers bounds the reconciles at a time. The gate lets no tenant take them all, and long operations hold none.
+	workers = 256
+	// operationsPerCap is how many times --max-concurrent-operations run in all.
+	operationsPerCap = 4
 )
 
-// An object is a managed resource of any generated kind.
-type object interface {
-	resource.ModernManaged
-	Parts() kind.Parts
-}
+type queue = workqueue.TypedRateLimitingInterface[watch.Reader]
 
-// A controller reconciles one kind.
+// A controller reconciles all kinds of one provider from one queue, so that its workers can be shared out fairly.
 type controller struct {
-	*engine
-	kind   *kind.Kind
-	config config.Resource
+	options   options
+	log       logr.Logger
+	clock     clock.WithDelayedExecution
+	started   time.Time
+	manager   manager.Manager
+	kinds     managed.Kinds
+	byOwner   map[string]*managed.Kind
+	connector *connect.Connector
 
-	// The rest is set once the kind has a CRD.
-	resource protocol.Resource
-	// lookup is set if the kind stands for a data source.
-	lookup  bool
-	naming  naming
+	// live is not cached, and typed caches the shard's objects of all kinds that have a Go type.
+	live  client.Client
+	typed cache.Cache
+	// caches has the cache of each active kind, by Terraform's name.
+	caches  sync.Map
+	secrets *watch.Secrets
+	index   *watch.Index
+	states  *state.Store
+	runner  *operation.Runner
+	turns   *fair.Gate[watch.Reader]
 	events  event.Recorder
-	managed reconcile.Reconciler
-	queue   atomic.Pointer[priorityqueue.PriorityQueue[reconcile.Request]]
-	// active is set once the kind can be read from the cache.
-	active atomic.Bool
-	// known has the *memory of each resource, by namespace and name.
-	known sync.Map
+	metrics *metrics
+
+	loop  ctrlcontroller.TypedController[watch.Reader]
+	queue atomic.Pointer[priorityqueue.PriorityQueue[watch.Reader]]
+	// entries has an *entry for each object, by its UID, and resources counts them.
+	entries   sync.Map
+	resources atomic.Int64
+	survey    survey
 }
 
-func (c *controller) prepare() {
-	c.resource.Name, c.lookup = strings.CutPrefix(c.kind.Resource, "data.")
-	c.resource.Type = value.Type(c.kind.Schema)
-	c.naming = newNaming(c.kind, c.config.ExternalName)
-}
+func newController(m manager.Manager, o options, kinds managed.Kinds, connector *connect.Connector, logger logr.Logger) (c *controller, err error) {
+	c = &controller{options: o, log: logger, clock: connector.Clock, started: connector.Clock.Now(), manager: m, kinds: kinds, byOwner: kinds.ByGroupKind(), connector: connector}
+	if c.live, c.typed, err = c.newClients(m.GetScheme()); err != nil {
+		return nil, err
+	}
+	wake := func(r watch.Reader) { c.enqueue(r, priorityWork) }
+	c.index = watch.NewIndex(wake)
+	c.secrets = &watch.Secrets{Reader: c.live, OnVersion: c.sawSecret, OnChange: func(name types.NamespacedName) { c.index.Changed(watch.SecretKey(name)) }}
+	c.states = &state.Store{Client: c.live, Namespace: o.Namespace, MoveFrom: o.MoveStateFrom, Clock: c.clock, Inspect: c.inspect}
+	c.turns = fair.NewGate(c.clock, fair.Limits{Concurrent: workers - 1, PerSecond: float64(o.MaxReconcileRate)}, c.enqueue)
+	c.runner = &operation.Runner{
+		Clock: c.clock, Wake: wake, Replica: newReplica(o, c.live, connector.Generated.GroupVersion.Group, c.clock, logger),
+		Gate: fair.NewGate(c.clock, fair.Limits{Concurrent: operationsPerCap * o.MaxConcurrentOperations}, c.enqueue),
+	}
+	c.events = c.recorder("managed/" + connector.Generated.GroupVersion.Group)
+	c.metrics = newMetrics(connector.Pool.Len, c.runner.Len)
+	connector.OnCall = c.metrics.timeCall
 
-func (c *controller) start(ctx context.Context) error {
-	c.prepare()
-	name := managed.ControllerName(c.kind.GVK.GroupKind().String())
-	log := logging.NewLogrLogger(c.log).WithValues("controller", name)
-	c.events = c.recorder(name)
-	c.managed = managed.NewReconciler(visitingManager{c.manager, visitingClient{c.manager.GetClient()}}, resource.ManagedKind(c.kind.GVK),
-		managed.WithExternalConnector(managed.ExternalConnectorFn(func(ctx context.Context, _ resource.Managed) (managed.ExternalClient, error) {
-			return visiting(ctx), nil
-		})),
-		managed.WithFinalizer(finalizer{}),
-		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, _ client.Object) error {
-			return visiting(ctx).saveCreateAnnotations(ctx)
-		})),
-		// The default initializer would make every resource look named by its user.
-		managed.WithInitializers(),
-		// The stored intent does the work of these two guards, and can often carry on where they would stop.
-		managed.WithDeterministicExternalName(true),
-		managed.WithCreationGracePeriod(0),
-		managed.WithManagementPolicies(),
-		managed.WithTimeout(visitTime),
-		managed.WithPollInterval(c.options.Poll),
-		managed.WithMetricRecorder(c.metrics.managed),
-		managed.WithLogger(log),
-		managed.WithRecorder(c.events))
-
-	c.active.Store(true)
-	err := ctrl.NewControllerManagedBy(c.manager).Named(name).
-		WithOptions(ctrlcontroller.Options{MaxConcurrentReconciles: min(c.options.MaxReconcileRate, maxWorkers), RateLimiter: ratelimiter.NewController(), UsePriorityQueue: new(true)}).
-		WatchesRawSource(source.Func(func(_ context.Context, q queue) error {
-			c.queue.Store(new(q.(priorityqueue.PriorityQueue[reconcile.Request])))
+	c.loop, err = ctrlcontroller.NewTyped("managed", m, ctrlcontroller.TypedOptions[watch.Reader]{Reconciler: c, MaxConcurrentReconciles: workers, UsePriorityQueue: new(true)})
+	if err != nil {
+		return nil, err
+	}
+	c.secrets.Metadata, err = metadata.NewForConfigAndClient(m.GetConfig(), m.GetHTTPClient())
+	return c, errors.Join(err, m.Add(c.secrets), m.Add(manager.RunnableFunc(c.tend)), m.Add(manager.RunnableFunc(c.sweep)),
+		c.loop.Watch(source.TypedFunc[watch.Reader](func(_ context.Context, q queue) error {
+			c.queue.Store(new(q.(priorityqueue.PriorityQueue[watch.Reader]))) // See UsePriorityQueue.
 			return nil
-		})).
-		WatchesRawSource(source.Kind(c.shard, client.Object(c.newObject()), &handler.EnqueueRequestForObject{}, c.triggers())).
-		Complete(c)
-	if err != nil || c.options.MetricsBindAddress == "0" {
+		})))
+}
+
+func (c *controller) recorder(name string) event.Recorder {
+	//nolint:staticcheck,nolintlint // Crossplane lets providers write only the core group's events.
+	return event.NewAPIRecorder(c.manager.GetEventRecorderFor(name))
+}
+
+// newClients returns a client that is not cached, and a cache of the shard's objects.
+func (c *controller) newClients(scheme *runtime.Scheme) (client.Client, cache.Cache, error) {
+	m := c.manager
+	selector, err := labels.Parse(c.options.WatchSelector)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--watch-selector: %w", err)
+	}
+	namespaces := map[string]cache.Config{}
+	for _, namespace := range c.options.WatchNamespace {
+		namespaces[namespace] = cache.Config{}
+	}
+	shard, err := cache.New(m.GetConfig(), cache.Options{
+		HTTPClient: m.GetHTTPClient(), Scheme: scheme, Mapper: m.GetRESTMapper(), SyncPeriod: &c.options.Sync,
+		DefaultNamespaces: namespaces, DefaultLabelSelector: selector, DefaultTransform: cache.TransformStripManagedFields(),
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	live, err := client.New(m.GetConfig(), client.Options{HTTPClient: m.GetHTTPClient(), Scheme: scheme, Mapper: m.GetRESTMapper()})
+	return live, shard, errors.Join(err, m.Add(shard))
+}
+
+// run has each kind start when its CRD appears, which is what safe-start asks for.
+func (c *controller) run(ctx context.Context) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	crds := new(gate.Gate[schema.GroupVersionKind])
+	version := c.connector.Generated.GroupVersion
+	configKinds := []schema.GroupVersionKind{version.WithKind(connect.NamespacedKind), version.WithKind(connect.ClusterKind), version.WithKind(connect.UsageKind)}
+	when := func(start func() error, kinds ...schema.GroupVersionKind) {
+		crds.Register(func() {
+			if err := start(); err != nil {
+				fail(fmt.Errorf("cannot start a controller: %w", err))
+			}
+		}, append(kinds, configKinds...)...)
+	}
+	when(func() error { return c.startConfigController(connect.NamespacedKind) })
+	when(func() error { return c.startConfigController(connect.ClusterKind) })
+	for _, k := range c.kinds {
+		when(func() error { return c.activate(ctx, k) }, k.GVK)
+	}
+	if err := customresourcesgate.Setup(c.manager, xpcontroller.Options{Logger: logging.NewLogrLogger(c.log), Gate: crds}); err != nil {
 		return err
 	}
-	go c.countStates(ctx, log)
+	if err := c.manager.Start(ctx); err != nil {
+		return err
+	}
+	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+		return cause
+	}
 	return nil
 }
 
-func (c *controller) countStates(ctx context.Context, log logging.Logger) {
-	recorder := statemetrics.NewMRStateRecorder(shardClient{c.live, c.shard}, log, c.metrics.states, c.newList(), countStatesEvery)
-	if err := recorder.Start(ctx); err != nil && !errors.Is(err, context.Canceled) {
-		log.Info("Cannot count resources for the metrics", "error", err)
+// activate starts to reconcile a kind.
+func (c *controller) activate(ctx context.Context, k *managed.Kind) (err error) {
+	live, shard := c.live, c.typed
+	if !live.Scheme().Recognizes(k.GVK) {
+		if live, shard, err = c.newClients(object.DynamicScheme(k.GVK)); err != nil {
+			return err
+		}
 	}
-}
-
-func (c *controller) newObject() object {
-	return resource.MustCreateObject(c.kind.GVK, c.live.Scheme()).(object) // The generator emits them so.
-}
-
-func (c *controller) newList() resource.ManagedList {
-	gvk := c.kind.GVK.GroupVersion().WithKind(c.kind.GVK.Kind + "List")
-	return resource.MustCreateObject(gvk, c.live.Scheme()).(resource.ManagedList)
-}
-
-func (c *controller) key(name types.NamespacedName) watch.Key {
-	return watch.Key{Kind: c.kind.Resource, NamespacedName: name}
-}
-
-// Reconcile makes one visit.
-func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	// Waiting here keeps the queue's order. Were a request put back with its
-	// turn reserved, as is usual, new work would come after every poll.
-	if err := c.limiter.Wait(ctx); err != nil {
-		return reconcile.Result{}, err
+	objects := &object.Kind{GVK: k.GVK, Live: live, Targets: shard}
+	if c.options.WatchSelector != "" {
+		// A target may be in another shard, where only a poll notices it.
+		objects.Targets = live
 	}
-	v := &visit{controller: c, name: request.NamespacedName}
-	v.finder = finder{v}
-	c.index.Forget(c.key(v.name))
-	defer v.end()
-	result, err := c.managed.Reconcile(context.WithValue(ctx, visitKey{}, v), request)
-	if err != nil || !v.reported {
-		return result, err
+	c.caches.Store(k.Resource, shard)
+	if err := k.Activate(objects); err != nil {
+		return fmt.Errorf("%s: %w", k.GVK.Kind, err)
 	}
-	return v.schedule(result), nil
+	if c.options.MetricsBindAddress != "0" {
+		go c.metrics.countStates(ctx, c.log, objects, shard)
+	}
+	return c.loop.Watch(source.TypedKind(shard, client.Object(objects.New()), c.handler(k)))
+}
+
+// cached returns the cache of an active kind.
+func (c *controller) cached(k *managed.Kind) client.Reader {
+	shard, _ := c.caches.Load(k.Resource)
+	return shard.(cache.Cache) // See the field.
 }

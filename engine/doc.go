@@ -1,24 +1,27 @@
 // Package engine runs generated kinds against a Terraform provider. It knows
 // no cloud and no kind: what differs between kinds is data in package kind.
 //
-// A provider's main function calls [Main]. crossplane-runtime's managed
-// reconciler then drives one visit to a resource at a time. To follow a
-// manifest to the cloud and back, read the files in this order:
+// A provider's main function calls [Main]. This package starts the controller,
+// and says when a resource is reconciled. To follow a manifest to the cloud and
+// back, read internal/reconcile/reconcile.go from top to bottom.
 //
-//	schedule.go    what causes a visit, and which goes first
-//	controller.go  starts it
-//	observe.go     the steps of a visit, in one function
-//	spec.go        the spec, with its references and Secrets, as a Terraform value
-//	connect.go     the ProviderConfig, and the provider instance for it
-//	find.go        reads, adopts or recovers the cloud resource
-//	plan.go        asks the provider what differs
-//	decide.go      policies, approval and back-off
-//	apply.go       create, update, replace and delete
-//	publish.go     connection Secrets
-//	status.go      conditions and status.atProvider
+// The packages under internal have one job each. Each imports only those above it:
 //
-// lookup.go is the shorter visit for a data source, and preview.go runs the
-// first half of a visit for terrakind plan.
-//
-// The packages under internal hold the parts that stand alone.
+//	lifecycle  the record, and the pure function that picks the next step
+//	reconcile  carries the steps out, through interfaces
+//	value      converts between the API's JSON and Terraform's values
+//	reference  fills a spec from the resources that it refers to
+//	scrub      takes secrets out of messages
+//	fair       shares places and rates by namespace
+//	pool       keeps the provider's processes
+//	watch      wakes a resource when what it read changes
+//	object     reads and writes the managed resource
+//	state      stores records and claims
+//	inputs     the spec, with its references and Secrets, or "waiting for"
+//	connect    from a ProviderConfig to a configured provider
+//	terraform  reads, plans, applies, imports and lists, by Terraform's rules
+//	operation  runs applies in the background
+//	report     conditions, events and connection Secrets
+//	managed    puts those parts together for one resource
+//	preview    terrakind plan: the same reconcile, with nothing carried out
 package engine

@@ -2,31 +2,23 @@ package engine
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
-	"sync"
-	"sync/atomic"
+	"strings"
 	"time"
 
-	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/go-logr/logr"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/metadata"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,219 +27,168 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/terrakind/terrakind/config"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
+
+	"github.com/terrakind/terrakind/engine/internal/connect"
+	"github.com/terrakind/terrakind/engine/internal/managed"
+	"github.com/terrakind/terrakind/engine/internal/operation"
 	"github.com/terrakind/terrakind/engine/internal/pool"
-	"github.com/terrakind/terrakind/engine/internal/state"
-	"github.com/terrakind/terrakind/engine/internal/watch"
+	"github.com/terrakind/terrakind/engine/internal/preview"
 	"github.com/terrakind/terrakind/engine/kind"
 )
 
-// An engine is what all kinds of one provider share.
-type engine struct {
-	written   config.Provider
-	generated kind.Provider
-	configure func(context.Context, resource.ProviderConfig, Access) (Settings, error)
-	options   options
-	log       logr.Logger
+const (
+	// On shutdown, operations get finishTime to end by themselves, and then
+	// stopTime to return what they have. Together they fit a pod's 30 s.
+	finishTime = 10 * time.Second
+	stopTime   = 14 * time.Second
+	// An instance is kept for this long beyond the poll interval.
+	spareIdleTime = 2 * time.Minute
+)
 
-	manager manager.Manager
-	// shard caches the managed resources that this process reconciles, and live is not cached.
-	shard cache.Cache
-	live  client.Client
-	// configs serves ProviderConfigs and their usages, and targets the resources that others refer to.
-	configs client.Client
-	targets client.Reader
-	secrets *watch.Secrets
-	index   *watch.Index
-	states  *state.Store
-	pool    *pool.Pool
-	metrics *metrics
-	limiter *ratelimiter.BucketRateLimiter
-	started time.Time
+// run serves the cluster until ctx ends, or answers terrakind plan.
+func run(ctx context.Context, o options, connector *connect.Connector, logger logr.Logger) error {
+	written := connector.Written
+	if o.Plugin == "" && written.Linked == nil {
+		return fmt.Errorf("give the path of %s %s with --plugin or TERRAKIND_PLUGIN", written.Source, written.Version)
+	}
+	connector.Plugin, connector.PluginEnv, connector.TenantPodIdentity = o.Plugin, o.PluginEnv, o.AllowTenantPodIdentity
+	limits := pool.Options{MaxAge: o.MaxProviderAge, Clock: connector.Clock}
+	// A linked instance is only a client.
+	if o.Plugin != "" {
+		limits.MaxIdle, limits.MaxBusy = o.MaxProviderInstances, o.MaxProviderInstances
+	}
+	connector.Pool = pool.New(limits)
+	defer connector.Pool.Close()
 
-	// controllers has every kind, started or not, by its Terraform name.
-	controllers map[string]*controller
-	// memories has a *memory for each resource, by the key of its state Secret.
-	memories sync.Map
-	// resources counts them.
-	resources  atomic.Int64
-	operations operations
+	adapt, err := fitToPlugin(ctx, connector)
+	if err != nil {
+		return err
+	}
+	kinds := managed.NewKinds(written, connector.Generated.Kinds, adapt)
+	restConfig, scheme, err := findCluster(o, connector.Generated)
+	if err != nil {
+		return err
+	}
+	if o.Plan {
+		return preview.Answer(ctx, os.Stdin, os.Stdout, preview.Cluster{Config: restConfig, Scheme: scheme, StateNamespace: o.Namespace}, kinds, connector)
+	}
+	m, err := newManager(o, restConfig, scheme, connector.Generated.GroupVersion.Group)
+	if err != nil {
+		return err
+	}
+	c, err := newController(m, o, kinds, connector, logger)
+	if err != nil {
+		return err
+	}
+	return c.run(ctx)
 }
 
-func (e *engine) run(ctx context.Context) error {
-	if e.options.Plugin == "" && e.written.Linked == nil {
-		return fmt.Errorf("give the path of %s %s with --plugin or TERRAKIND_PLUGIN", e.written.Source, e.written.Version)
+// fitToPlugin is for a plugin that stands in for the linked provider, and may lack attributes that ours has.
+func fitToPlugin(ctx context.Context, connector *connect.Connector) (func(*kind.Kind) *kind.Kind, error) {
+	if connector.Plugin == "" || connector.Written.Linked == nil {
+		return nil, nil
 	}
-	if e.options.Plan {
-		return e.preview(ctx, os.Stdin, os.Stdout)
+	plugin, err := connector.Launch(ctx, nil)
+	if err != nil {
+		return nil, err
 	}
-	if err := e.makeManager(); err != nil {
-		return err
+	defer plugin.Close()
+	schema, err := plugin.Schema(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if err := e.makeClients(); err != nil {
-		return err
-	}
-	e.makeParts()
-	if err := e.addRunnables(); err != nil {
-		return err
-	}
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
-	if err := e.startControllers(ctx, fail); err != nil {
-		return err
-	}
-	defer e.pool.Close()
-	if err := e.manager.Start(ctx); err != nil {
-		return err
-	}
-	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
-		return cause
-	}
-	return nil
+	return func(k *kind.Kind) *kind.Kind {
+		theirs := schema.ResourceSchemas[k.Resource]
+		if source, isLookup := strings.CutPrefix(k.Resource, "data."); isLookup {
+			theirs = schema.DataSourceSchemas[source]
+		}
+		if theirs == nil {
+			return k
+		}
+		fitted, fields := *k, *k.Schema
+		fields.Fields = slices.DeleteFunc(slices.Clone(fields.Fields), func(f kind.Field) bool {
+			return theirs.Block.Attributes[f.Name] == nil && theirs.Block.NestedBlocks[f.Name] == nil
+		})
+		if fitted.Schema = &fields; schema.ListResourceSchemas[k.Resource] == nil {
+			fitted.ListQuery = nil
+		}
+		return &fitted
+	}, nil
 }
 
-func (e *engine) findCluster() (*rest.Config, *runtime.Scheme, error) {
+func findCluster(o options, generated *kind.Provider) (*rest.Config, *runtime.Scheme, error) {
 	restConfig, err := ctrl.GetConfig()
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot find a cluster; set KUBECONFIG: %w", err)
 	}
 	restConfig.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	scheme := runtime.NewScheme()
-	err = errors.Join(corev1.AddToScheme(scheme), extv1.AddToScheme(scheme), e.generated.AddToScheme(scheme))
-	return ratelimiter.LimitRESTConfig(restConfig, e.options.MaxReconcileRate), scheme, err
+	err = errors.Join(corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), extv1.AddToScheme(scheme), generated.AddToScheme(scheme))
+	return ratelimiter.LimitRESTConfig(restConfig, o.MaxReconcileRate), scheme, err
 }
 
-func (e *engine) makeManager() error {
-	restConfig, scheme, err := e.findCluster()
-	if err != nil {
-		return err
-	}
-	e.manager, err = ctrl.NewManager(restConfig, ctrl.Options{
+func newManager(o options, restConfig *rest.Config, scheme *runtime.Scheme, group string) (manager.Manager, error) {
+	m, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme: scheme,
 		Cache: cache.Options{
 			DefaultTransform: cache.TransformStripManagedFields(),
 			ByObject:         map[client.Object]cache.ByObject{&extv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema}},
 		},
-		Metrics:                       metricsserver.Options{BindAddress: e.options.MetricsBindAddress},
-		HealthProbeBindAddress:        e.options.HealthProbeBindAddress,
-		PprofBindAddress:              e.options.PprofBindAddress,
-		LeaderElection:                e.options.LeaderElection,
-		LeaderElectionID:              e.leaseName(),
-		LeaderElectionNamespace:       e.options.Namespace,
+		Metrics:                       metricsserver.Options{BindAddress: o.MetricsBindAddress},
+		HealthProbeBindAddress:        o.HealthProbeBindAddress,
+		PprofBindAddress:              o.PprofBindAddress,
+		LeaderElection:                o.LeaderElection,
+		LeaderElectionID:              leaseName(group, o.shard()),
+		LeaderElectionNamespace:       o.Namespace,
 		LeaderElectionReleaseOnCancel: true,
 		GracefulShutdownTimeout:       new(finishTime + stopTime + 3*time.Second),
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return errors.Join(e.manager.AddHealthzCheck("ping", healthz.Ping), e.manager.AddReadyzCheck("ping", healthz.Ping))
+	return m, errors.Join(m.AddHealthzCheck("ping", healthz.Ping), m.AddReadyzCheck("ping", healthz.Ping))
 }
 
 // leaseName differs by shard, so that each elects its own leader.
-func (e *engine) leaseName() string {
-	name := "terrakind-" + e.generated.GroupVersion.Group
-	if !e.sharded() {
+func leaseName(group string, shard operation.Shard) string {
+	name := "terrakind-" + group
+	if len(shard.Namespaces) == 0 && shard.Selector == "" {
 		return name
 	}
-	sum := sha256.Sum256(fmt.Append(nil, slices.Sorted(slices.Values(e.options.WatchNamespace)), e.options.WatchSelector))
+	sum := sha256.Sum256(fmt.Append(nil, shard.Namespaces, shard.Selector))
 	return fmt.Sprintf("%s-%x", name, sum[:5])
 }
 
-func (e *engine) sharded() bool {
-	return len(e.options.WatchNamespace) > 0 || e.options.WatchSelector != ""
+func newReplica(o options, live client.Client, group string, c clock.Clock, logger logr.Logger) *operation.Replica {
+	return &operation.Replica{Client: live, Clock: c, Log: logger, Namespace: o.Namespace, Name: strings.ToLower(rand.Text()[:16]), Group: group, Shard: o.shard()}
 }
 
-// watches reports whether a namespace is among this process's.
-func (e *engine) watches(namespace string) bool {
-	return len(e.options.WatchNamespace) == 0 || slices.Contains(e.options.WatchNamespace, namespace)
-}
+// tend keeps the replica's Lease and closes idle instances, and winds operations down when ctx ends.
+// The manager stays the leader until this returns.
+func (c *controller) tend(ctx context.Context) error {
+	alive, leave := context.WithCancel(context.WithoutCancel(ctx))
+	var replica wait.Group
+	defer replica.Wait()
+	defer leave()
+	replica.Start(func() { c.runner.Replica.Run(alive, func() bool { return c.runner.Len() > 0 }, c.reportOverlaps) })
 
-func (e *engine) makeClients() error {
-	m := e.manager
-	selector, err := labels.Parse(e.options.WatchSelector)
-	if err != nil {
-		return fmt.Errorf("--watch-selector: %w", err)
+	instances := c.connector.Pool
+	wait.UntilWithContext(ctx, func(context.Context) { instances.CloseIdle(c.options.Poll + spareIdleTime) }, spareIdleTime/4)
+	ended := c.runner.Close()
+	select {
+	case <-ended:
+		return nil
+	case <-c.clock.After(finishTime):
 	}
-	namespaces := map[string]cache.Config{}
-	for _, namespace := range e.options.WatchNamespace {
-		namespaces[namespace] = cache.Config{}
+	stopping, cancel := context.WithTimeout(alive, stopTime)
+	defer cancel()
+	instances.Stop(stopping)
+	select {
+	case <-ended:
+	case <-stopping.Done():
+		c.log.Info("Some operations did not stop in time. The next start will look for what they made.")
 	}
-	e.shard, err = cache.New(m.GetConfig(), cache.Options{
-		HTTPClient: m.GetHTTPClient(), Scheme: m.GetScheme(), Mapper: m.GetRESTMapper(), SyncPeriod: &e.options.Sync,
-		DefaultNamespaces: namespaces, DefaultLabelSelector: selector, DefaultTransform: cache.TransformStripManagedFields(),
-	})
-	if err != nil {
-		return err
-	}
-	e.live, err = client.New(m.GetConfig(), client.Options{HTTPClient: m.GetHTTPClient(), Scheme: m.GetScheme(), Mapper: m.GetRESTMapper()})
-	e.configs, e.targets = m.GetClient(), e.shard
-	if e.options.WatchSelector != "" {
-		// A target may be in another shard, where only a poll notices it.
-		e.targets = e.live
-	}
-	return err
-}
-
-func (e *engine) makeParts() {
-	e.index = watch.NewIndex(e.wake)
-	e.secrets = &watch.Secrets{
-		Reader: e.live, OnDelete: e.noteLostState,
-		OnChange: func(key types.NamespacedName) { e.index.Changed(secretKey(key)) },
-	}
-	e.states = &state.Store{Client: e.live, Namespace: e.options.Namespace}
-	limit := e.options.MaxProviderInstances
-	if e.options.Plugin == "" {
-		// A linked instance is only a client.
-		limit = math.MaxInt
-	}
-	e.pool = pool.New(limit)
-	e.metrics = newMetrics(e)
-	e.makeControllers()
-}
-
-func (e *engine) addRunnables() (err error) {
-	m := e.manager
-	e.secrets.Metadata, err = metadata.NewForConfigAndClient(m.GetConfig(), m.GetHTTPClient())
-	return errors.Join(err, m.Add(e.shard), m.Add(e.secrets), m.Add(manager.RunnableFunc(e.tendInstances)), m.Add(manager.RunnableFunc(e.sweepRecords)))
-}
-
-// startControllers has each controller start when its CRD appears, which is what safe-start asks for.
-func (e *engine) startControllers(ctx context.Context, fail context.CancelCauseFunc) error {
-	crds := new(gate.Gate[schema.GroupVersionKind])
-	version := e.generated.GroupVersion
-	configKinds := []schema.GroupVersionKind{version.WithKind(namespacedConfig), version.WithKind(clusterConfig), version.WithKind(usageKind)}
-	when := func(start func() error, kinds ...schema.GroupVersionKind) {
-		crds.Register(func() {
-			if err := start(); err != nil {
-				fail(fmt.Errorf("cannot start a controller: %w", err))
-			}
-		}, append(kinds, configKinds...)...)
-	}
-
-	when(func() error { return e.startConfigController(namespacedConfig) })
-	when(func() error { return e.startConfigController(clusterConfig) })
-	e.limiter, e.started = ratelimiter.NewGlobal(e.options.MaxReconcileRate), time.Now()
-	for _, c := range e.controllers {
-		when(func() error { return c.start(ctx) }, c.kind.GVK)
-	}
-	return customresourcesgate.Setup(e.manager, xpcontroller.Options{Logger: logging.NewLogrLogger(e.log), Gate: crds})
-}
-
-func (e *engine) makeControllers() {
-	written := make(map[string]config.Resource, len(e.written.Resources))
-	for _, r := range e.written.Resources {
-		written[r.Name] = r
-	}
-	e.controllers = make(map[string]*controller, len(e.generated.Kinds))
-	for _, k := range e.generated.Kinds {
-		e.controllers[k.Resource] = &controller{engine: e, kind: k, config: written[k.Resource]}
-	}
-}
-
-func (e *engine) wake(reader watch.Key) {
-	e.controllers[reader.Kind].enqueue(reader.NamespacedName, priorityWork)
-}
-
-func secretKey(key types.NamespacedName) watch.Key {
-	return watch.Key{Kind: "Secret", NamespacedName: key}
+	return nil
 }

@@ -1,29 +1,46 @@
 package engine
 
 import (
+	"context"
+	"errors"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	registry "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/terrakind/terrakind/engine/internal/object"
 )
 
 // countStatesEvery is how often the resources are listed to count the ready and the synced.
 const countStatesEvery = 30 * time.Second
 
 type metrics struct {
-	managed *managed.MRMetricRecorder
-	states  *statemetrics.MRStateMetrics
-	calls   *prometheus.HistogramVec
-	drift   *prometheus.CounterVec
-	running prometheus.Gauge
+	states *statemetrics.MRStateMetrics
+	// The first three are Crossplane's histograms, under its names.
+	firstReconcile, firstReady, deletion, calls *prometheus.HistogramVec
+	drift                                       *prometheus.CounterVec
 }
 
-func newMetrics(e *engine) *metrics {
+func newMetrics(instances, operations func() int) *metrics {
+	seconds := func(name, help string) *prometheus.HistogramVec {
+		return prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "crossplane_managed_resource_" + name + "_seconds", Help: help, Buckets: []float64{1, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600},
+		}, []string{"gvk"})
+	}
+	gauge := func(name, help string, count func() int) prometheus.GaugeFunc {
+		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(count()) })
+	}
 	m := &metrics{
-		managed: managed.NewMRMetricRecorder(),
-		states:  statemetrics.NewMRStateMetrics(),
+		states:         statemetrics.NewMRStateMetrics(),
+		firstReconcile: seconds("first_time_to_reconcile", "From a resource's creation to its first reconcile."),
+		firstReady:     seconds("first_time_to_readiness", "From a resource's creation until it is Ready."),
+		deletion:       seconds("deletion", "From the request to delete a resource until it is gone."),
 		calls: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "terrakind_provider_call_seconds", Help: "How long calls to the Terraform provider took.",
 			Buckets: prometheus.ExponentialBuckets(0.001, 4, 12),
@@ -31,15 +48,53 @@ func newMetrics(e *engine) *metrics {
 		drift: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "terrakind_drift_total", Help: "How often a resource that matched its spec was found changed in the cloud.",
 		}, []string{"group", "kind"}),
-		running: prometheus.NewGauge(prometheus.GaugeOpts{Name: "terrakind_running_operations", Help: "Creates, updates and deletes under way."}),
 	}
-	instances := prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "terrakind_provider_instances", Help: "Live instances of the Terraform provider."},
-		func() float64 { return float64(e.pool.Len()) })
-	registry.Registry.MustRegister(m.managed, m.states, m.calls, m.drift, m.running, instances)
+	registry.Registry.MustRegister(m.states, m.firstReconcile, m.firstReady, m.deletion, m.calls, m.drift,
+		gauge("terrakind_running_operations", "Creates, updates and deletes under way.", operations),
+		gauge("terrakind_provider_instances", "Live instances of the Terraform provider.", instances))
 	return m
 }
 
 func (m *metrics) timeCall(name string) (done func()) {
-	start := time.Now()
-	return func() { m.calls.WithLabelValues(name).Observe(time.Since(start).Seconds()) }
+	timer := prometheus.NewTimer(m.calls.WithLabelValues(name))
+	return func() { timer.ObserveDuration() }
+}
+
+// observe times the milestones of a resource. It returns what to call when the reconcile has ended.
+func (m *metrics) observe(o *object.Object, c clock.PassiveClock, gone *bool) (done func()) {
+	version, reconciled, ready := o.GetResourceVersion(), o.GetCondition(xpv2.TypeSynced).Reason != "", o.GetCondition(xpv2.TypeReady)
+	return func() {
+		since := func(h *prometheus.HistogramVec, start time.Time) {
+			h.WithLabelValues(o.GVK.String()).Observe(c.Since(start).Seconds())
+		}
+		switch {
+		case *gone:
+			since(m.deletion, o.GetDeletionTimestamp().Time)
+		case version == o.GetResourceVersion():
+		default:
+			if !reconciled && o.GetCondition(xpv2.TypeSynced).Reason != "" {
+				since(m.firstReconcile, o.GetCreationTimestamp().Time)
+			}
+			if object.Ready(o) && (ready.Reason == "" || ready.Reason == xpv2.ReasonCreating) {
+				since(m.firstReady, o.GetCreationTimestamp().Time)
+			}
+		}
+	}
+}
+
+func (m *metrics) countStates(ctx context.Context, log logr.Logger, objects *object.Kind, shard client.Reader) {
+	recorder := statemetrics.NewMRStateRecorder(cachedLists{objects.Live, shard}, logging.NewLogrLogger(log), m.states, objects.NewList(), countStatesEvery)
+	if err := recorder.Start(ctx); err != nil && !errors.Is(err, context.Canceled) {
+		log.Error(err, "Cannot count resources for the metrics", "kind", objects.GVK.Kind)
+	}
+}
+
+// cachedLists is a client that lists from a cache.
+type cachedLists struct {
+	client.Client
+	shard client.Reader
+}
+
+func (c cachedLists) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	return c.shard.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...)
 }

@@ -1,89 +1,133 @@
 package engine
 
 import (
+	"context"
+	"maps"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/terrakind/terrakind/engine/internal/lifecycle"
+	"github.com/terrakind/terrakind/engine/internal/managed"
+	"github.com/terrakind/terrakind/engine/internal/object"
+	"github.com/terrakind/terrakind/engine/internal/watch"
 )
 
-// Work that someone waits for goes first, then the check of a change that was just made, then polls.
+// Work that someone waits for goes before polls.
 const (
-	priorityWork  = 0
-	priorityCheck = handler.LowPriority / 2
-	priorityPoll  = handler.LowPriority
+	priorityWork = 0
+	priorityPoll = handler.LowPriority
 )
 
-func (c *controller) enqueue(name types.NamespacedName, priority int) {
+func (c *controller) enqueue(r watch.Reader, priority int) {
+	if e := c.known(r.UID); e != nil && priority == priorityWork {
+		e.urgent.Store(true)
+	}
 	if q := c.queue.Load(); q != nil {
-		(*q).AddWithOpts(priorityqueue.AddOpts{Priority: &priority}, reconcile.Request{NamespacedName: name})
+		(*q).AddWithOpts(priorityqueue.AddOpts{Priority: &priority}, r)
 	}
 }
 
-// triggers says which events reconcile a resource. On the way, it wakes those that refer to it.
-func (c *controller) triggers() predicate.Predicate {
-	announce := func(o client.Object) bool {
-		c.index.Changed(c.key(client.ObjectKeyFromObject(o)))
-		return true
+// handler says which events reconcile a resource. On the way, it wakes those that refer to it.
+func (c *controller) handler(k *managed.Kind) handler.TypedFuncs[client.Object, watch.Reader] {
+	reader := func(o client.Object) watch.Reader {
+		return watch.Reader{Key: watch.Key{Kind: k.Resource, NamespacedName: client.ObjectKeyFromObject(o)}, UID: o.GetUID()}
 	}
-	desired := resource.DesiredStateChanged()
-	return predicate.Funcs{
-		CreateFunc: func(e event.CreateEvent) bool { return announce(e.Object) },
-		DeleteFunc: func(e event.DeleteEvent) bool { return announce(e.Object) },
-		UpdateFunc: func(e event.UpdateEvent) bool {
-			old, now := e.ObjectOld.(object), e.ObjectNew.(object)
-			if ready(old) != ready(now) || meta.WasDeleted(old) != meta.WasDeleted(now) || !labels.Equals(old.GetLabels(), now.GetLabels()) ||
-				!reflect.DeepEqual(old.Parts().AtProvider, now.Parts().AtProvider) {
-				announce(now)
+	add := func(o client.Object, q queue, urgent bool) {
+		e, priority := c.entry(reader(o)), priorityPoll
+		if urgent {
+			priority = priorityWork
+			e.urgent.Store(true)
+		}
+		q.(priorityqueue.PriorityQueue[watch.Reader]).AddWithOpts(priorityqueue.AddOpts{Priority: &priority}, e.reader) // See UsePriorityQueue.
+	}
+	remove := func(o client.Object, last object.Managed, q queue) {
+		c.entry(reader(o)).remove(last, c.clock.Now())
+		add(o, q, true)
+	}
+	return handler.TypedFuncs[client.Object, watch.Reader]{
+		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) {
+			c.index.Changed(reader(e.Object).Key)
+			// After a restart, what was edited meanwhile goes before the polls of all the rest.
+			o := e.Object.(object.Managed) // The informer has only these.
+			add(o, q, !e.IsInInitialList || meta.WasDeleted(o) || !object.Ready(o) || o.Parts().Status.ObservedGeneration != o.GetGeneration())
+		},
+		DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) {
+			c.index.Changed(reader(e.Object).Key)
+			last := e.Object.(object.Managed) // The informer has only these.
+			if e.DeleteStateUnknown {
+				last = nil
 			}
-			released := meta.WasDeleted(now) && len(old.GetFinalizers()) != len(now.GetFinalizers())
-			return (desired.Update(e) && !c.notesCreate(old, now)) || released || (createPending(old) && !createPending(now)) || old.GetUID() != now.GetUID()
+			remove(e.Object, last, q)
+		},
+		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) {
+			old, now := e.ObjectOld.(object.Managed), e.ObjectNew.(object.Managed) // The informer has only these.
+			if old.GetUID() != now.GetUID() {
+				remove(old, nil, q)
+			}
+			if concernsReferrers(old, now) {
+				c.index.Changed(reader(now).Key)
+			}
+			if concernsItself(old, now) && c.entry(reader(now)).changed(now.GetResourceVersion()) {
+				add(now, q, true)
+			}
 		},
 	}
 }
 
-// notesCreate reports whether a change is the reconciler's note of a create, whose end wakes the resource anyway.
-// Another shard's note does count: it ends the wait for a resource that was moved here during its create.
-func (c *controller) notesCreate(old, now object) bool {
-	known, _ := c.known.Load(client.ObjectKeyFromObject(now))
-	m, ok := known.(*memory)
-	return ok && m.creator.Load() && old.GetGeneration() == now.GetGeneration() &&
-		(meta.GetExternalCreatePending(now).After(meta.GetExternalCreatePending(old)) || meta.GetExternalCreateSucceeded(now).After(meta.GetExternalCreateSucceeded(old)))
+func concernsReferrers(old, now object.Managed) bool {
+	return object.Ready(old) != object.Ready(now) || meta.WasDeleted(old) != meta.WasDeleted(now) || !maps.Equal(old.GetLabels(), now.GetLabels()) ||
+		!reflect.DeepEqual(old.Parts().AtProvider, now.Parts().AtProvider)
 }
 
-func ready(o object) bool { return o.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue }
+func concernsItself(old, now object.Managed) bool {
+	return old.GetUID() != now.GetUID() || old.GetGeneration() != now.GetGeneration() || !maps.Equal(old.GetAnnotations(), now.GetAnnotations()) ||
+		!maps.Equal(old.GetLabels(), now.GetLabels()) || !slices.Equal(old.GetFinalizers(), now.GetFinalizers())
+}
 
-// schedule corrects when the reconciler wants the next visit.
-func (v *visit) schedule(result reconcile.Result) reconcile.Result {
-	if v.calm {
-		// Something will wake the resource, so it needs no retries.
-		result = reconcile.Result{RequeueAfter: v.options.Poll}
-	}
-	if result.RequeueAfter == 0 {
-		return result
-	}
+const (
+	firstBackOff = time.Second
+	maxBackOff   = time.Minute
+	// A stale copy is read again at once, unless that keeps happening.
+	firstStaleBackOff = 10 * time.Millisecond
+)
+
+// A pace says when one object is reconciled next, if nothing wakes it.
+type pace struct {
+	// failures counts the reconciles in a row that backed off.
+	failures int
+	// spread is set until the first poll of an object from before the process started.
+	spread, polled bool
+}
+
+func (p *pace) backOff(first time.Duration) time.Duration {
+	p.failures++
+	return min(first<<min(p.failures-1, 20), maxBackOff)
+}
+
+// next returns how long to wait after a step, and whether someone is waiting for that.
+func (p *pace) next(step lifecycle.Step, poll time.Duration, now time.Time) (wait time.Duration, urgent bool) {
 	// Resources that began together drift apart. After a restart they all do, so then they spread over the whole interval.
-	spread := result.RequeueAfter / 10
-	if !v.memory.polled && v.object.GetCreationTimestamp().Time.Before(v.started) {
+	spread := poll / 10
+	if p.spread && !p.polled {
 		spread *= 9
 	}
-	v.memory.polled = true
-	result.RequeueAfter -= rand.N(spread + 1)
-	if wait := time.Until(v.due); !v.due.IsZero() && wait < result.RequeueAfter {
-		return reconcile.Result{RequeueAfter: max(wait, time.Millisecond), Priority: new(priorityWork)}
+	p.polled, wait = true, poll-rand.N(spread+1)
+	if step.BackOff {
+		// Only the first retries are urgent, or what fails for good would starve the polls.
+		wait, urgent = min(wait, p.backOff(firstBackOff)), p.failures <= 3
+	} else {
+		p.failures = 0
 	}
-	result.Priority = new(priorityPoll)
-	return result
+	if due := step.RetryAt.Sub(now); !step.RetryAt.IsZero() && due < wait {
+		return max(due, time.Millisecond), true
+	}
+	return wait, urgent
 }

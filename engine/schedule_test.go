@@ -4,38 +4,29 @@ import (
 	"testing"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 )
 
-// dated is an object of which only the creation time is known.
-type dated struct {
-	object
-	created time.Time
-}
-
-func (d dated) GetCreationTimestamp() metav1.Time { return metav1.NewTime(d.created) }
+const poll = 10 * time.Minute
 
 func TestPollsSpreadOutAfterARestart(t *testing.T) {
-	const poll = 10 * time.Minute
-	started := time.Now()
 	for name, c := range map[string]struct {
-		created time.Time
+		old bool
 		// earliest bounds the first wait and the second.
 		earliest [2]time.Duration
 	}{
-		"from before the start": {started.Add(-time.Hour), [2]time.Duration{time.Minute, 9 * time.Minute}},
-		"made since":            {started.Add(time.Hour), [2]time.Duration{9 * time.Minute, 9 * time.Minute}},
+		"from before the start": {true, [2]time.Duration{time.Minute, 9 * time.Minute}},
+		"made since":            {false, [2]time.Duration{9 * time.Minute, 9 * time.Minute}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// So many draws miss a tenth of the range once in 10^44 runs.
 			tenths := [2]map[time.Duration]bool{{}, {}}
 			for range 1000 {
-				v := &visit{controller: &controller{engine: &engine{started: started}}, object: dated{created: c.created}, memory: &memory{}}
+				p := pace{spread: c.old}
 				for i, earliest := range c.earliest {
-					wait := v.schedule(reconcile.Result{RequeueAfter: poll}).RequeueAfter
-					if wait < earliest || wait > poll {
-						t.Fatalf("wait %d is %s, want %s to %s", i+1, wait, earliest, poll)
+					wait, urgent := p.next(lifecycle.Step{}, poll, time.Time{})
+					if wait < earliest || wait > poll || urgent {
+						t.Fatalf("wait %d is %s (urgent: %v), want %s to %s", i+1, wait, urgent, earliest, poll)
 					}
 					tenths[i][(wait-earliest)*10/(poll-earliest+1)] = true
 				}
@@ -46,5 +37,21 @@ func TestPollsSpreadOutAfterARestart(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestFailuresBackOffUntilOneReconcileSucceeds(t *testing.T) {
+	var p pace
+	now := time.Unix(1000, 0)
+	for i, want := range []time.Duration{1, 2, 4, 8, 16, 32, 60, 60} {
+		if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); wait != want*time.Second {
+			t.Errorf("after failure %d the wait is %s", i+1, wait)
+		}
+	}
+	if wait, urgent := p.next(lifecycle.Step{RetryAt: now.Add(5 * time.Second)}, poll, now); wait != 5*time.Second || !urgent {
+		t.Errorf("a step's own time gives %s (urgent: %v)", wait, urgent)
+	}
+	if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); wait != time.Second {
+		t.Errorf("after a success the wait is %s", wait)
 	}
 }

@@ -37,6 +37,8 @@ func Provider() config.Provider {
 		OwnerTags:   "tags",
 		MalformedID: regexp.MustCompile(`\.Malformed\b|MalformedException|is not a valid [a-zA-Z ]*ARN|arn: invalid prefix`),
 		Metadata:    account,
+
+		DefaultDocument: regexp.MustCompile(`"__default_policy_ID"`),
 	}
 }
 

@@ -17,6 +17,9 @@ func Provider() config.Provider {
 		Snapshot:  snapshot,
 		Rules:     Rules(),
 		Example:   `location: westus2`,
+
+		IDsIgnoreCase: true,
+
 		Resources: slices.Concat(
 			authorization,
 			cache,

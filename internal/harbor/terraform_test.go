@@ -238,7 +238,7 @@ func (i *instance) settle(config string) *instance {
 }
 
 func (i *instance) destroy() error {
-	plan, err := protocol.PlanDelete(i.resource, i.state)
+	plan, err := i.provider.PlanDelete(i.t.Context(), i.resource, i.state)
 	must(i.t, err)
 	_, err = i.provider.Apply(i.t.Context(), i.resource, plan)
 	return err

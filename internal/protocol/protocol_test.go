@@ -38,7 +38,7 @@ func TestLinkedPanicIsNoAnswer(t *testing.T) {
 
 func TestStopEndsALinkedApplyWithItsPartialState(t *testing.T) {
 	p, prior := Link(unruly{}), State{Value: cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("1")})}
-	plan, err := PlanDelete(thing, prior)
+	plan, err := p.PlanDelete(t.Context(), thing, prior)
 	if err != nil {
 		t.Fatal(err)
 	}

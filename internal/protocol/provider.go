@@ -15,10 +15,14 @@ import (
 // terraformVersion is the first with everything that this package asks of providers.
 const terraformVersion = "1.14.0"
 
+// ErrCrashed is in the error of each call that was under way when a plugin panicked.
+var ErrCrashed = errors.New("it crashed")
+
 // server is the part of protocol 6 that both transports implement.
 type server interface {
 	GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error)
 	GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error)
+	GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error)
 	ValidateProviderConfig(context.Context, *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error)
 	ConfigureProvider(context.Context, *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error)
 	StopProvider(context.Context, *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error)
@@ -40,6 +44,8 @@ type Provider struct {
 	// stopped ends when Stop is called.
 	stopped context.Context
 	stop    context.CancelFunc
+	// plansDestroy is set by Configure if the provider asks to plan deletes too.
+	plansDestroy bool
 
 	// OnCall, if set, is told when each call starts, and returns what to run when it ends.
 	OnCall func(name string) (done func())
@@ -66,6 +72,10 @@ func (p *Provider) Configure(ctx context.Context, ty cty.Type, config cty.Value)
 	}
 	if err := refusal(valid.Diagnostics); err != nil {
 		return err
+	}
+	// Providers from before this call answer with an error, and ask for nothing.
+	if metadata, err := call(ctx, p, "configure", p.server.GetMetadata, &tfprotov6.GetMetadataRequest{}); err == nil && metadata.ServerCapabilities != nil {
+		p.plansDestroy = metadata.ServerCapabilities.PlanDestroy
 	}
 	// Terraform ignores the prepared config in the answer, and so do we.
 	answer, err := call(ctx, p, "configure", p.server.ConfigureProvider, &tfprotov6.ConfigureProviderRequest{TerraformVersion: terraformVersion, Config: encoded})
@@ -139,7 +149,7 @@ func call[Request, Answer any](ctx context.Context, p *Provider, name string, me
 	if answer, err = method(ctx, request); err != nil {
 		if p.process != nil && status.Code(err) == codes.Unavailable {
 			if function := p.process.crashedIn(); function != "" {
-				err = fmt.Errorf("it crashed in %s: %w", function, err)
+				err = fmt.Errorf("%w in %s: %w", ErrCrashed, function, err)
 			}
 		}
 		return nil, fmt.Errorf("the provider gave no answer to %s: %w", name, err)

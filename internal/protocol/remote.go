@@ -69,6 +69,12 @@ func invoke[Answer any](ctx context.Context, r *remote, name string, values fiel
 	return read(answer), nil
 }
 
+func (r *remote) GetMetadata(ctx context.Context, _ *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {
+	return invoke(ctx, r, "GetMetadata", nil, func(m message) *tfprotov6.GetMetadataResponse {
+		return &tfprotov6.GetMetadataResponse{ServerCapabilities: &tfprotov6.ServerCapabilities{PlanDestroy: m.child("server_capabilities").get("plan_destroy").Bool()}}
+	})
+}
+
 func (r *remote) ValidateProviderConfig(ctx context.Context, in *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
 	return invoke(ctx, r, "ValidateProviderConfig", fields{"config": in.Config}, func(m message) *tfprotov6.ValidateProviderConfigResponse {
 		return &tfprotov6.ValidateProviderConfigResponse{Diagnostics: m.diagnostics("diagnostics")}
@@ -129,7 +135,7 @@ func (r *remote) PlanResourceChange(ctx context.Context, in *tfprotov6.PlanResou
 	return invoke(ctx, r, "PlanResourceChange", request, func(m message) *tfprotov6.PlanResourceChangeResponse {
 		answer := &tfprotov6.PlanResourceChangeResponse{
 			PlannedState: m.value("planned_state"), PlannedPrivate: m.get("planned_private").Bytes(), PlannedIdentity: m.identity("planned_identity"),
-			Diagnostics: m.diagnostics("diagnostics"),
+			Diagnostics: m.diagnostics("diagnostics"), UnsafeToUseLegacyTypeSystem: m.get("legacy_type_system").Bool(),
 		}
 		for path := range m.items("requires_replace") {
 			answer.RequiresReplace = append(answer.RequiresReplace, path.path())
@@ -192,6 +198,9 @@ func (r *remote) ListResource(ctx context.Context, in *tfprotov6.ListResourceReq
 			return &tfprotov6.ListResourceServerStream{Results: slices.Values(results)}, nil
 		} else if err != nil {
 			return nil, err
+		}
+		if len(results) == listLimit {
+			return nil, errListTooLong
 		}
 		results = append(results, tfprotov6.ListResourceResult{
 			Resource: event.value("resource_object"), Identity: event.identity("identity"), Diagnostics: event.diagnostics("diagnostic"),

@@ -34,6 +34,8 @@ type Plan struct {
 	Planned cty.Value
 	// RequiresReplace has the paths whose change would force a new resource.
 	RequiresReplace []cty.Path
+	// Legacy is set by the old plugin SDK, which Terraform does not hold to its rules for plans and results.
+	Legacy bool
 
 	apply *tfprotov6.ApplyResourceChangeRequest
 }
@@ -123,7 +125,7 @@ func (p *Provider) Plan(ctx context.Context, r Resource, prior State, config, pr
 	if err := refusal(answer.Diagnostics); err != nil {
 		return nil, err
 	}
-	plan := &Plan{apply: &tfprotov6.ApplyResourceChangeRequest{
+	plan := &Plan{Legacy: answer.UnsafeToUseLegacyTypeSystem, apply: &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: r.Name, PriorState: request.PriorState, Config: request.Config,
 		PlannedState: answer.PlannedState, PlannedPrivate: answer.PlannedPrivate, PlannedIdentity: answer.PlannedIdentity,
 	}}
@@ -134,10 +136,16 @@ func (p *Provider) Plan(ctx context.Context, r Resource, prior State, config, pr
 	return plan, err
 }
 
-// PlanDelete plans the removal of a resource. Terraform does not ask most
-// providers about that, and neither do we.
-func PlanDelete(r Resource, prior State) (*Plan, error) {
+// PlanDelete plans the removal of a resource. Like Terraform, it asks only a provider that wants to be asked.
+func (p *Provider) PlanDelete(ctx context.Context, r Resource, prior State) (*Plan, error) {
 	none := cty.NullVal(r.Type)
+	if p.plansDestroy {
+		plan, err := p.Plan(ctx, r, prior, none, none)
+		if err == nil && !plan.Planned.IsNull() {
+			return nil, Refusal{{Summary: "the provider planned to keep a resource that is to be deleted"}}
+		}
+		return plan, err
+	}
 	request := &tfprotov6.ApplyResourceChangeRequest{TypeName: r.Name, PlannedPrivate: prior.Private, PlannedIdentity: identityData(prior.Identity)}
 	var errs [2]error
 	request.PriorState, errs[0] = encode(prior.Value, r.Type)
@@ -176,7 +184,11 @@ func (p *Provider) List(ctx context.Context, r Resource, queryType cty.Type, que
 		if err != nil {
 			return nil, err
 		}
+		count := 0
 		for result := range stream.Results {
+			if count++; count > listLimit {
+				return nil, errListTooLong
+			}
 			if err := refusal(result.Diagnostics); err != nil {
 				return nil, err
 			}
@@ -186,12 +198,14 @@ func (p *Provider) List(ctx context.Context, r Resource, queryType cty.Type, que
 			}
 		}
 		return nil, nil
-	}, &tfprotov6.ListResourceRequest{TypeName: r.Name, Config: encoded, IncludeResource: true, Limit: listLimit})
+	}, &tfprotov6.ListResourceRequest{TypeName: r.Name, Config: encoded, IncludeResource: true, Limit: listLimit + 1})
 	return err
 }
 
-// listLimit is beyond any account's quota. The protocol has no way to say "all".
-const listLimit = 1 << 30
+// listLimit is beyond a region's quota of any resource. One more is asked for, so that a list that was cut short is noticed.
+const listLimit = 100_000
+
+var errListTooLong = fmt.Errorf("the list has over %d resources", listLimit)
 
 type lister interface {
 	ListResource(context.Context, *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error)

@@ -98,7 +98,6 @@ Plan: 2 to create, 0 to update, 0 to replace, 0 unchanged.
 	e.assertPlan(label+project("storageQuota: 5"), 0, "Plan: 0 to create, 0 to update, 0 to replace, 2 unchanged.\n")
 	e.assertPlan(label+project("public: true"), 2, `~ HarborProject team/shop (team.yaml)
     public: false -> true
-    storageQuota: 5 -> -1
 
 Plan: 0 to create, 1 to update, 0 to replace, 1 unchanged.
 `)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -31,12 +32,55 @@ func (p pointer) once() bool {
 	return p.Policy != nil && p.Policy.Resolve != nil && !p.Policy.IsResolvePolicyAlways()
 }
 
-// field returns the entries of parent that must change for one referable field.
+// field brings one referable field of parent up to date, and returns the entries that changed. A nil one was removed.
 func (r Resolver) field(ctx context.Context, f *kind.Field, parent map[string]any, where string) (map[string]any, error) {
-	refName, selectorName, many := f.Reference.Ref, f.Reference.Selector, f.Type.Elem != nil
-	if parent[refName] == nil && parent[selectorName] == nil {
-		return nil, nil
+	changed, steps := map[string]any{}, causes(f)
+	for _, step := range steps {
+		if given(parent[step.cause]) {
+			continue
+		}
+		left, err := r.Filled.leftBehind(where+"."+step.effect, parent[step.effect])
+		if err != nil {
+			return nil, err
+		}
+		if left {
+			changed[step.effect] = nil
+			delete(parent, step.effect)
+		}
 	}
+	if !given(parent[f.Reference.Ref]) && !given(parent[f.Reference.Selector]) {
+		return changed, nil
+	}
+	resolved, err := r.resolve(ctx, f, parent, where)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(parent, resolved)
+	maps.Copy(changed, resolved)
+	for _, step := range steps {
+		if given(parent[step.cause]) {
+			r.Filled.note(where+"."+step.effect, parent[step.effect])
+		}
+	}
+	return changed, nil
+}
+
+// A step is one field filling in another.
+type step struct{ cause, effect string }
+
+// causes says that a selector gives the ref, and the ref the value.
+func causes(f *kind.Field) []step {
+	return []step{{f.Reference.Selector, f.Reference.Ref}, {f.Reference.Ref, f.API}}
+}
+
+func given(pointer any) bool {
+	list, isList := pointer.([]any)
+	return pointer != nil && (!isList || len(list) > 0)
+}
+
+// resolve returns the entries of parent that its ref or selector changes.
+func (r Resolver) resolve(ctx context.Context, f *kind.Field, parent map[string]any, where string) (map[string]any, error) {
+	refName, selectorName, many := f.Reference.Ref, f.Reference.Selector, f.Type.Elem != nil
 	var refs []pointer
 	var selector *pointer
 	if err := errors.Join(value.Recode(asList(parent[refName]), &refs), value.Recode(parent[selectorName], &selector)); err != nil {

@@ -36,7 +36,7 @@ func keepField(f *kind.Field, earlier, spec map[string]any) {
 		KeepResolved(f.Type, earlier[f.API], spec[f.API])
 		return
 	}
-	for _, step := range []struct{ cause, effect string }{{f.Reference.Selector, f.Reference.Ref}, {f.Reference.Ref, f.API}} {
+	for _, step := range causes(f) {
 		if spec[step.cause] != nil && spec[step.effect] == nil && earlier[step.effect] != nil && reflect.DeepEqual(spec[step.cause], earlier[step.cause]) {
 			spec[step.effect] = earlier[step.effect]
 		}

@@ -48,6 +48,8 @@ type Resolver struct {
 	Controller string
 	// Once leaves alone each field that already has a value.
 	Once bool
+	// Filled is told what references give, and knows what they gave.
+	Filled *Filled
 }
 
 // Resolve writes values, and the refs that selectors chose, into spec. It
@@ -61,7 +63,6 @@ func (r Resolver) Resolve(ctx context.Context, t *kind.Type, spec map[string]any
 			if err != nil {
 				return nil, err
 			}
-			maps.Copy(spec, changed)
 			maps.Copy(patch, changed)
 			continue
 		}

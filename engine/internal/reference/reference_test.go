@@ -72,7 +72,7 @@ func TestResolve(t *testing.T) {
 		{"Other tenants are out of reach.", `{'oneRef': {'name': 'a1', 'namespace': 'theirs'}}`, `spec.oneRef names namespace "theirs"`},
 		{"The kinds on offer are listed.", `{'oneRef': {'name': 'a1', 'kind': 'Disk'}}`, `spec.oneRef cannot refer to a Disk; use one of Network`},
 	} {
-		patch, err := Resolver{Finder: networks{"a1", "b1", "a2", "unready"}, Namespace: "ours"}.Resolve(t.Context(), schema, parse(t, c.spec), "spec")
+		patch, err := Resolver{Finder: networks{"a1", "b1", "a2", "unready"}, Namespace: "ours", Filled: new(Filled)}.Resolve(t.Context(), schema, parse(t, c.spec), "spec")
 		got := show(patch)
 		if err != nil {
 			got = err.Error()

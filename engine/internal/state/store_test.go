@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 )
 
 // Each released format keeps a sample in testdata, which is never edited.
@@ -33,7 +35,7 @@ func TestReleasedFormatOpensWhole(t *testing.T) {
 }
 
 func TestLargeRecordFitsASecret(t *testing.T) {
-	want := Record{Attributes: json.RawMessage(`"` + strings.Repeat("policy ", 1<<20) + `"`)}
+	want := lifecycle.Record{State: lifecycle.State{Attributes: json.RawMessage(`"` + strings.Repeat("policy ", 1<<20) + `"`)}}
 	data, err := encode(want)
 	if err != nil || len(data[plainKey])+len(data[gzipKey]) > 1<<20 {
 		t.Fatalf("%d and %d bytes, %v", len(data[plainKey]), len(data[gzipKey]), err)

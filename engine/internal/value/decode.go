@@ -57,6 +57,15 @@ func FromJSON(t *kind.Type, data []byte, where string) (cty.Value, error) {
 	return decoder{}.value(t, parsed, where)
 }
 
+// FromGo converts Go data that has Terraform's own names and shapes.
+func FromGo(t *kind.Type, data any, where string) (cty.Value, error) {
+	text, err := json.Marshal(data)
+	if err != nil {
+		return cty.NilVal, fmt.Errorf("%s: %w", where, err)
+	}
+	return FromJSON(t, text, where)
+}
+
 // A decoder reads the API's form if it has a SecretFunc, and otherwise Terraform's.
 type decoder struct {
 	secret SecretFunc

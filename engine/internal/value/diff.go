@@ -47,7 +47,7 @@ func diffObject(t *kind.Type, before, after cty.Value, path string, changes []Ch
 func diffField(c Change, changes []Change) []Change {
 	t, both := c.Field.Type, present(c.Before) && present(c.After)
 	switch {
-	case c.Field.Is(kind.Sensitive):
+	case c.Field.Is(kind.Sensitive | kind.Concealed):
 	case both && t.Shape == kind.ShapeObject:
 		return diffObject(t, c.Before, c.After, c.Path, changes)
 	case both && t.Shape == kind.ShapeList && holdsObjects(t) && c.Before.LengthInt() == c.After.LengthInt():
@@ -91,7 +91,7 @@ func (c Change) Show(v cty.Value) string {
 	switch {
 	case !v.IsKnown():
 		return "(known after apply)"
-	case c.Field.Is(kind.Sensitive | kind.Omitted):
+	case c.Field.Is(kind.Sensitive | kind.Concealed | kind.Omitted):
 		return "(hidden)"
 	case c.Key != "":
 		shown = ToStatus(c.Field.Type.Elem, v)

@@ -9,8 +9,11 @@ import (
 	"github.com/terrakind/terrakind/engine/kind"
 )
 
-// ToStatus converts a value to the form of status.atProvider. It leaves out
-// sensitive fields, and those that are empty or unknown.
+// MaxShown is the longest text that the status repeats. An object must fit etcd with its spec and its status.
+const MaxShown = 128 << 10
+
+// ToStatus converts a value to the form of status.atProvider. It leaves out the
+// fields that may hold a secret, and those that are empty, unknown or too long.
 func ToStatus(t *kind.Type, v cty.Value) any {
 	switch {
 	case !present(v):
@@ -19,7 +22,7 @@ func ToStatus(t *kind.Type, v cty.Value) any {
 		status := map[string]any{}
 		for i := range t.Fields {
 			f := &t.Fields[i]
-			if inner := v.GetAttr(f.Name); !f.Is(kind.Sensitive|kind.Omitted) && present(inner) && !Empty(inner) {
+			if inner := v.GetAttr(f.Name); !f.Is(kind.Sensitive|kind.Concealed|kind.Omitted) && present(inner) && !Empty(inner) && !Long(inner) {
 				status[f.API] = fieldToStatus(f, inner)
 			}
 		}
@@ -29,6 +32,11 @@ func ToStatus(t *kind.Type, v cty.Value) any {
 	default:
 		return plain(v, func(i int, inner cty.Value) any { return ToStatus(itemType(t, i), inner) })
 	}
+}
+
+// Long reports whether v is a text of over MaxShown bytes.
+func Long(v cty.Value) bool {
+	return present(v) && v.Type() == cty.String && len(v.AsString()) > MaxShown
 }
 
 func fieldToStatus(f *kind.Field, v cty.Value) any {

@@ -57,7 +57,7 @@ func first(t *kind.Type, v cty.Value) cty.Value {
 
 // Arguments returns a piece of state as a config could hold it: without the fields that only the provider sets.
 func Arguments(t *kind.Type, v cty.Value) cty.Value {
-	return rewrite(t, v, func(f *kind.Field, v cty.Value) cty.Value {
+	return Rewrite(t, v, func(f *kind.Field, v cty.Value) cty.Value {
 		if !f.Is(kind.Required | kind.Optional) {
 			return Null(f.Type)
 		}
@@ -67,7 +67,7 @@ func Arguments(t *kind.Type, v cty.Value) cty.Value {
 
 // Complete gives absent blocks the form that Terraform sends: empty, not null.
 func Complete(t *kind.Type, v cty.Value) cty.Value {
-	return rewrite(t, v, func(f *kind.Field, v cty.Value) cty.Value {
+	return Rewrite(t, v, func(f *kind.Field, v cty.Value) cty.Value {
 		switch {
 		case !f.Is(kind.Block) || !v.IsNull():
 			return v
@@ -95,7 +95,7 @@ func Block(t *kind.Type, arguments map[string]cty.Value) cty.Value {
 
 // WithoutSecrets returns v with null for each sensitive field.
 func WithoutSecrets(t *kind.Type, v cty.Value) cty.Value {
-	return rewrite(t, v, func(f *kind.Field, v cty.Value) cty.Value {
+	return Rewrite(t, v, func(f *kind.Field, v cty.Value) cty.Value {
 		if f.Is(kind.Sensitive) {
 			return Null(f.Type)
 		}
@@ -103,15 +103,15 @@ func WithoutSecrets(t *kind.Type, v cty.Value) cty.Value {
 	})
 }
 
-// rewrite passes every field of v through change, parents first.
-func rewrite(t *kind.Type, v cty.Value, change func(*kind.Field, cty.Value) cty.Value) cty.Value {
+// Rewrite passes every field of v through change, parents first.
+func Rewrite(t *kind.Type, v cty.Value, change func(*kind.Field, cty.Value) cty.Value) cty.Value {
 	switch {
 	case !present(v):
 		return v
 	case t.Shape == kind.ShapeObject:
-		return object(t, func(f *kind.Field) cty.Value { return rewrite(f.Type, change(f, v.GetAttr(f.Name)), change) })
+		return object(t, func(f *kind.Field) cty.Value { return Rewrite(f.Type, change(f, v.GetAttr(f.Name)), change) })
 	case holdsObjects(t):
-		return eachItem(t, v, func(_, one cty.Value) cty.Value { return rewrite(t.Elem, one, change) })
+		return eachItem(t, v, func(_, one cty.Value) cty.Value { return Rewrite(t.Elem, one, change) })
 	default:
 		return v
 	}

@@ -26,6 +26,17 @@ func Get(v cty.Value, path string) cty.Value {
 	return v
 }
 
+// At is Get for a provider's path.
+func At(v cty.Value, path cty.Path) cty.Value {
+	for _, step := range path {
+		if !v.IsKnown() {
+			return v
+		}
+		v = child(v, Dotted(cty.Path{step}))
+	}
+	return v
+}
+
 func child(v cty.Value, step string) cty.Value {
 	none := cty.NullVal(cty.DynamicPseudoType)
 	if !present(v) {

@@ -54,7 +54,7 @@ func TestSpecComesBackAsStatusThroughTheWireAndTheStore(t *testing.T) {
 func TestStateThatMatchesTheSpecProposesNoChange(t *testing.T) {
 	forEachSpec(t, func(schema *kind.Type, _ map[string]any, config cty.Value) error {
 		config = Complete(schema, config)
-		state := rewrite(schema, config, func(f *kind.Field, v cty.Value) cty.Value {
+		state := Rewrite(schema, config, func(f *kind.Field, v cty.Value) cty.Value {
 			if f.Is(kind.Computed) && v.IsNull() && f.Type == kind.StringType {
 				return cty.StringVal("from the cloud")
 			}

@@ -14,36 +14,42 @@ type Key struct {
 	types.NamespacedName
 }
 
+// A Reader is a managed resource. Its Kind is Terraform's name for it.
+type Reader struct {
+	Key
+	UID types.UID
+}
+
 // An Index knows which resources read which objects.
 type Index struct {
-	wake func(reader Key)
+	wake func(reader Reader)
 
 	mu      sync.Mutex
-	readers map[Key]map[Key]struct{}
-	reads   map[Key][]Key
+	readers map[Key]map[Reader]struct{}
+	reads   map[Reader][]Key
 }
 
 // NewIndex returns an index that calls wake for each reader of an object that changed.
-func NewIndex(wake func(reader Key)) *Index {
-	return &Index{wake: wake, readers: map[Key]map[Key]struct{}{}, reads: map[Key][]Key{}}
+func NewIndex(wake func(reader Reader)) *Index {
+	return &Index{wake: wake, readers: map[Key]map[Reader]struct{}{}, reads: map[Reader][]Key{}}
 }
 
 // Note records that reader depends on object. Call it before reading, so that no change is missed.
-func (x *Index) Note(reader, object Key) {
+func (x *Index) Note(reader Reader, object Key) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if _, known := x.readers[object][reader]; known {
 		return
 	}
 	if x.readers[object] == nil {
-		x.readers[object] = map[Key]struct{}{}
+		x.readers[object] = map[Reader]struct{}{}
 	}
 	x.readers[object][reader] = struct{}{}
 	x.reads[reader] = append(x.reads[reader], object)
 }
 
 // Forget drops all that reader depended on.
-func (x *Index) Forget(reader Key) {
+func (x *Index) Forget(reader Reader) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for _, object := range x.reads[reader] {
@@ -55,12 +61,12 @@ func (x *Index) Forget(reader Key) {
 }
 
 // Changed wakes the readers of object.
-func (x *Index) Changed(object Key) { x.ChangedBy(Key{}, object) }
+func (x *Index) Changed(object Key) { x.ChangedBy(Reader{}, object) }
 
 // ChangedBy wakes the readers of object, but for the one that changed it.
-func (x *Index) ChangedBy(writer, object Key) {
+func (x *Index) ChangedBy(writer Reader, object Key) {
 	all := Key{Kind: object.Kind, NamespacedName: types.NamespacedName{Namespace: object.Namespace}}
-	var woken []Key
+	var woken []Reader
 	x.mu.Lock()
 	for _, key := range []Key{object, all} {
 		for reader := range x.readers[key] {

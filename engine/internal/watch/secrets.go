@@ -26,8 +26,10 @@ type Secrets struct {
 	// Reader must not be a cached one.
 	Reader   client.Reader
 	Metadata metadata.Interface
-	// OnChange is told of each Secret that was asked for and has changed since, and OnDelete of every deleted one.
-	OnChange, OnDelete func(types.NamespacedName)
+	// OnChange is told of each Secret that was asked for and has changed since.
+	OnChange func(types.NamespacedName)
+	// OnVersion is told of every version of every Secret, which is "" for a deleted one.
+	OnVersion func(name types.NamespacedName, version string)
 
 	mu   sync.Mutex
 	held map[types.NamespacedName]*held
@@ -140,6 +142,7 @@ func (s *Secrets) drop(outdated func(types.NamespacedName, *held) bool) {
 
 // saw takes note that a Secret is now at version, which is "" if it is gone.
 func (s *Secrets) saw(key types.NamespacedName, version string) {
+	s.OnVersion(key, version)
 	s.mu.Lock()
 	entry := s.held[key]
 	outdated := entry != nil && (!entry.loaded || entry.version() != version)
@@ -172,7 +175,6 @@ func (f follower) Update(object any) error {
 func (f follower) Delete(object any) error {
 	key, _ := identify(object)
 	f.saw(key, "")
-	f.OnDelete(key)
 	return nil
 }
 
@@ -181,6 +183,7 @@ func (f follower) Replace(objects []any, _ string) error {
 	for _, object := range objects {
 		key, version := identify(object)
 		versions[key] = version
+		f.OnVersion(key, version)
 	}
 	f.drop(func(key types.NamespacedName, h *held) bool { return !h.loaded || h.version() != versions[key] })
 	return nil

@@ -35,6 +35,7 @@ func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
 func (access) Describe(ref kind.CredentialsRef) string { return ref.Name + "/" + ref.Key }
 func (a access) Region() string                        { return a.region }
 func (access) Named() bool                             { return false }
+func (access) Resource() string                        { return "" }
 func (a access) PodIdentity(what string) error {
 	if a.tenant {
 		return errors.New("a tenant cannot use " + what)

@@ -60,6 +60,8 @@ func (access) Region() string                          { return "" }
 
 func (a access) Named() bool { return a.named }
 
+func (access) Resource() string { return "azurerm_key_vault" }
+
 func (a access) PodIdentity(string) error {
 	if a.tenant {
 		return errTenant

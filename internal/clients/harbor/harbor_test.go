@@ -40,6 +40,8 @@ func (s secret) Secret(_ context.Context, ref kind.CredentialsRef) ([]byte, erro
 func (secret) Describe(ref kind.CredentialsRef) string { return "key " + ref.Key + " of the Secret" }
 func (secret) PodIdentity(string) error                { return errors.New("never") }
 func (secret) Region() string                          { return "" }
+func (secret) Resource() string                        { return "" }
+func (secret) Named() bool                             { return false }
 
 func configure(t *testing.T, spec v1beta1.ProviderConfigSpec, s secret) (engine.Settings, error) {
 	spec.Credentials.SecretRef.Key = "login"

@@ -1,0 +1,152 @@
+// Package inputs turns a spec, with the references and Secrets that it names,
+// into Terraform values, or says what it is waiting for.
+package inputs
+
+import (
+	"context"
+	"errors"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/msgpack"
+
+	"github.com/terrakind/terrakind/engine/internal/lifecycle"
+	"github.com/terrakind/terrakind/engine/internal/object"
+	"github.com/terrakind/terrakind/engine/internal/reconcile"
+	"github.com/terrakind/terrakind/engine/internal/reference"
+	"github.com/terrakind/terrakind/engine/internal/value"
+	"github.com/terrakind/terrakind/engine/internal/watch"
+	"github.com/terrakind/terrakind/engine/kind"
+)
+
+// The two sections of a spec that hold arguments.
+const (
+	ForProvider  = "forProvider"
+	InitProvider = "initProvider"
+)
+
+// A Spec is what a resource asks for. What could not be read is unknown.
+type Spec struct {
+	// The secrets of InitProvider are always unknown: they are read only to create.
+	ForProvider, InitProvider cty.Value
+	// Digest stands for both.
+	Digest string
+	// Pending is set if a reference's target is only planned, as in terrakind plan.
+	Pending bool
+	// Ungenerated has the fields whose password is to be generated, and is not in its Secret.
+	Ungenerated []*kind.Field
+
+	// Name and ExternalName are the object's, and the other two name its Secrets.
+	Name, ExternalName, ConnectionSecret, ExtraSecret string
+
+	// Initial returns InitProvider with its secrets, and Secrets all that have been read.
+	Initial func(context.Context) (cty.Value, error)
+	Secrets func() []string
+}
+
+// A Resolver is the [reconcile.Inputs] of one reconcile.
+type Resolver struct {
+	kind    *kind.Kind
+	object  *object.Object
+	finder  reference.Finder
+	secrets *secrets
+	spec    Spec
+}
+
+// NewResolver returns the resolver for an object.
+func NewResolver(k *kind.Kind, o *object.Object, finder reference.Finder, store watch.SecretStore) *Resolver {
+	return &Resolver{kind: k, object: o, finder: finder, secrets: newSecrets(k, o, store)}
+}
+
+// Spec returns what Resolve has found.
+func (r *Resolver) Spec() Spec { return r.spec }
+
+// Resolve reads as much as it can, so that a resource with a missing input can still be observed and deleted.
+func (r *Resolver) Resolve(ctx context.Context, record lifecycle.Record) (lifecycle.Spec, error) {
+	o := r.object.Facts()
+	problem := r.resolveReferences(ctx, record.Exists())
+	if errors.Is(problem, reconcile.ErrStale) {
+		return lifecycle.Spec{}, problem
+	}
+	spec := Spec{Name: r.object.GetName(), ExternalName: o.Annotations[lifecycle.ExternalNameAnnotation], Initial: r.initial, Secrets: r.secrets.read}
+	spec.ConnectionSecret, spec.ExtraSecret = r.object.SecretNames()
+
+	r.secrets.missing = nil
+	var secretless, initial error
+	spec.ForProvider, secretless = r.decode(ForProvider, func(f *kind.Field, raw any, where string) (cty.Value, error) {
+		secret, err := r.secrets.value(ctx, f, raw, where)
+		if err != nil {
+			problem = first(problem, err)
+			return value.UnknownSecrets(f, raw, where)
+		}
+		return secret, nil
+	})
+	spec.InitProvider, initial = r.decode(InitProvider, value.UnknownSecrets)
+	if err := first(secretless, initial); err != nil {
+		problem = &lifecycle.Error{Class: lifecycle.Refused, Message: err.Error()}
+		spec.ForProvider, spec.InitProvider = cty.UnknownVal(value.Type(r.kind.Schema)), value.Null(r.kind.Schema)
+	}
+	spec.Digest = record.Digest(encode(spec.ForProvider), encode(spec.InitProvider))
+	spec.Pending = !value.WithoutSecrets(r.kind.Schema, spec.ForProvider).IsWhollyKnown()
+	if o.Policy.Manages() {
+		problem = first(problem, r.awaitReferable(spec))
+	}
+
+	facts := lifecycle.Spec{Digest: spec.Digest, Pending: spec.Pending, Problem: lifecycle.AsError(problem)}
+	for _, password := range r.secrets.missing {
+		spec.Ungenerated, facts.Ungenerated = append(spec.Ungenerated, password.field), password.describe()
+	}
+	r.spec = spec
+	return facts, nil
+}
+
+func first(a, b error) error {
+	if a != nil {
+		return a
+	}
+	return b
+}
+
+func encode(v cty.Value) []byte {
+	data, _ := msgpack.Marshal(v, v.Type()) // This fails only for values that are marked or do not have their own type.
+	return data
+}
+
+func (r *Resolver) decode(section string, secrets value.SecretFunc) (cty.Value, error) {
+	if section == InitProvider && len(r.object.Section(section)) == 0 {
+		return value.Null(r.kind.Schema), nil
+	}
+	return value.FromSpec(r.kind.Schema, r.object.Section(section), "spec."+section, secrets)
+}
+
+// initial generates the passwords of initProvider as it goes, since only a create reads them.
+func (r *Resolver) initial(ctx context.Context) (cty.Value, error) {
+	read := func(f *kind.Field, raw any, where string) (cty.Value, error) {
+		return r.secrets.value(ctx, f, raw, where)
+	}
+	initial, err := r.decode(InitProvider, read)
+	if err != nil || len(r.secrets.missing) == 0 {
+		return initial, err
+	}
+	if err := r.Generate(ctx, nil); err != nil {
+		return initial, err
+	}
+	return r.decode(InitProvider, read)
+}
+
+// Generate stores the missing passwords.
+func (r *Resolver) Generate(ctx context.Context, known map[*kind.Field]string) error {
+	return r.secrets.generate(ctx, known)
+}
+
+// awaitReferable waits for a required field that admission let pass, because a composition may patch it in.
+func (r *Resolver) awaitReferable(spec Spec) error {
+	var err error
+	t := r.kind.Schema
+	value.Walk(t, value.Overlay(t, spec.ForProvider, spec.InitProvider, spec.InitProvider), func(path string, f *kind.Field, given cty.Value) bool {
+		if err == nil && f.Reference != nil && f.Is(kind.Required) && given.IsNull() && path != r.kind.NameArgument {
+			err = lifecycle.WaitingFor("spec.forProvider.%s, or its %s or %s", value.APIPath(t, path), f.Reference.Ref, f.Reference.Selector)
+		}
+		return err == nil
+	})
+	return err
+}

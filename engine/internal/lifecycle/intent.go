@@ -1,0 +1,142 @@
+package lifecycle
+
+import (
+	"cmp"
+	"time"
+)
+
+// namedWaitTime is how long to look for a resource under the ID that its create would have given it.
+const namedWaitTime = 3 * time.Minute
+
+func (f *Facts) changeIntent(change func(*Intent)) {
+	intent := *f.Record.Intent
+	change(&intent)
+	f.Record.Intent = &intent
+}
+
+// createWasUnderWay stands in for a record that was lost, or left out of a backup, before the create had an outcome.
+// A copy under another name has the annotations too, but the tag in them was not made for that name.
+func createWasUnderWay(f *Facts) bool {
+	a := f.Object.Annotations
+	return !f.Stored && f.Record.blank() && a[ExternalNameAnnotation] == "" &&
+		a[CreatePendingAnnotation] != "" && a[createSucceededAnnotation] == "" && a[createFailedAnnotation] == "" &&
+		tagBelongsTo(a[OwnerTagAnnotation], f.Object.Name)
+}
+
+// blank reports whether the record has never stood for a resource, a create or a claim.
+func (r *Record) blank() bool {
+	return r.Scope == Scope{} && r.Name == "" && r.Intent == nil && r.Former == nil && r.Rival == nil && len(r.Claims) == 0
+}
+
+func recallIntent(f *Facts) Step {
+	started, _ := time.Parse(time.RFC3339, f.Object.Annotations[CreatePendingAnnotation]) // It is only shown.
+	f.Record.Intent = &Intent{Started: started, Tag: f.Object.Annotations[OwnerTagAnnotation]}
+	return Step{}
+}
+
+// namedByPerson returns the external name that a person gave as the answer to an open create.
+func (f *Facts) namedByPerson() string {
+	if name := f.Object.Annotations[ExternalNameAnnotation]; name != f.Record.Intent.Annotation {
+		return name
+	}
+	return ""
+}
+
+func notLookedFor(f *Facts) bool { return f.Record.Intent != nil && f.Seen == nil }
+
+func lookForCreated(f *Facts) Step {
+	r := &f.Record
+	if r.Scope.ProviderConfig == "" {
+		// The intent was recalled from the annotations, which say neither where nor what.
+		r.Scope = f.Connection.Scope
+		f.changeIntent(func(i *Intent) {
+			if i.ID = f.Connection.ID; i.ID != "" || !f.Kind.Tagged {
+				i.Tag = ""
+			}
+		})
+	}
+	if r.Intent.Unanswered.IsZero() {
+		f.changeIntent(func(i *Intent) { i.Unanswered = f.Now })
+	}
+	switch name := f.namedByPerson(); {
+	case name != "":
+		return Step{Do: Import, Name: name}
+	case r.Intent.ID != "" || r.Intent.Tag != "":
+		return Step{Do: Search}
+	default:
+		f.Seen = &Observation{}
+		return Step{}
+	}
+}
+
+func recoverCreated(f *Facts) Step {
+	r, seen := &f.Record, *f.Seen
+	failure := r.Intent.Failure
+	// The create's own notes, such as what the spec named, outlast the import.
+	seen.State.Named, seen.State.WriteOnly = r.Named, r.WriteOnly
+	f.created(seen)
+	r.Partial, r.AnswerLost, r.CreateFailure = true, true, failure
+	f.Observed(seen)
+	return Step{}
+}
+
+// madeNothing needs an answer from the cloud or a person. That a search finds nothing is no
+// proof: the cloud may lag, the provider may skip what it cannot read, and tags may come last.
+func madeNothing(f *Facts) bool {
+	i, a := f.Record.Intent, f.Object.Annotations
+	if i == nil {
+		return false
+	}
+	// A tool that strips our annotations takes both away, and a person only the one that the status names.
+	denied := i.Asked && ((a[CreatePendingAnnotation] == "" && a[OwnerTagAnnotation] != "") || f.approves(f.offer(Create)))
+	return i.Answered || denied || (i.ID != "" && !f.Now.Before(i.Unanswered.Add(namedWaitTime)))
+}
+
+func closeIntent(f *Facts) Step {
+	f.Record.Intent, f.Record.Scope = nil, cmp.Or(f.Record.Scope, f.Connection.Scope)
+	f.Record.dropResource()
+	f.Forget()
+	return Step{}
+}
+
+// repeatable reports whether the create can be sent again: with the same ID, it makes no second resource.
+func (f *Facts) repeatable() bool {
+	id := f.Record.Intent.ID
+	return id != "" && id == f.Connection.ID && f.Record.Scope.Region == f.Connection.Scope.Region && !f.Object.Deleting
+}
+
+func mayShowSoon(f *Facts) bool {
+	i := f.Record.Intent
+	return i != nil && (f.Now.Before(i.Unanswered.Add(settleTime)) || (i.ID != "" && !f.repeatable()))
+}
+
+func awaitCreated(f *Facts) Step {
+	step := waiting("the cloud to show whether an interrupted create made a resource")
+	if last := f.Record.Last; last.Error != nil {
+		step = failure(last)
+	}
+	return step.until(f.Now.Add(lookInterval))
+}
+
+func cannotRepeat(f *Facts) bool { return f.Record.Intent != nil && !f.repeatable() }
+
+// askAboutCreate goes on searching meanwhile, since the resource may yet show.
+func askAboutCreate(f *Facts) Step {
+	i, a := f.Record.Intent, f.Object.Annotations
+	// The annotation's absence can be an answer only after it has been seen.
+	if a[CreatePendingAnnotation] != "" && a[OwnerTagAnnotation] != "" {
+		f.changeIntent(func(i *Intent) { i.Asked = true })
+	}
+	why := "this kind cannot be searched for"
+	if name := f.namedByPerson(); name != "" {
+		why = "nothing has the external name " + name
+	} else if i.Tag != "" {
+		why = "nothing shows with the tag " + OwnerTag + "=" + i.Tag
+	}
+	cause := ""
+	if err := f.Record.Last.Error; err != nil {
+		cause = " The error was: " + err.Message
+	}
+	return stalled(ReasonCreateOutcomeUnknown, "a create that began at %s got no answer, and %s. Look in the cloud. If the resource is there, set the annotation %s to its ID. If not, remove the annotation %s, or set %s=%s.%s",
+		i.Started.Format(time.RFC3339), why, ExternalNameAnnotation, CreatePendingAnnotation, ApproveAnnotation, f.offer(Create), cause).pending(Create, f.offer(Create)).backingOff()
+}

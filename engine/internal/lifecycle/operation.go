@@ -1,0 +1,196 @@
+package lifecycle
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+func (o *Obstacle) stop() Step { return stalled(o.Reason, "%s", o.Message) }
+
+// apply is the last gate before every write to the cloud.
+func (f *Facts) apply(action Action, plan *Plan) Step {
+	identity := plan.Identity
+	if action != Create {
+		identity = f.Seen.Identity
+	}
+	last := f.Record.Last
+	due := last.due(firstRetryDelay, maxRetryDelay)
+	switch {
+	case plan.Obstacle != nil:
+		return plan.Obstacle.stop().pending(action, "")
+	case last.Error != nil && last.Action == action && last.Inputs == f.inputs() && f.Now.Before(due):
+		return failure(last).pending(action, "").until(due)
+	case f.Applied:
+		// The object may have changed while the first operation ran.
+		return f.repeating().pending(action, "").until(f.Now)
+	case f.Queued:
+		return f.repeating().pending(action, "")
+	case !containsAll(f.Claimed, identity.Keys):
+		// Even a claim that the record lists is checked, since it may have been taken since.
+		return Step{Do: Claim, Identity: identity}
+	default:
+		return Step{Do: Apply, Action: action}
+	}
+}
+
+// Plan returns the plan that an operation applies.
+func (f *Facts) Plan(action Action) *Plan {
+	switch action {
+	case Create:
+		return f.Create
+	case Update:
+		return f.Update
+	case Replace, Delete:
+		return f.Delete
+	default:
+		return nil
+	}
+}
+
+// Begin returns the facts of an operation that is about to start. Their
+// record must be stored first: it is what a crash leaves to go by.
+func Begin(f Facts, action Action, process string) Facts {
+	r, plan, now := &f.Record, f.Plan(action), f.Now.UTC().Truncate(time.Second)
+	r.Operation = &Operation{Action: action, Started: now, Process: process}
+	attempt := Attempt{Action: action, Inputs: f.inputs(), Count: 1, Fields: plan.Fields[:min(len(plan.Fields), 10*maxNamed)]}
+	if r.Last.Action == action && r.Last.Inputs == attempt.Inputs {
+		attempt.Error, attempt.Count = r.Last.Error, r.Last.Count+1
+	}
+	if action == Create || len(attempt.Fields) == 0 {
+		attempt.Fields = nil
+	}
+	r.Last = attempt
+	switch action {
+	case Create:
+		intent := Intent{Started: now, Annotation: f.Object.Annotations[ExternalNameAnnotation], ID: plan.ID}
+		if plan.ID == "" && f.Kind.Tagged {
+			intent.Tag = f.OwnerTag()
+		}
+		if earlier := r.Intent; earlier != nil {
+			intent.Unanswered, intent.Failure = earlier.Unanswered, earlier.Failure
+		}
+		r.Intent, r.Scope, r.State = &intent, f.Connection.Scope, plan.State
+	case Update:
+		r.Owed = plan.Owed
+		if f.Object.Deleting {
+			f.Memory.UpdatedFor = f.Spec.Digest
+		}
+	case Replace:
+		r.Replacing = f.Spec.Digest
+	case Delete:
+	}
+	return f
+}
+
+// End returns the facts after an operation. begun is what Begin returned.
+func End(begun Facts, outcome Outcome, now time.Time) Facts {
+	f := begun
+	r, err := &f.Record, outcome.Error
+	action := r.Operation.Action
+	f.Now, f.Applied = now, true
+	r.Operation, r.Last.Ended, r.Last.Error = nil, now.UTC(), err
+	switch {
+	case action == Create && outcome.Resource.State.Exists():
+		f.endCreate(outcome)
+	case action == Create:
+		f.endEmptyCreate(err)
+	case err != nil:
+		f.endFailed(action, outcome)
+	case action == Update:
+		r.Applied++
+		// An update may have the cloud make the resource anew, with another ID.
+		r.State, r.Partial, r.Fingerprint = outcome.Resource.State, false, ""
+		r.Owed = nil
+	case action == Replace:
+		r.Applied++
+		r.dropResource()
+		r.Former, f.Memory = nil, Memory{}
+	default:
+		r.Deleted = true
+	}
+	f.Forget()
+	return f
+}
+
+func (f *Facts) endCreate(outcome Outcome) {
+	f.created(outcome.Resource)
+	if err := outcome.Error; err != nil {
+		if f.Record.Partial = true; err.Class == Failed {
+			f.Record.CreateFailure = err.Message
+		}
+	}
+}
+
+// created closes the intent, and names the resource that came of it.
+func (f *Facts) created(made Observation) {
+	r := &f.Record
+	f.rename(made.Name, r.Intent.Annotation)
+	r.State, r.NameArgument = made.State, made.NameArgument
+	r.Standing = Standing{Created: f.Now.UTC().Truncate(time.Second), Unseen: true, Starting: true}
+	r.Intent, r.Former, r.Replaced, r.Replacing = nil, nil, r.Replacing, ""
+	r.Applied++
+	f.Memory = Memory{}
+}
+
+// endEmptyCreate closes the intent only if the cloud has said that it made nothing.
+func (f *Facts) endEmptyCreate(err *Error) {
+	intent := f.Record.Intent
+	switch {
+	case err.Class == Unanswered:
+		f.changeIntent(func(i *Intent) { i.Unanswered = f.Now.UTC() })
+	case err.Class == Failed && (intent.ID != "" || intent.Tag != ""):
+		// Some clouds keep what they failed to provision.
+		f.changeIntent(func(i *Intent) { i.Unanswered, i.Failure, i.Answered = f.Now.UTC(), err.Message, i.ID == "" })
+	case !intent.Unanswered.IsZero():
+		// This was a repeat, and the first may still show.
+	case err.Class == Taken && intent.Tag != "":
+		// This may be the answer to the SDK's own repeat of a request that was carried out.
+		f.changeIntent(func(i *Intent) { i.Answered = true })
+	default:
+		f.Record.Intent = nil
+		f.Record.dropResource()
+	}
+}
+
+func (f *Facts) endFailed(action Action, outcome Outcome) {
+	r := &f.Record
+	owed, inDoubt := r.Owed, outcome.Error.Class == Unanswered || outcome.Error.Class == Failed
+	if outcome.Resource.State.Exists() {
+		r.State = outcome.Resource.State
+	}
+	switch {
+	case action == Update && inDoubt:
+		r.Owed, r.Fingerprint = owed, ""
+	case action == Update:
+		r.Owed = f.Update.OwedIfRefused
+	case action == Replace && !inDoubt:
+		r.Replacing = ""
+	}
+}
+
+// Recoverable reports whether a crash after an operation, and before its record is stored, loses only time.
+func Recoverable(begun Facts, outcome Outcome) bool {
+	i := begun.Record.Intent
+	return outcome.Error == nil && !outcome.Secret && (i == nil || i.ID != "")
+}
+
+// Rebase fits the end of an operation to a record that another replica has
+// written since, having taken this one for dead. It is false if that record must stand.
+func Rebase(begun, ended Facts, stored Record) (Record, bool) {
+	ours, op := ended.Record, begun.Record.Operation
+	switch {
+	case stored.Operation != nil:
+		return ours, stored.Operation.Process == op.Process && stored.Operation.Started.Equal(op.Started)
+	case stored.Applied == begun.Record.Applied && stored.Name == begun.Record.Name:
+		return ours, op.Action != Create || ours.Exists()
+	case op.Action != Create || !ours.Exists():
+		return stored, false
+	case stored.Exists() && stored.Name == ours.Name:
+		// Ours has what the cloud shows only once. The other may have been updated since.
+		return ours, stored.Applied == ours.Applied
+	default:
+		stored.Twins = append(slices.Clip(stored.Twins), cmp.Or(ours.Name, "a resource"))
+		return stored, true
+	}
+}
