@@ -22,7 +22,7 @@ var onDelete = map[string]bool{
 }
 
 var safe = map[string]string{
-	"cognito_user_pool:mfa_configuration":                 "ON",
+	"cognito_user_pool:^mfa_configuration":                "ON",
 	"gamelift_fleet:new_game_session_protection_policy":   "FullProtection",
 	"gamelift_game_server_group:server_protection_policy": "FULL_PROTECTION",
 	"instance$:ebs_block_device.delete_on_termination":    "false",
