@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
@@ -44,8 +45,8 @@ type Provider struct {
 	// stopped ends when Stop is called.
 	stopped context.Context
 	stop    context.CancelFunc
-	// plansDestroy is set by Configure if the provider asks to plan deletes too.
-	plansDestroy bool
+	// capabilities is nil until the provider has been asked for them.
+	capabilities atomic.Pointer[tfprotov6.ServerCapabilities]
 
 	// OnCall, if set, is told when each call starts, and returns what to run when it ends.
 	OnCall func(name string) (done func())
@@ -72,10 +73,6 @@ func (p *Provider) Configure(ctx context.Context, ty cty.Type, config cty.Value)
 	}
 	if err := refusal(valid.Diagnostics); err != nil {
 		return err
-	}
-	// Providers from before this call answer with an error, and ask for nothing.
-	if metadata, err := call(ctx, p, "configure", p.server.GetMetadata, &tfprotov6.GetMetadataRequest{}); err == nil && metadata.ServerCapabilities != nil {
-		p.plansDestroy = metadata.ServerCapabilities.PlanDestroy
 	}
 	// Terraform ignores the prepared config in the answer, and so do we.
 	answer, err := call(ctx, p, "configure", p.server.ConfigureProvider, &tfprotov6.ConfigureProviderRequest{TerraformVersion: terraformVersion, Config: encoded})

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -139,7 +140,7 @@ func (p *Provider) Plan(ctx context.Context, r Resource, prior State, config, pr
 // PlanDelete plans the removal of a resource. Like Terraform, it asks only a provider that wants to be asked.
 func (p *Provider) PlanDelete(ctx context.Context, r Resource, prior State) (*Plan, error) {
 	none := cty.NullVal(r.Type)
-	if p.plansDestroy {
+	if p.plansDestroy(ctx) {
 		plan, err := p.Plan(ctx, r, prior, none, none)
 		if err == nil && !plan.Planned.IsNull() {
 			return nil, Refusal{{Summary: "the provider planned to keep a resource that is to be deleted"}}
@@ -152,6 +153,19 @@ func (p *Provider) PlanDelete(ctx context.Context, r Resource, prior State) (*Pl
 	request.PlannedState, errs[1] = encode(none, r.Type)
 	request.Config = request.PlannedState
 	return &Plan{Planned: none, apply: request}, errors.Join(errs[:]...)
+}
+
+// plansDestroy must not be a provider's first call about a resource. terraform-plugin-mux
+// would go on to discover each type a second time, and refuse them all as duplicates.
+func (p *Provider) plansDestroy(ctx context.Context) bool {
+	if p.capabilities.Load() == nil {
+		// A provider from before this call answers with an error, and asks for nothing.
+		if metadata, err := call(ctx, p, "plan", p.server.GetMetadata, &tfprotov6.GetMetadataRequest{}); err == nil {
+			p.capabilities.Store(cmp.Or(metadata.ServerCapabilities, &tfprotov6.ServerCapabilities{}))
+		}
+	}
+	known := p.capabilities.Load()
+	return known != nil && known.PlanDestroy
 }
 
 // Apply carries out a plan. Beside a [Refusal] it returns the state that the provider gave.
