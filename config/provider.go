@@ -30,6 +30,9 @@ type Provider struct {
 	// Switches are top-level arguments that only steer how a change is made. The
 	// cloud does not return them, and an adoption makes no update for their sake.
 	Switches []string
+	// RisingVersions are the paths of versions that the cloud raises by itself. A
+	// later one of the same major version counts as what the spec asks for.
+	RisingVersions []string
 	// DataSources are those that Metadata and the resources' Publish functions read.
 	DataSources []string
 	// Example is YAML with values for the generated examples. Each applies to

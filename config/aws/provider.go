@@ -38,6 +38,7 @@ func Provider() config.Provider {
 		MalformedID: regexp.MustCompile(`\.Malformed\b|MalformedException|is not a valid [a-zA-Z ]*ARN|arn: invalid prefix`),
 		Metadata:    account,
 
+		RisingVersions:  []string{"engine_version", "version"},
 		DefaultDocument: regexp.MustCompile(`"__default_policy_ID"`),
 	}
 }

@@ -18,7 +18,8 @@ func Provider() config.Provider {
 		Rules:     Rules(),
 		Example:   `location: westus2`,
 
-		IDsIgnoreCase: true,
+		IDsIgnoreCase:  true,
+		RisingVersions: []string{"kubernetes_version", "orchestrator_version", "default_node_pool.0.orchestrator_version"},
 
 		Resources: slices.Concat(
 			authorization,

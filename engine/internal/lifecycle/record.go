@@ -77,6 +77,22 @@ type State struct {
 	// and Withdrawn those that the resource once had and has no more.
 	Assumed   []string `json:"assumed,omitempty"`
 	Withdrawn []string `json:"withdrawn,omitempty"`
+	// Written is set from an apply until a read shows what the cloud made of it.
+	// Rewritten then has, by path, the values that it keeps in a form of its own.
+	Written   *Written           `json:"written,omitempty"`
+	Rewritten map[string]Rewrite `json:"rewritten,omitempty"`
+}
+
+// Written has digests: of the spec that was applied and, for an update, of the value that each path had before.
+type Written struct {
+	Spec   string            `json:"spec"`
+	Before map[string]string `json:"before,omitempty"`
+}
+
+// A Rewrite has the digests of a value that was sent, and of what the cloud made of it.
+type Rewrite struct {
+	Sent string `json:"sent"`
+	Got  string `json:"got"`
 }
 
 // Exists reports whether the state describes a resource.

@@ -18,3 +18,19 @@ func TestSecretsAreHiddenInEachSpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestPartsOfASecretAreHiddenAndPlainWordsAreNot(t *testing.T) {
+	scrubber := New([]string{"My-password-7Qx9zLk2", "correcthorsebatterystaple"})
+	for text, want := range map[string]string{
+		"the value 'My-password-7Q...' is weak": "the value '(hidden)...' is weak",
+		"it ends in ****x9zLk2":                 "it ends in ****(hidden)",
+		"bad value correcthor...":               "bad value (hidden)...",
+		"near horsebatterysta":                  "near (hidden)",
+		"the password is not correct":           "the password is not correct",
+		"two\n  lines":                          "two lines",
+	} {
+		if got := scrubber.Message(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

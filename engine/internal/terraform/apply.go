@@ -61,11 +61,12 @@ func (c *Client) create(ctx context.Context, ch *Change) lifecycle.Outcome {
 	if !made.Exists() {
 		return outcome
 	}
-	if !whole {
+	notes := ch.facts.State
+	if notes.Written = (&lifecycle.Written{Spec: c.spec.Digest}); !whole {
 		// The provider's state has the secrets of the spec, whether or not it got as far as sending them.
 		made.Value = withoutSent(c.kind.Schema, made.Value, ch.arguments)
 	}
-	return c.outcome(ctx, outcome, ch, ch.facts.State, made)
+	return c.outcome(ctx, outcome, ch, notes, made)
 }
 
 func withoutSent(t *kind.Type, state, config cty.Value) cty.Value {
@@ -91,7 +92,7 @@ func (c *Client) update(ctx context.Context, ch *Change) lifecycle.Outcome {
 				notes.Withdrawn = append(slices.Clip(notes.Withdrawn), strings.TrimSuffix(path, writeOnlySuffix))
 			}
 		}
-		notes.WriteOnly = ch.writeOnly
+		notes.WriteOnly, notes.Written = ch.writeOnly, ch.sentNotes()
 	case made.Exists():
 		made.Value = c.withOutputs(ch.read.Value, made.Value)
 	default:

@@ -19,7 +19,7 @@ import (
 
 const (
 	// maxSettlingPlans bounds the first plan's repeats: leaving one field to the cloud can reveal another.
-	maxSettlingPlans = 5
+	maxSettlingPlans = 6
 	// maxOwed bounds the copy of a value that is kept for an update's repeat. A larger one is sent as if it were new.
 	maxOwed = 16 << 10
 )
@@ -58,13 +58,15 @@ func (c *Client) planUpdate(ctx context.Context, f lifecycle.Facts, current prot
 
 	var update *Change
 	var config cty.Value
-	for round := 1; update == nil || (round <= maxSettlingPlans && s.settle(update, &current)); round++ {
-		config = c.withKeptTags(c.withProtections(value.Keep(t, named, current.Value, notes.CloudFilled), current.Value), current.Value)
+	for round := 1; update == nil || (round <= maxSettlingPlans && (s.learn(update) || s.settle(update, &current))); round++ {
+		kept := slices.Concat(notes.CloudFilled, c.equalPaths(named, current.Value, notes.Rewritten))
+		config = c.withKeptTags(c.withProtections(value.Keep(t, named, current.Value, kept), current.Value), current.Value)
 		var err error
 		if update, err = c.plan(ctx, current, config); err != nil {
 			return nil, err
 		}
 	}
+	notes.Written = stillWritten(notes.Written, update)
 	update, err := c.withOwed(ctx, update, config, notes.Owed)
 	if err != nil {
 		return nil, err
