@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -98,6 +99,18 @@ func (e *Env) finish() {
 	}
 	if e.Cloud != nil {
 		e.Cloud.Close()
+	}
+	e.releaseClaims()
+}
+
+// releaseClaims keeps the test's objects from owning the resources of a later test, whose emulator may get the same port.
+func (e *Env) releaseClaims() {
+	var claims coordinationv1.LeaseList
+	Check(e.t, e.Kube.List(background(e.t), &claims, client.InNamespace(sandbox.SystemNamespace), client.HasLabels{"terrakind.io/claim"}))
+	for i := range claims.Items {
+		if claim := &claims.Items[i]; strings.Contains(claim.Annotations["terrakind.io/owner"], " "+e.Namespace+"/") {
+			Check(e.t, client.IgnoreNotFound(e.Kube.Delete(background(e.t), claim)))
+		}
 	}
 }
 
