@@ -11,5 +11,8 @@
 //	example   writes a manifest for each kind
 //	output    holds the files in memory, then writes those that changed
 //
+// [AsData] takes the same model another way, with no Go toolchain: the tables go
+// into a bundle, and the CRDs come straight from the model.
+//
 // Nothing here imports generated code, so it runs when that is missing or broken.
 package generator

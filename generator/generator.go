@@ -1,12 +1,17 @@
 package generator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
+	"os"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/generator/infer"
@@ -26,10 +31,13 @@ import (
 type Options struct {
 	// Dir is a folder in the provider's Go module.
 	Dir string
+	// Source, if set, has the files of the provider's module. It is used when
+	// Dir is not in that module, and Out then defaults to Dir.
+	Source fs.FS
 	// Out, if set, receives a module of its own that builds the provider, and Dir's is left alone.
 	Out string
 	// Resources are Terraform names or globs to generate instead of the config's. "*" is all.
-	// Only those that start with "data." match data sources.
+	// Only those that start with "data." match data sources. If one starts with "+", they add to the config's.
 	Resources []string
 	// Docs, if set, is a folder of the provider's Markdown pages, for the fields' descriptions.
 	Docs string
@@ -50,6 +58,12 @@ type Result struct {
 // examples, and removes those of earlier runs. If it fails, nothing has changed.
 func Generate(ctx context.Context, p config.Provider, o Options) (*Result, error) {
 	mod, err := module.Find(o.Dir)
+	if o.Source != nil && (errors.Is(err, module.ErrNone) || err == nil && !mod.Builds(p.Name)) {
+		o.Out = cmp.Or(o.Out, o.Dir, ".")
+		if mod, err = module.Unpack(o.Source); err == nil {
+			defer os.RemoveAll(mod.Dir)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -94,15 +108,30 @@ func buildModel(ctx context.Context, p config.Provider, o Options) (*model.Provi
 	if err != nil {
 		return nil, fmt.Errorf("provider %s: %w", p.Name, err)
 	}
-	inferred, err := infer.Wanted(p, s.Schema, s.Facts, model.Needs(p, o.Resources))
+	globs := withListed(p, o.Resources)
+	inferred, err := infer.Wanted(p, s.Schema, s.Facts, model.Needs(p, globs))
 	if err != nil {
 		return nil, err
 	}
-	m, err := model.Build(p, s, inferred, o.Resources)
+	m, err := model.Build(p, s, inferred, globs)
 	if err == nil && o.Docs != "" {
 		err = docs.Apply(m, o.Docs)
 	}
 	return m, err
+}
+
+// withListed spells out the config's resources, if the globs add to them.
+func withListed(p config.Provider, globs []string) []string {
+	all := make([]string, len(globs))
+	for i, glob := range globs {
+		all[i] = strings.TrimPrefix(glob, "+")
+	}
+	if !slices.Equal(all, globs) {
+		for _, r := range p.Resources {
+			all = append(all, r.Name)
+		}
+	}
+	return all
 }
 
 // readSchema prefers a snapshot to asking a linked provider.

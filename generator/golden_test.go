@@ -46,11 +46,12 @@ func TestGolden(t *testing.T) {
 				must(t, os.RemoveAll(filepath.Join(c.Options.Dir, "apis")))
 			}
 			got := map[string]string{}
-			if _, err := generator.Generate(t.Context(), c.Config, c.Options); err != nil {
+			if result, err := generator.Generate(t.Context(), c.Config, c.Options); err != nil {
 				got["error.txt"] = err.Error() + "\n"
 			} else {
 				got = shown(t, c.Options.Dir, c.Show)
 				goCommand(t, c.Options.Dir, "vet", "./...")
+				checkAsData(t, c, result.Kinds)
 			}
 			if *update {
 				must(t, os.RemoveAll(want))

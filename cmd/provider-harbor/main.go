@@ -4,8 +4,11 @@ package main
 import (
 	config "github.com/terrakind/terrakind/config/harbor"
 	"github.com/terrakind/terrakind/engine"
+	"github.com/terrakind/terrakind/internal/bundle"
 	clients "github.com/terrakind/terrakind/internal/clients/harbor"
 	controller "github.com/terrakind/terrakind/internal/controller/harbor"
 )
 
-func main() { engine.Main(config.Provider(), controller.Provider(), clients.Configure) }
+func main() {
+	engine.Main(config.Provider(), bundle.OrCompiled(controller.Provider()), clients.Configure)
+}

@@ -3,12 +3,13 @@ package gocode
 import (
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/terrakind/terrakind/engine/kind"
 	"github.com/terrakind/terrakind/generator/internal/model"
 	"github.com/terrakind/terrakind/generator/internal/output"
 )
@@ -76,82 +77,21 @@ func (c controller) provider(f *jen.File, p *model.Provider) {
 	).Line()
 
 	typ := jen.Op("*").Qual(kindPkg, "Type")
-	f.Func().Id("settings").Params().Add(typ).Block(jen.Return(new(literals).of(p.Settings))).Line()
+	f.Func().Id("settings").Params().Add(typ).Block(jen.Return(new(literals).of(p.Settings.Table()))).Line()
 	f.Func().Id("dataSources").Params().Map(jen.String()).Add(typ).Block(
 		jen.Return(jen.Map(jen.String()).Add(typ).CustomFunc(lines, func(g *jen.Group) {
 			for _, name := range slices.Sorted(maps.Keys(p.DataSources)) {
-				g.Lit(name).Op(":").Add(new(literals).of(p.DataSources[name]))
+				g.Lit(name).Op(":").Add(new(literals).of(p.DataSources[name].Table()))
 			}
 		})),
 	)
 }
 
 func (c controller) kind(f *jen.File, pkg *model.Package, k *model.Kind) {
-	l := newLiterals(k.Schema)
-	value := jen.Op("&").Qual(kindPkg, "Kind").CustomFunc(lines, func(g *jen.Group) {
-		g.Add(keyed("GVK", c.api(f, pkg, "GroupVersion").Dot("WithKind").Call(jen.Lit(k.Name))))
-		unlessZero(g, "Resource", k.Resource)
-		unlessZero(g, "NameArgument", k.NameArgument)
-		if len(k.NameAlternatives) > 0 {
-			g.Add(keyed("NameAlternatives", stringList(k.NameAlternatives)))
-		}
-		unlessZero(g, "IDTemplate", k.IDTemplate)
-		unlessZero(g, "Implicit", k.Implicit)
-		unlessZero(g, "AliasOf", k.AliasOf)
-		unlessZero(g, "Stateless", k.Stateless)
-		unlessZero(g, "NeedsConsent", k.NeedsConsent)
-		if k.Health != nil {
-			g.Add(keyed("Health", health(k.Health)))
-		}
-		unlessZero(g, "GeneratedPassword", k.GeneratedPassword)
-		if len(k.Connection) > 0 {
-			g.Add(keyed("Connection", jen.Map(jen.String()).String().CustomFunc(lines, func(g *jen.Group) {
-				for _, key := range slices.Sorted(maps.Keys(k.Connection)) {
-					g.Lit(key).Op(":").Lit(k.Connection[key])
-				}
-			})))
-		}
-		unlessZero(g, "SchemaVersion", int(k.SchemaVersion))
-		g.Add(keyed("Schema", l.of(k.Schema)))
-		unlessZero(g, "IdentityVersion", int(k.IdentityVersion))
-		if k.Identity != nil {
-			g.Add(keyed("Identity", l.of(k.Identity)))
-		}
-		if k.ListQuery != nil {
-			g.Add(keyed("ListQuery", l.of(k.ListQuery)))
-		}
-	})
+	table := k.Table()
+	gvk := keyed("GVK", c.api(f, pkg, "GroupVersion").Dot("WithKind").Call(jen.Lit(k.Name)))
+	table.GVK = schema.GroupVersionKind{}
+	l := newLiterals(table.Schema)
+	value := jen.Op("&").Qual(kindPkg, "Kind").Custom(lines, append([]jen.Code{gvk}, l.fields(reflect.ValueOf(*table))...)...)
 	f.Func().Id(kindFunc(k)).Params().Op("*").Qual(kindPkg, "Kind").Block(append(l.declarations, jen.Return(value))...).Line()
-}
-
-func health(h *kind.Health) jen.Code {
-	return jen.Op("&").Qual(kindPkg, "Health").ValuesFunc(func(g *jen.Group) {
-		unlessZero(g, "Attribute", h.Attribute)
-		if h.Failed != nil {
-			g.Add(keyed("Failed", stringList(h.Failed)))
-		}
-		if h.Creating != nil {
-			g.Add(keyed("Creating", stringList(h.Creating)))
-		}
-	})
-}
-
-func stringList(values []string) jen.Code {
-	return jen.Index().String().ValuesFunc(func(g *jen.Group) {
-		for _, value := range values {
-			g.Lit(value)
-		}
-	})
-}
-
-// lines is a composite literal with an element on each line.
-var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
-
-func keyed(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value) }
-
-func unlessZero[T comparable](g *jen.Group, key string, value T) {
-	var zero T
-	if value != zero {
-		g.Add(keyed(key, jen.Lit(value)))
-	}
 }

@@ -75,6 +75,11 @@ func comment(format string, args ...any) jen.Code {
 	return jen.Comment("// " + model.Plain(fmt.Sprintf(format, args...)))
 }
 
+// doc is a comment whose lines the model has made safe.
+func doc(text string) jen.Code {
+	return jen.Comment("// " + strings.ReplaceAll(text, "\n", "\n// "))
+}
+
 func tag(json string) map[string]string { return map[string]string{"json": json} }
 
 func groupVersion(f *jen.File, pkg *model.Package) {

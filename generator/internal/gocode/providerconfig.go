@@ -10,33 +10,22 @@ import (
 
 // providerConfigTypes wraps the written ProviderConfigSpec in the kinds that Crossplane expects.
 func providerConfigTypes(f *jen.File, p *model.Provider) {
-	resource := func(scope string) string {
-		return fmt.Sprintf("resource:scope=%s,categories={crossplane,provider,%s}", scope, p.Name)
+	for _, c := range model.Configs {
+		markers := []string{fmt.Sprintf("resource:scope=%s,categories={crossplane,provider,%s}", c.Scope, p.Name)}
+		fields := []jen.Code{jen.Qual(xpv2Pkg, "TypedProviderConfigUsage").Tag(tag(",inline"))}
+		if c.HasSpec {
+			markers = append(markers, "subresource:status")
+			fields = []jen.Code{
+				jen.Id("Spec").Id(model.SettingsType).Tag(tag("spec")),
+				jen.Id("Status").Qual(xpv2Pkg, "ProviderConfigStatus").Tag(tag("status,omitempty")),
+			}
+		}
+		for _, column := range c.Columns {
+			markers = append(markers, fmt.Sprintf("printcolumn:name=%q,type=%s,JSONPath=%q", column.Name, column.Type, column.JSONPath))
+		}
+		f.Comment(c.Doc)
+		rootType(f, c.Name, markers, fields...)
 	}
-	column := func(name, typ, path string) string {
-		return fmt.Sprintf("printcolumn:name=%q,type=%s,JSONPath=%q", name, typ, path)
-	}
-	age := column("AGE", "date", ".metadata.creationTimestamp")
-	config := func(name, scope string) {
-		rootType(f, name, []string{resource(scope), "subresource:status", column("USERS", "integer", ".status.users"), age},
-			jen.Id("Spec").Id("ProviderConfigSpec").Tag(tag("spec")),
-			jen.Id("Status").Qual(xpv2Pkg, "ProviderConfigStatus").Tag(tag("status,omitempty")),
-		)
-	}
-
-	f.Comment("ProviderConfig configures the provider for the resources of its own namespace.")
-	config("ProviderConfig", "Namespaced")
-	f.Comment("ClusterProviderConfig configures the provider for resources in any namespace.")
-	config("ClusterProviderConfig", "Cluster")
-	f.Comment("ProviderConfigUsage records that a resource uses a ProviderConfig or a ClusterProviderConfig.")
-	rootType(f, "ProviderConfigUsage", []string{
-		resource("Namespaced"),
-		column("CONFIG-KIND", "string", ".providerConfigRef.kind"),
-		column("CONFIG-NAME", "string", ".providerConfigRef.name"),
-		column("RESOURCE-KIND", "string", ".resourceRef.kind"),
-		column("RESOURCE-NAME", "string", ".resourceRef.name"),
-		age,
-	}, jen.Qual(xpv2Pkg, "TypedProviderConfigUsage").Tag(tag(",inline")))
 }
 
 func providerConfigMethods(f *jen.File) {

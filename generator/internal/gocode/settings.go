@@ -14,7 +14,7 @@ import (
 // Settings emits ProviderConfigSpec from the provider block. reachPod has the paths that tenants may not set.
 func Settings(files *output.Files, p *model.Provider, reachPod []string) {
 	emit(files, path.Join(p.Packages[0].Dir, "zz_settings.go"), model.Version, func(f *jen.File) {
-		f.Add(comment("%s has the settings of Terraform's provider block.", model.SettingsType))
+		f.Add(doc(model.SettingsDoc))
 		settingsStruct(f, p.Settings, "", reachPod)
 		f.Comment("PodSettings returns the settings that lead to the pod's files, programs or identity.")
 		f.Func().Params(jen.Id(model.SettingsType)).Id("PodSettings").Params().Index().String().Block(
@@ -36,26 +36,20 @@ func settingsStruct(file *jen.File, obj *model.Type, prefix string, reachPod []s
 	})
 	for _, f := range obj.Fields {
 		if nested := f.Nested(); nested != nil && f.InSpec() {
-			file.Add(comment("%s has the settings of %s.", nested.GoParameters, prefix+f.Name))
+			file.Add(doc(nested.SettingsDoc(prefix + f.Name)))
 			settingsStruct(file, nested, prefix+f.Name+".", reachPod)
 		}
 	}
 }
 
 func setting(g *jen.Group, f *model.Field, reachesPod bool) {
-	g.Add(comment("Terraform's %s. %s", f.Name, f.Description))
+	g.Add(doc(f.SettingDoc(reachesPod)))
 	typ := goType(f.Shown(), parametersOf)
 	switch {
 	case f.Is(kind.Sensitive):
 		typ = jen.Op("*").Qual(kindPkg, "CredentialsRef")
-		if f.Type.Shape != kind.ShapeString {
-			g.Comment("The Secret's key holds JSON, with Terraform's names.")
-		}
 	case !isCollection(f):
 		typ = jen.Op("*").Add(typ)
-	}
-	if reachesPod {
-		g.Comment("Only a ClusterProviderConfig may set it, unless the provider runs with --allow-tenant-pod-identity.")
 	}
 	if f.Is(kind.Required) {
 		g.Comment("+required")

@@ -11,7 +11,7 @@ import (
 )
 
 func kindTypes(f *jen.File, p *model.Provider, k *model.Kind) {
-	f.Add(comment("%s", k.Summary()))
+	f.Add(doc(k.Summary()))
 	rootType(f, k.Name, []string{
 		fmt.Sprintf("resource:path=%s,scope=Namespaced,categories={crossplane,managed,%s}", k.Plural, p.Name),
 		"subresource:status",
@@ -20,33 +20,32 @@ func kindTypes(f *jen.File, p *model.Provider, k *model.Kind) {
 		jen.Id("Status").Id(k.GoStatus).Tag(tag("status,omitempty")),
 	)
 
-	f.Add(comment("%s is the desired state.", k.GoSpec))
+	f.Add(doc(k.SpecDoc()))
 	f.Type().Id(k.GoSpec).StructFunc(func(g *jen.Group) {
 		g.Qual(xpv2Pkg, "ManagedResourceSpec").Tag(tag(",inline"))
 		if !k.IsLookup() {
-			g.Line().Comment("DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan")
-			g.Comment("it never does, whatever managementPolicies has. Otherwise managementPolicies decides.")
+			g.Line().Add(doc(model.DeletionPolicyDoc))
 			g.Comment("+kubebuilder:validation:Enum=Delete;Orphan")
 			g.Comment("+optional")
 			g.Id("DeletionPolicy").String().Tag(tag("deletionPolicy,omitempty"))
 		}
-		g.Line().Comment("ForProvider has the resource's arguments.")
+		g.Line().Comment(model.ForProviderDoc)
 		g.Id("ForProvider").Id(k.Schema.GoParameters).Tag(tag("forProvider"))
 		if !k.IsLookup() {
-			g.Comment("InitProvider takes the same fields as forProvider, but they count only at creation.")
+			g.Comment(model.InitProviderDoc)
 			g.Comment("+optional")
 			g.Id("InitProvider").Id(k.Schema.GoParameters).Tag(tag("initProvider,omitzero"))
 		}
 		if s := k.ExtraSecret; s != nil {
 			name := strings.ToUpper(s.Field[:1]) + s.Field[1:]
-			g.Add(comment("%s names a Secret of type %s. %s", name, s.Type, s.Description))
+			g.Add(doc(k.ExtraSecretDoc()))
 			g.Id(name).Op("*").Qual(xpv2Pkg, "LocalSecretReference").Tag(tag(s.Field + ",omitempty"))
 		}
 	})
-	f.Add(comment("%s is the observed state.", k.GoStatus))
+	f.Add(doc(k.StatusDoc()))
 	f.Type().Id(k.GoStatus).Struct(
 		jen.Qual(kindPkg, "Status").Tag(tag(",inline")),
-		jen.Line().Comment("AtProvider has the resource's attributes, but for the sensitive ones."),
+		jen.Line().Comment(model.AtProviderDoc),
 		jen.Comment("+optional"),
 		jen.Id("AtProvider").Id(k.Schema.GoObservation).Tag(tag("atProvider,omitzero")),
 	)
@@ -100,8 +99,7 @@ func (s structs) parameters(obj *model.Type, path string) {
 			}
 		}
 		if obj == s.kind.Schema && s.kind.GeneratedPassword != "" {
-			g.Add(comment("AutoGeneratePassword generates a password into the Secret that %s names, if that has none.",
-				obj.Field(s.kind.GeneratedPassword).SpecName()))
+			g.Add(doc(s.kind.GeneratedPasswordDoc()))
 			g.Id("AutoGeneratePassword").Op("*").Bool().Tag(tag("autoGeneratePassword,omitempty"))
 		}
 	})

@@ -23,6 +23,28 @@ type Module struct {
 	Dir, Path string
 }
 
+// ErrNone says that Find found nothing.
+var ErrNone = errors.New("not in a Go module")
+
+// Unpack makes a module of the files in a temporary folder, which the caller removes.
+func Unpack(source fs.FS) (Module, error) {
+	dir, err := os.MkdirTemp("", "terrakind-source-")
+	if err != nil {
+		return Module{}, err
+	}
+	if err := os.CopyFS(dir, source); err != nil {
+		return Module{}, errors.Join(err, os.RemoveAll(dir))
+	}
+	return Find(dir)
+}
+
+// Builds reports whether the module has the provider's program and its config.
+func (m Module) Builds(provider string) bool {
+	_, noProgram := os.Stat(filepath.Join(m.Dir, "cmd", "provider-"+provider))
+	_, noConfig := os.Stat(filepath.Join(m.Dir, "config", provider))
+	return noProgram == nil && noConfig == nil
+}
+
 // Find returns the module that dir is in.
 func Find(dir string) (Module, error) {
 	start, err := filepath.Abs(dir)
@@ -37,18 +59,15 @@ func Find(dir string) (Module, error) {
 		case !errors.Is(err, fs.ErrNotExist):
 			return Module{}, err
 		case dir == filepath.Dir(dir):
-			return Module{}, fmt.Errorf("%s is not in a Go module: run this in the provider's checkout", start)
+			return Module{}, fmt.Errorf("%s is %w: run this in the provider's checkout", start, ErrNone)
 		}
 	}
 }
 
 func readGoMod(dir string) (*modfile.File, error) {
 	name := filepath.Join(dir, "go.mod")
-	data, err := os.ReadFile(name)
+	data, err := textfile.Read(name)
 	if err != nil {
-		return nil, err
-	}
-	if data, err = textfile.Decode(data); err != nil {
 		return nil, err
 	}
 	file, err := modfile.Parse(name, data, nil)
