@@ -22,8 +22,8 @@ var (
 	atMost   = regexp.MustCompile(`(?:to be|value must be) at most \(?(-?[\d.]+)\)?, got`)
 )
 
-// findNumbers learns which numbers must be whole, and their ranges. It must run once the rivals are known.
-func (b *blockProbe) findNumbers() {
+// findWhole learns which numbers must be whole. It returns the names of all numbers.
+func (b *blockProbe) findWhole() []string {
 	var names []string
 	for _, name := range b.settable() {
 		if ty := b.unset[name].Type(); ty == cty.Number || (ty.IsListType() || ty.IsSetType()) && ty.ElementType() == cty.Number {
@@ -45,6 +45,12 @@ func (b *blockProbe) findNumbers() {
 			break
 		}
 	}
+	return names
+}
+
+// findNumbers learns which numbers must be whole, and their ranges. It must run once the rivals are known.
+func (b *blockProbe) findNumbers() {
+	names := b.findWhole()
 	low := b.objectionsTo(names, func(i int) string { return strconv.Itoa(-far - i) })
 	high := b.objectionsTo(names, func(i int) string { return strconv.Itoa(far + i) })
 	for _, name := range names {

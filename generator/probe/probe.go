@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"runtime"
 	"slices"
+	"sync/atomic"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/terrakind/terrakind/internal/protocol"
 )
@@ -16,6 +19,13 @@ import (
 // maxFields is the size above which only a resource's top level is probed. Such
 // resources unroll a recursive rule language, and take long to validate even once.
 const maxFields = 1500
+
+// Each question about a block carries the whole resource. Of one with more than
+// manyBlocks, such as a Kubernetes workload, only the outermost fullBlocks get every question.
+const manyBlocks, fullBlocks = 180, 12
+
+// maxInstances bounds the instances of a provider that are asked at a time. One can take hundreds of megabytes.
+const maxInstances = 4
 
 // A starter makes a new instance of a provider.
 type starter = func(context.Context) (*protocol.Provider, error)
@@ -27,9 +37,13 @@ func Provider(ctx context.Context, start func(context.Context) (*protocol.Provid
 	s := &session{start: start}
 	defer s.close()
 	names := slices.Sorted(maps.Keys(schema.ResourceSchemas))
+	found, err := probeResources(ctx, start, schema, names)
+	if err != nil {
+		return nil, fmt.Errorf("probe the provider: %w", err)
+	}
 	facts, statesLayouts := Facts{}, false
-	for _, name := range names {
-		facts[name] = probeResource(ctx, s, name, schema.ResourceSchemas[name].Block)
+	for i, name := range names {
+		facts[name] = found[i]
 		statesLayouts = statesLayouts || len(facts[name].Expects) > 0
 	}
 	for _, name := range names {
@@ -49,19 +63,43 @@ func Provider(ctx context.Context, start func(context.Context) (*protocol.Provid
 	return facts, nil
 }
 
+// probeResources validates on every core. No answer depends on an earlier question.
+func probeResources(ctx context.Context, start starter, schema *tfjson.ProviderSchema, names []string) ([]Resource, error) {
+	found := make([]Resource, len(names))
+	var taken atomic.Int64
+	var work errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), maxInstances) {
+		work.Go(func() error {
+			s := &session{start: start}
+			defer s.close()
+			for i := taken.Add(1) - 1; i < int64(len(names)) && s.err == nil; i = taken.Add(1) - 1 {
+				found[i] = probeResource(ctx, s, names[i], schema.ResourceSchemas[names[i]].Block)
+			}
+			return s.err
+		})
+	}
+	return found, work.Wait()
+}
+
 func probeResource(ctx context.Context, s *session, name string, block *tfjson.SchemaBlock) Resource {
 	var facts Resource
 	root := newRoot(block)
 	resource := protocol.Resource{Name: name, Type: root.objectType}
 	queue := []*place{root}
-	for i := 0; i < len(queue); i++ {
-		b := &blockProbe{place: queue[i], facts: &facts}
+	for i := 0; i < len(queue) && root.fields <= maxFields; i++ {
+		queue = append(queue, queue[i].children()...)
+	}
+	for i, at := range queue {
+		b := &blockProbe{place: at, facts: &facts}
 		b.ask = func(given values) (protocol.Refusal, bool) {
 			return s.ask(ctx, func(p *protocol.Provider) error { return p.Validate(ctx, resource, b.config(given)) })
 		}
-		b.run()
-		if root.fields <= maxFields {
-			queue = append(queue, queue[i].children()...)
+		if len(queue) <= manyBlocks || i < fullBlocks {
+			b.run()
+		} else {
+			// These two decide the fields' types.
+			b.findSingles()
+			b.findWhole()
 		}
 	}
 	slices.Sort(facts.Single)
