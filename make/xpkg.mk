@@ -9,22 +9,20 @@ configurations := $(notdir $(patsubst %/crossplane.yaml,%,$(wildcard examples/co
 sysroot := .tools/x86_64-conda-linux-gnu/sysroot
 comma := ,
 split = $(subst $(comma), ,$(1))
-# $(call xpkg-file,provider,architecture)
+# The providers that also get a package with every kind. Harbor's one package has them all.
+all-kinds = $(filter aws azure,$(call split,$(PROVIDERS)))
+packages = $(call split,$(PROVIDERS)) $(if $(KINDS),,$(addsuffix -all,$(all-kinds)))
+# $(call xpkg-file,package,architecture)
 xpkg-file = dist/provider-$(1)$(if $(filter-out amd64,$(2)),-$(2)).xpkg
-xpkg-source = $(if $(KINDS),dist/src/$(1),.)
+# $(call xpkg-kinds,package,provider) has the flags that pack kinds as data, if the package does.
+xpkg-kinds = $(if $(filter %-all,$(1)),--provider $(2) --name provider-$(1),$(if $(KINDS),--provider $(2) $(if $(filter all,$(KINDS)),,--kinds '$(KINDS)')))
 
-define xpkg-generate
-	@echo "==> Generating provider-$(1) with KINDS=$(KINDS)"
-	@bin/terrakind generate --provider $(1) $(if $(filter all,$(KINDS)),--all,--kinds '$(KINDS)') --out dist/src/$(1)
-
-endef
-
+# $(call xpkg-build,package,architecture,provider)
 define xpkg-build
 	@echo "==> Building $(call xpkg-file,$(1),$(2))"
-	@plugin=$$(bin/terrakind plugin --provider $(1) --platform linux_$(2) --registry '$(PLUGIN_REGISTRY)') && \
-	  GOOS=linux GOARCH=$(2) go build -C $(call xpkg-source,$(1)) -buildvcs=false -ldflags='-s -w' \
-	    -o "$(CURDIR)/dist/linux_$(2)/" ./cmd/provider-$(1) && \
-	  bin/terrakind package $(call xpkg-source,$(1))/package/$(1) --controller dist/linux_$(2)/provider-$(1) \
+	@plugin=$$(bin/terrakind plugin --provider $(3) --platform linux_$(2) --registry '$(PLUGIN_REGISTRY)') && \
+	  GOOS=linux GOARCH=$(2) go build -buildvcs=false -ldflags='-s -w' -o dist/linux_$(2)/ ./cmd/provider-$(3) && \
+	  bin/terrakind package package/$(3) --controller dist/linux_$(2)/provider-$(3) $(call xpkg-kinds,$(1),$(3)) \
 	    --plugin "$$plugin" --sysroot $(sysroot) --out $(call xpkg-file,$(1),$(2))
 
 endef
@@ -32,8 +30,8 @@ endef
 .PHONY: xpkg configurations push test-crossplane
 
 # Only plugins that are not downloaded need .tools.
-xpkg: $(if $(PLUGIN_REGISTRY),,$(if $(filter-out harbor,$(PROVIDERS)),tools)) bin/terrakind ## Build the providers' packages into dist/. KINDS=all packs every resource.
-	$(foreach p,$(call split,$(PROVIDERS)),$(if $(KINDS),$(call xpkg-generate,$(p)))$(foreach a,$(call split,$(ARCH)),$(call xpkg-build,$(p),$(a))))
+xpkg: $(if $(PLUGIN_REGISTRY),,$(if $(filter-out harbor,$(PROVIDERS)),tools)) bin/terrakind ## Build the providers' packages into dist/. Those named -all have every kind.
+	$(foreach p,$(packages),$(foreach a,$(call split,$(ARCH)),$(call xpkg-build,$(p),$(a),$(p:-all=))))
 
 configurations: bin/terrakind ## Build the packages of examples/compositions into dist/.
 	@for name in $(configurations); do \
@@ -42,7 +40,7 @@ configurations: bin/terrakind ## Build the packages of examples/compositions int
 	done
 
 push: xpkg configurations ## Build all packages and publish them as REPOSITORY/<name>:VERSION.
-	@$(foreach p,$(call split,$(PROVIDERS)),bin/terrakind push $(REPOSITORY)/provider-$(p):$(VERSION) \
+	@$(foreach p,$(packages),bin/terrakind push $(REPOSITORY)/provider-$(p):$(VERSION) \
 	  $(foreach a,$(call split,$(ARCH)),$(call xpkg-file,$(p),$(a))) &&) \
 	  $(foreach c,$(configurations),bin/terrakind push $(REPOSITORY)/configuration-$(c):$(VERSION) dist/configuration-$(c).xpkg &&) true
 

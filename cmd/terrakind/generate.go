@@ -8,13 +8,14 @@ import (
 	"os"
 	"runtime/debug"
 
+	"github.com/terrakind/terrakind"
 	"github.com/terrakind/terrakind/generator"
 )
 
 type generateCmd struct {
 	selection
 
-	Out   string `type:"path" placeholder:"DIR" help:"Write a module that builds into this folder, and leave the checkout alone."`
+	Out   string `type:"path" placeholder:"DIR" help:"Write a module that builds into this folder, and leave the checkout alone. Outside a checkout, the default is the current folder."`
 	Docs  string `type:"existingdir" placeholder:"DIR" help:"A folder of the provider's Markdown docs, for the descriptions that kubectl explain shows."`
 	Check bool   `help:"Write nothing, and fail if a generated file is not current."`
 }
@@ -30,8 +31,9 @@ func (c *generateCmd) Run(ctx context.Context, out io.Writer) error {
 	tuneCollector()
 	stale := false
 	for _, p := range providers {
-		result, err := generator.Generate(ctx, p, generator.Options{Out: c.Out, Resources: c.resources(), Docs: c.Docs, Check: c.Check})
-		if err != nil {
+		done := progress("Generating provider-" + p.Name)
+		result, err := generator.Generate(ctx, p, generator.Options{Source: terrakind.Source(), Out: c.Out, Resources: c.resources(), Docs: c.Docs, Check: c.Check})
+		if done(); err != nil {
 			return err
 		}
 		if !c.Check {

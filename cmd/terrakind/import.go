@@ -13,12 +13,15 @@ import (
 	"github.com/alecthomas/kong"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/generator"
 )
 
 type importCmd struct {
 	State string `required:"" placeholder:"FILE" help:"A state file or the output of 'terraform show -json'. Give - for standard input."`
 	selection
+	Plugin string `type:"existingfile" placeholder:"PATH" help:"A Terraform provider's binary, for the kinds that terrakind run and build make of it."`
+	ownNames
 
 	Out            string   `type:"path" placeholder:"DIR" help:"Write resources.yaml and secrets.yaml into this folder. The default is to print them, if they hold no secret."`
 	ShowSecrets    bool     `help:"Without --out, print the Secrets too, and values that may hold one, such as user data."`
@@ -82,12 +85,32 @@ func (c *importCmd) options() (generator.ImportOptions, error) {
 	return o, nil
 }
 
-func (c *importCmd) read(ctx context.Context) (*generator.Imported, error) {
-	providers, err := c.providers()
+// sources returns the providers whose resources to import.
+func (c *importCmd) sources(ctx context.Context, o *generator.ImportOptions) ([]config.Provider, error) {
+	if c.Plugin == "" {
+		if c.ownNames != (ownNames{}) {
+			return nil, errNeedsPlugin
+		}
+		return c.providers()
+	}
+	if c.Provider != "" {
+		return nil, errors.New("give either --provider or --plugin")
+	}
+	// Generating first reports a fault in the config file with its line.
+	own, _, err := ownFlags{Plugin: c.Plugin, Kinds: c.resources(), ownNames: c.ownNames}.generate(ctx)
 	if err != nil {
 		return nil, err
 	}
+	o.Resources = own.options.Resources
+	return []config.Provider{own.config}, nil
+}
+
+func (c *importCmd) read(ctx context.Context) (*generator.Imported, error) {
 	options, err := c.options()
+	if err != nil {
+		return nil, err
+	}
+	providers, err := c.sources(ctx, &options)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func (c *initCmd) Run(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	module := &scaffold.Module{
-		Dir: dir, Path: c.Module, Name: c.Name, RootGroup: c.Group, Kinds: selection{Kinds: c.Kinds}.resources(),
+		Dir: dir, Path: c.Module, Name: c.Name, RootGroup: c.Group, Kinds: globs(c.Kinds),
 		Plugin: c.Plugin, Snapshot: (&schemaCmd{Plugin: c.Plugin}).fromPlugin,
 		Import: c.Import, Constructor: c.Constructor, Progress: out,
 	}

@@ -10,11 +10,14 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 )
 
 // cli has a field for each command, and each command has a file.
 type cli struct {
-	Init     initCmd     `cmd:"" help:"Make a module, in the current folder, for a Terraform provider of your choice."`
+	Run      runCmd      `cmd:"" help:"Run a Terraform provider of your choice against the current cluster."`
+	Build    buildCmd    `cmd:"" help:"Build a Crossplane package of a Terraform provider of your choice."`
+	Init     initCmd     `cmd:"" help:"Make a Go module, in the current folder, for a Terraform provider of your choice."`
 	Import   importCmd   `cmd:"" help:"Write manifests that adopt the resources of a Terraform state."`
 	Generate generateCmd `cmd:"" help:"Generate Go types, CRDs, controller registration and examples."`
 	Kinds    kindsCmd    `cmd:"" help:"List the kinds that a provider's resources become."`
@@ -24,11 +27,15 @@ type cli struct {
 	Package  packageCmd  `cmd:"" help:"Build a Crossplane package."`
 	Push     pushCmd     `cmd:"" help:"Publish a Crossplane package to an OCI registry."`
 	Plan     planCmd     `cmd:"" help:"Show what applying manifests would change in the cloud. It exits with 0 for nothing, 2 for changes and 1 for an error."`
+
+	Completion completionCmd `cmd:"" help:"Print a shell's completion script: source <(terrakind completion bash)."`
+	Version    versionCmd    `cmd:"" help:"Print the version, as --version does."`
+	Serve      serveCmd      `cmd:"" hidden:"" passthrough:""`
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	command := kong.Parse(&cli{},
+	parser := kong.Must(&cli{},
 		kong.Name("terrakind"),
 		kong.Description("Turns Terraform providers into Crossplane providers."),
 		kong.ShortUsageOnError(),
@@ -36,7 +43,15 @@ func main() {
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.BindTo(os.Stdout, (*io.Writer)(nil)),
 	)
-	err := command.Run()
+	kongplete.Complete(parser)
+	args := os.Args[1:]
+	// A flag of the root would clash with the --version of terrakind schema.
+	if len(args) > 0 && args[0] == "--version" {
+		args[0] = "version"
+	}
+	command, err := parser.Parse(args)
+	parser.FatalIfErrorf(err)
+	err = command.Run()
 	stop()
 	if code, ok := errors.AsType[exitError](err); ok {
 		os.Exit(int(code))

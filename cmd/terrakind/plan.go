@@ -8,8 +8,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,17 +18,16 @@ import (
 )
 
 type planCmd struct {
-	Filename       []string          `short:"f" required:"" sep:"none" placeholder:"PATH" help:"A manifest, a folder of them, or - for standard input."`
-	Namespace      string            `short:"n" help:"The namespace of objects that name none. The default is the kubeconfig's."`
-	AllowNamespace []string          `placeholder:"NAMESPACE" help:"Another namespace whose Secrets the resources in it may use."`
-	Prune          bool              `and:"prune" help:"Also show what becomes of the live resources that match --selector and are in no file."`
-	Selector       string            `and:"prune" short:"l" help:"The labels of the resources that these files hold, for --prune."`
-	JSON           bool              `xor:"output" help:"Print JSON."`
-	Markdown       bool              `xor:"output" help:"Print a comment for a pull request."`
-	Provider       map[string]string `placeholder:"NAME=PATH" help:"A provider's binary. The default is provider-NAME on the PATH, or beside terrakind."`
-	Plugin         map[string]string `placeholder:"NAME=PATH" help:"The Terraform provider's binary, for a provider that needs one."`
-	ProviderFlag   []string          `sep:"none" placeholder:"FLAG" help:"Pass a flag to each provider, such as --provider-flag=--allow-tenant-pod-identity."`
-	StateNamespace string            `default:"crossplane-system" help:"The namespace in which the providers run and keep their state."`
+	Filename       []string `short:"f" required:"" sep:"none" placeholder:"PATH" help:"A manifest, a folder of them, or - for standard input."`
+	Namespace      string   `short:"n" help:"The namespace of objects that name none. The default is the kubeconfig's."`
+	AllowNamespace []string `placeholder:"NAMESPACE" help:"Another namespace whose Secrets the resources in it may use."`
+	Prune          bool     `and:"prune" help:"Also show what becomes of the live resources that match --selector and are in no file."`
+	Selector       string   `and:"prune" short:"l" help:"The labels of the resources that these files hold, for --prune."`
+	JSON           bool     `xor:"output" help:"Print JSON."`
+	Markdown       bool     `xor:"output" help:"Print a comment for a pull request."`
+	ProviderFlag   []string `sep:"none" placeholder:"FLAG" help:"Pass a flag to each provider, such as --provider-flag=--allow-tenant-pod-identity."`
+	StateNamespace string   `default:"crossplane-system" help:"The namespace in which the providers run and keep their state."`
+	planProviders
 }
 
 // exitError ends the program with no further message.
@@ -105,34 +102,22 @@ func (c *planCmd) plan(ctx context.Context) (preview.Report, error) {
 	return report, err
 }
 
-// providerOf names the provider of an object in one of our own API groups.
-func providerOf(d preview.Document) string {
-	rest, ours := strings.CutSuffix(d.Object.GroupVersionKind().Group, "."+preview.Domain)
-	if !ours {
-		return ""
-	}
-	return rest[strings.LastIndex(rest, ".")+1:]
-}
-
 // ask returns the providers' answers, and the API groups that those show to be theirs.
 func (c *planCmd) ask(ctx context.Context, request preview.Request) (map[preview.Subject]preview.Result, preview.Groups, error) {
-	binaries := map[string]string{}
-	maps.Copy(binaries, c.Provider)
-	for _, d := range request.Documents {
-		if name := providerOf(d); name != "" && binaries[name] == "" {
-			var err error
-			if binaries[name], err = findProvider(name); err != nil {
-				return nil, nil, fmt.Errorf("%s: %s is in group %s, and %w", d.File, d.Subject(), d.Object.GroupVersionKind().Group, err)
-			}
-		}
+	scratch, err := os.MkdirTemp("", "terrakind-plan-")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(scratch)
+	commands, err := c.commands(ctx, request.Documents, scratch)
+	if err != nil {
+		return nil, nil, err
 	}
 	answers, groups := map[preview.Subject]preview.Result{}, preview.Groups{preview.Domain}
-	for _, name := range slices.Sorted(maps.Keys(binaries)) {
-		flags := append([]string{"--namespace=" + c.StateNamespace}, c.ProviderFlag...)
-		if plugin := c.Plugin[name]; plugin != "" {
-			flags = append(flags, "--plugin="+plugin)
-		}
-		results, err := preview.Ask(ctx, binaries[name], flags, request)
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		cmd := commands[name]
+		cmd.Args = slices.Concat(cmd.Args, []string{"--namespace=" + c.StateNamespace}, c.ProviderFlag)
+		results, err := preview.Ask(cmd, request)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -146,15 +131,4 @@ func (c *planCmd) ask(ctx context.Context, request preview.Request) (map[preview
 		}
 	}
 	return answers, groups, nil
-}
-
-func findProvider(name string) (string, error) {
-	binary := "provider-" + name
-	self, _ := os.Executable()
-	for _, place := range []string{binary, filepath.Join(filepath.Dir(self), binary)} {
-		if path, err := exec.LookPath(place); err == nil {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("%s is not on the PATH; check the apiVersion, or give the binary with --provider %s=PATH", binary, name)
 }

@@ -20,7 +20,7 @@ func builtIn() []config.Provider {
 type selection struct {
 	Provider string   `placeholder:"NAME" help:"aws, azure or harbor. The default is all three."`
 	All      bool     `xor:"kinds" help:"Every resource of the provider, not only those that its config lists."`
-	Kinds    []string `xor:"kinds" placeholder:"GLOB" help:"Terraform resources to take instead of the config's: names or globs, separated by commas. Data sources start with 'data.'."`
+	Kinds    []string `xor:"kinds" placeholder:"GLOB" help:"Terraform resources to take instead of the config's: names or globs, separated by commas. With + before the first, they add to the config's. Data sources start with 'data.'."`
 }
 
 func (s selection) providers() ([]config.Provider, error) {
@@ -45,9 +45,14 @@ func (s selection) resources() []string {
 	if s.All {
 		return []string{"*"}
 	}
-	var globs []string
-	for _, list := range s.Kinds {
-		globs = slices.AppendSeq(globs, strings.FieldsSeq(list))
+	return globs(s.Kinds)
+}
+
+// globs splits the values of --kinds at spaces too.
+func globs(kinds []string) []string {
+	var all []string
+	for _, list := range kinds {
+		all = slices.AppendSeq(all, strings.FieldsSeq(list))
 	}
-	return globs
+	return all
 }

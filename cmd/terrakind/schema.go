@@ -52,8 +52,10 @@ func (c *schemaCmd) Run(ctx context.Context, out io.Writer) error {
 var pluginVersion = regexp.MustCompile(`_v(\d+\.\d+\.\d+(?:-[\w.]+?)?)(?:_x\d)?(?:\.exe)?$`)
 
 func (c *schemaCmd) fromPlugin(ctx context.Context) (*snapshot.Snapshot, error) {
+	defer progress("Asking " + filepath.Base(c.Plugin) + " what its resources accept")()
 	s, err := snapshot.Take(ctx, func(ctx context.Context) (*protocol.Provider, error) {
-		return protocol.Launch(ctx, c.Plugin, probe.Offline())
+		// Each question makes much garbage in the plugin, and the run is short.
+		return protocol.Launch(ctx, c.Plugin, append(probe.Offline(), "GOGC=300"))
 	})
 	if err != nil {
 		return nil, err

@@ -5,7 +5,9 @@ package derived
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,13 +28,22 @@ type Spec interface {
 
 // Configure returns the function to give to [engine.Main].
 func Configure[S Spec](written config.Provider, generated kind.Provider) engine.ConfigureFunc[S] {
+	var spec S
+	return configureWith[S](guard{settings: generated.Settings, reachPod: spec.PodSettings(), linked: written.Linked != nil})
+}
+
+func configureWith[S any](guard guard) engine.ConfigureFunc[S] {
 	return func(ctx context.Context, spec *S, access engine.Access) (engine.Settings, error) {
 		var raw map[string]any
 		if err := value.Recode(spec, &raw); err != nil {
 			return engine.Settings{}, err
 		}
+		// The engine acts on the rest of the spec, which is kind.Tenancy.
+		maps.DeleteFunc(raw, func(name string, _ any) bool {
+			return !slices.ContainsFunc(guard.settings.Fields, func(f kind.Field) bool { return f.SpecName() == name })
+		})
 		var secrets, origins []string
-		block, err := value.FromSpec(generated.Settings, raw, "spec", func(f *kind.Field, given any, where string) (cty.Value, error) {
+		block, err := value.FromSpec(guard.settings, raw, "spec", func(f *kind.Field, given any, where string) (cty.Value, error) {
 			var ref kind.CredentialsRef
 			if err := value.Recode(given, &ref); err != nil {
 				return cty.NilVal, fmt.Errorf("%s: %w", where, err)
@@ -47,12 +58,11 @@ func Configure[S Spec](written config.Provider, generated kind.Provider) engine.
 		if err != nil {
 			return engine.Settings{}, err
 		}
-		guard := guard{settings: generated.Settings, reachPod: (*spec).PodSettings(), linked: written.Linked != nil}
 		if err := guard.check(block, access); err != nil {
 			return engine.Settings{}, err
 		}
 		settings, _ := value.Plain(block).(map[string]any)
-		return engine.Settings{Config: settings, Account: account(generated.Settings, block), Origin: strings.Join(origins, ", "), Secrets: secrets}, nil
+		return engine.Settings{Config: settings, Account: account(guard.settings, block), Origin: strings.Join(origins, ", "), Secrets: secrets}, nil
 	}
 }
 

@@ -58,14 +58,8 @@ func (a *API) addFile(name string) error {
 		} else if err != nil {
 			return err
 		}
-		for _, version := range def.Spec.Versions {
-			if def.Kind != "CustomResourceDefinition" || !version.Served || version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
-				continue
-			}
-			all := fields{}
-			all.add("", version.Schema.OpenAPIV3Schema)
-			all[""].Type = fmt.Sprintf("%s (%s)", def.Spec.Names.Plural, def.Spec.Scope)
-			a.Kinds[def.Spec.Names.Kind+"."+version.Name+"."+def.Spec.Group] = all
+		if def.Kind == "CustomResourceDefinition" {
+			a.addDefinition(&def)
 		}
 	}
 }

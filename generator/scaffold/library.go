@@ -71,12 +71,16 @@ func addPackage(files *output.Files, source fs.FS, dir string) ([]string, error)
 	var imported []string
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
-		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+		if entry.IsDir() || strings.HasSuffix(name, "_test.go") {
 			continue
 		}
 		content, err := fs.ReadFile(source, name)
 		if err != nil {
 			return nil, err
+		}
+		// A file that is not Go may be embedded.
+		if files.Add(path.Join(libraryDir, name), content); path.Ext(name) != ".go" {
+			continue
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), name, content, parser.ImportsOnly)
 		if err != nil {
@@ -87,7 +91,6 @@ func addPackage(files *output.Files, source fs.FS, dir string) ([]string, error)
 				imported = append(imported, dir)
 			}
 		}
-		files.Add(path.Join(libraryDir, name), content)
 	}
 	return imported, nil
 }

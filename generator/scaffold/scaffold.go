@@ -76,6 +76,15 @@ func (m *Module) Make(ctx context.Context) error {
 
 var providerName = regexp.MustCompile(`terraform-provider-([a-z][a-z0-9-]*)`)
 
+// NameIn returns the provider's name in the path of its binary or its package, or "".
+func NameIn(path string) string {
+	found := providerName.FindAllStringSubmatch(path, -1)
+	if found == nil {
+		return ""
+	}
+	return found[len(found)-1][1]
+}
+
 // complete fills in the defaults, and checks what can be checked at once.
 func (m *Module) complete() (err error) {
 	if isFolder(m.Import) {
@@ -83,10 +92,7 @@ func (m *Module) complete() (err error) {
 			return err
 		}
 	}
-	if found := providerName.FindAllStringSubmatch(m.Plugin+m.Import, -1); m.Name == "" && found != nil {
-		m.Name = found[len(found)-1][1]
-	}
-	if m.Name == "" {
+	if m.Name = cmp.Or(m.Name, NameIn(m.Plugin+m.Import)); m.Name == "" {
 		return fmt.Errorf("%s does not tell the provider's name: give it, as in `terrakind init acme`", m.Plugin+m.Import)
 	}
 	if reasons := validation.IsDNS1035Label(m.Name); len(reasons) > 0 {
@@ -177,6 +183,15 @@ func (m *Module) addTemplates(files *output.Files, fresh []string) error {
 		files.Add(name, text.Bytes())
 	}
 	return nil
+}
+
+// WritePackage writes only what a package needs besides CRDs, and returns the folder that has it.
+func (m *Module) WritePackage() (string, error) {
+	files := &output.Files{}
+	if err := m.addTemplates(files, nil); err != nil {
+		return "", err
+	}
+	return filepath.Join(m.Dir, "package", m.Name), m.write(files)
 }
 
 func goCommand(ctx context.Context, dir string, args ...string) (string, error) {

@@ -2,13 +2,15 @@ package xpkg
 
 import (
 	"debug/elf"
+	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
-// maxPath is Linux's limit.
-const maxPath = 4096
+// maxSegment is far more than a loader's path or a dynamic table takes.
+const maxSegment = 64 << 10
 
 // A program is what an image must know of an executable.
 type program struct {
@@ -29,20 +31,23 @@ func inspect(path string) (program, error) {
 	if p.arch == "" {
 		return program{}, fmt.Errorf("%s is for %s; packages are for amd64 or arm64", path, file.Machine)
 	}
-	libraries, err := file.DynValue(elf.DT_NEEDED)
-	if err != nil {
-		return program{}, fmt.Errorf("read %s: %w", path, err)
-	}
-	if len(libraries) > 0 {
-		return program{}, fmt.Errorf("%s needs shared libraries, and the image has none: build it with CGO_ENABLED=0", path)
-	}
+	// This goes by segments, as Linux does. In some of conda-forge's programs the table of sections is damaged.
 	for _, segment := range file.Progs {
+		if segment.Type != elf.PT_INTERP && segment.Type != elf.PT_DYNAMIC {
+			continue
+		}
+		content, err := io.ReadAll(io.LimitReader(segment.Open(), maxSegment))
+		if err != nil {
+			return program{}, fmt.Errorf("read %s: %w", path, err)
+		}
 		if segment.Type == elf.PT_INTERP {
-			name, err := io.ReadAll(io.LimitReader(segment.Open(), maxPath))
-			if err != nil {
-				return program{}, fmt.Errorf("read %s: %w", path, err)
+			p.loader = strings.TrimRight(string(content), "\x00")
+			continue
+		}
+		for entry := range slices.Chunk(content, binary.Size(elf.Dyn64{})) {
+			if len(entry) >= 8 && elf.DynTag(file.ByteOrder.Uint64(entry)) == elf.DT_NEEDED {
+				return program{}, fmt.Errorf("%s needs shared libraries, and the image has none: build it with CGO_ENABLED=0", path)
 			}
-			p.loader = strings.TrimRight(string(name), "\x00")
 		}
 	}
 	return p, nil

@@ -9,12 +9,15 @@ import (
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"golang.org/x/crypto/x509roots/fallback/bundle"
+	mozilla "golang.org/x/crypto/x509roots/fallback/bundle"
+
+	"github.com/terrakind/terrakind/internal/bundle"
 )
 
 const (
 	controllerPath = "usr/local/bin/provider"
 	pluginPath     = "usr/local/bin/terraform-provider"
+	bundlePath     = "usr/local/share/kinds.zip"
 )
 
 // runtimeLayers returns what a pod needs, least often changed first, and says
@@ -28,7 +31,7 @@ func runtimeLayers(p Package, config *v1.ConfigFile) ([][]entry, error) {
 		return nil, fmt.Errorf("%s is linked dynamically: build it with CGO_ENABLED=0 and no -buildmode", p.Controller)
 	}
 	config.Architecture = controller.arch
-	config.Config = v1.Config{Entrypoint: []string{"/" + controllerPath}, User: "65532:65532"}
+	config.Config = v1.Config{Entrypoint: append([]string{"/" + controllerPath}, p.Args...), User: "65532:65532"}
 	layers := [][]entry{{
 		{name: "tmp/", mode: 0o1777},
 		{name: "etc/ssl/certs/ca-certificates.crt", mode: 0o644, data: caRoots()},
@@ -41,7 +44,12 @@ func runtimeLayers(p Package, config *v1.ConfigFile) ([][]entry, error) {
 		layers = append(layers, plugin)
 		config.Config.Env = []string{"TERRAKIND_PLUGIN=/" + pluginPath}
 	}
-	return append(layers, []entry{{name: controllerPath, mode: 0o755, source: p.Controller}}), nil
+	layers = append(layers, []entry{{name: controllerPath, mode: 0o755, source: p.Controller}})
+	if p.Bundle != nil {
+		layers = append(layers, []entry{{name: bundlePath, mode: 0o644, data: p.Bundle}})
+		config.Config.Env = append(config.Config.Env, bundle.Variable+"=/"+bundlePath)
+	}
+	return layers, nil
 }
 
 func pluginLayer(p Package, arch string) ([]entry, error) {
@@ -92,7 +100,7 @@ func loaderEntry(p Package, plugin program) (entry, error) {
 // caRoots returns Mozilla's roots at the version that go.mod pins, so the build machine plays no part.
 func caRoots() []byte {
 	var roots []byte
-	for root := range bundle.Roots() {
+	for root := range mozilla.Roots() {
 		if root.Constraint == nil { // PEM cannot express partial trust.
 			roots = append(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
 		}

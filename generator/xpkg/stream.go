@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
@@ -35,13 +36,21 @@ var contents = map[string][]string{
 	},
 }
 
+var errTooLarge = fmt.Errorf("the package holds more than the %d MiB of YAML that Crossplane reads: pack fewer kinds", maxStream>>20)
+
 type document struct {
 	metav1.PartialObjectMetadata
+	Spec struct {
+		Names struct {
+			Categories []string `json:"categories"`
+		} `json:"names"`
+	} `json:"spec"`
 	text []byte
 }
 
-// readStream joins a folder's YAML files into package.yaml, and says which kind of package that is.
-func readStream(dir string) (stream []byte, kind string, err error) {
+// readStream joins a folder's YAML files into package.yaml, and says which kind
+// of package that is. asData leaves out the CRDs of managed resources.
+func readStream(dir, name string, asData bool) (stream []byte, kind string, err error) {
 	meta, err := readDocuments(filepath.Join(dir, metaFile))
 	if err != nil {
 		return nil, "", err
@@ -50,6 +59,11 @@ func readStream(dir string) (stream []byte, kind string, err error) {
 		return nil, "", fmt.Errorf("%s must hold one Provider, Configuration or Function of meta.pkg.crossplane.io", filepath.Join(dir, metaFile))
 	}
 	kind, stream = meta[0].Kind, meta[0].text
+	if name != "" {
+		if stream, err = rename(stream, name); err != nil {
+			return nil, "", err
+		}
+	}
 
 	files, err := objectFiles(dir)
 	if err != nil {
@@ -65,16 +79,27 @@ func readStream(dir string) (stream []byte, kind string, err error) {
 				return nil, "", fmt.Errorf("%s: a %s package cannot hold a %s, only %s; examples go under examples/",
 					file, kind, d.Kind, strings.Join(contents[kind], ", "))
 			}
-			stream = append(append(stream, "---\n"...), d.text...)
+			if !asData || !slices.Contains(d.Spec.Names.Categories, "managed") {
+				stream = append(append(stream, "---\n"...), d.text...)
+			}
 		}
 		if len(stream) > maxStream {
-			return nil, "", fmt.Errorf("%s holds more than the %d MiB of YAML that Crossplane reads: pack fewer kinds", dir, maxStream>>20)
+			return nil, "", errTooLarge
 		}
 	}
-	if kind == "Provider" && len(files) == 0 {
+	if kind == "Provider" && len(files) == 0 && !asData {
 		return nil, "", fmt.Errorf("%s has no CRDs: generate them first", dir)
 	}
 	return stream, kind, nil
+}
+
+func rename(meta []byte, name string) ([]byte, error) {
+	var object unstructured.Unstructured
+	if err := yaml.Unmarshal(meta, &object); err != nil {
+		return nil, err
+	}
+	object.SetName(name)
+	return yaml.Marshal(&object)
 }
 
 func objectFiles(dir string) (files []string, err error) {
@@ -93,13 +118,9 @@ func objectFiles(dir string) (files []string, err error) {
 }
 
 func readDocuments(file string) ([]document, error) {
-	raw, err := os.ReadFile(file)
+	text, err := textfile.Read(file)
 	if err != nil {
 		return nil, err
-	}
-	text, err := textfile.Decode(raw)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	var documents []document
 	for reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text))); ; {
@@ -109,16 +130,17 @@ func readDocuments(file string) ([]document, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		var header *metav1.PartialObjectMetadata
-		if err := yaml.Unmarshal(chunk, &header); err != nil {
+		var d *document
+		if err := yaml.Unmarshal(chunk, &d); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		if header == nil {
+		if d == nil {
 			continue // Only comments.
 		}
-		if header.APIVersion == "" || header.Kind == "" || header.Name == "" {
+		if d.APIVersion == "" || d.Kind == "" || d.Name == "" {
 			return nil, fmt.Errorf("%s: object %d needs an apiVersion, a kind and a metadata.name", file, len(documents)+1)
 		}
-		documents = append(documents, document{*header, bytes.TrimPrefix(chunk, []byte("---\n"))})
+		d.text = bytes.TrimPrefix(chunk, []byte("---\n"))
+		documents = append(documents, *d)
 	}
 }

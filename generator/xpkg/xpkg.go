@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
 // layerKey annotates the layer that holds package.yaml, so that Crossplane
@@ -38,11 +40,20 @@ type Package struct {
 	// Sysroot is the root folder from which to take the dynamic loader, if the
 	// plugin is position-independent. conda-forge's are; the registries' are not.
 	Sysroot string
+
+	// Name, if set, replaces the one in crossplane.yaml.
+	Name string
+	// Args follow the controller in the image's entry point.
+	Args []string
+	// Bundle and CRDs, if set, are the provider's kinds as data. They replace
+	// the managed resources' CRDs in Dir, and the kinds that Controller was compiled with.
+	Bundle []byte
+	CRDs   iter.Seq[*extv1.CustomResourceDefinition]
 }
 
 // Build writes the package to file. If it fails, an existing file stays as it was.
 func Build(ctx context.Context, p Package, file string) error {
-	stream, kind, err := readStream(p.Dir)
+	stream, kind, err := readStream(p.Dir, p.Name, p.CRDs != nil)
 	if err != nil {
 		return err
 	}
@@ -56,6 +67,11 @@ func Build(ctx context.Context, p Package, file string) error {
 	var layers [][]entry
 	if p.Controller != "" {
 		if layers, err = runtimeLayers(p, config); err != nil {
+			return err
+		}
+	}
+	if p.CRDs != nil {
+		if stream, err = appendCRDs(ctx, stream, p.CRDs); err != nil {
 			return err
 		}
 	}

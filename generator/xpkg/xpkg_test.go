@@ -44,23 +44,23 @@ func must[T any](value T, err error) T {
 
 // program returns a Linux program with no code. It starts with a loader if one is named.
 func program(machine elf.Machine, loader string, dynamic ...elf.DynTag) string {
-	const segmentAt, sectionAt, tableAt = 64, 64 + 56, 64 + 56 + 64
+	const segmentsAt, tableAt = 64, 64 + 2*56
 	table := make([]elf.Dyn64, len(dynamic))
 	for i, tag := range dynamic {
 		table[i].Tag = int64(tag)
 	}
 	header := elf.Header64{
 		Type: uint16(elf.ET_EXEC), Machine: uint16(machine), Version: 1,
-		Phoff: segmentAt, Phentsize: 56, Phnum: 1, Shoff: sectionAt, Shentsize: 64, Shnum: 1,
+		Phoff: segmentsAt, Phentsize: 56, Phnum: 2,
 	}
 	copy(header.Ident[:], elf.ELFMAG+"\x02\x01\x01")
-	section := elf.Section64{Type: uint32(elf.SHT_DYNAMIC), Off: tableAt, Size: uint64(binary.Size(table))}
+	linking := elf.Prog64{Type: uint32(elf.PT_DYNAMIC), Off: tableAt, Filesz: uint64(binary.Size(table))}
 	var segment elf.Prog64
 	if loader != "" {
-		segment = elf.Prog64{Type: uint32(elf.PT_INTERP), Off: tableAt + section.Size, Filesz: uint64(len(loader) + 1)}
+		segment = elf.Prog64{Type: uint32(elf.PT_INTERP), Off: tableAt + linking.Filesz, Filesz: uint64(len(loader) + 1)}
 	}
 	var file []byte
-	for _, part := range []any{header, segment, section, table} {
+	for _, part := range []any{header, segment, linking, table} {
 		file = must(binary.Append(file, binary.LittleEndian, part))
 	}
 	return string(file) + loader + "\x00"

@@ -5,7 +5,6 @@ package preview
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os/exec"
@@ -77,14 +76,15 @@ type Result struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Ask runs a provider's binary on a request. It answers for the documents of its own API groups.
-func Ask(ctx context.Context, binary string, flags []string, question Request) ([]Result, error) {
+// Ask runs a provider's command on a request. It answers for the documents of its own API groups.
+func Ask(cmd *exec.Cmd, question Request) ([]Result, error) {
 	request, err := json.Marshal(question)
 	if err != nil {
 		return nil, err
 	}
 	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, binary, append([]string{"--plan"}, flags...)...)
+	binary := cmd.Args[0]
+	cmd.Args = append(cmd.Args, "--plan")
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(request), &complaint
 	answer, err := cmd.Output()
 	if err != nil {

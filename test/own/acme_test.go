@@ -35,15 +35,24 @@ spec:
     payload: {snake_key: [1, two]}
 `
 
-func TestPlugin(t *testing.T) {
-	e := harness.New(t)
-	plugin := filepath.Join(t.TempDir(), "terraform-provider-acme_v1.2.3")
+// acmePlugin builds the plugin, unless an earlier test has.
+func acmePlugin(t *testing.T) string {
+	box, _ := harness.Sandbox(t)
+	plugin := filepath.Join(box.Dir, "terraform-provider-acme_v1.2.3")
+	if _, err := os.Stat(plugin); err == nil {
+		return plugin
+	}
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", plugin, "./terraform-provider-acme")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	m := initModule(t, "acme", "--plugin", plugin)
+	return plugin
+}
+
+func TestPlugin(t *testing.T) {
+	e := harness.New(t)
+	m := initModule(t, "acme", "--plugin", acmePlugin(t))
 	if env := m.pack(); !strings.Contains(env, "TERRAKIND_PLUGIN=") {
 		t.Errorf("the package's environment is %s, which names no plugin", env)
 	}
