@@ -478,6 +478,7 @@ func (in *HarborConfigAuthParameters) DeepCopy() *HarborConfigAuthParameters {
 func (in *HarborConfigAuthSpec) DeepCopyInto(out *HarborConfigAuthSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -637,6 +638,7 @@ func (in *HarborConfigSecurityParameters) DeepCopy() *HarborConfigSecurityParame
 func (in *HarborConfigSecuritySpec) DeepCopyInto(out *HarborConfigSecuritySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -976,6 +978,7 @@ func (in *HarborConfigSystemParametersBannerMessage) DeepCopy() *HarborConfigSys
 func (in *HarborConfigSystemSpec) DeepCopyInto(out *HarborConfigSystemSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1135,6 +1138,7 @@ func (in *HarborGarbageCollectionParameters) DeepCopy() *HarborGarbageCollection
 func (in *HarborGarbageCollectionSpec) DeepCopyInto(out *HarborGarbageCollectionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1294,6 +1298,7 @@ func (in *HarborGroupParameters) DeepCopy() *HarborGroupParameters {
 func (in *HarborGroupSpec) DeepCopyInto(out *HarborGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1500,6 +1505,7 @@ func (in *HarborGroupsLookupParameters) DeepCopy() *HarborGroupsLookupParameters
 func (in *HarborGroupsLookupSpec) DeepCopyInto(out *HarborGroupsLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -1696,6 +1702,7 @@ func (in *HarborImmutableTagRuleParameters) DeepCopy() *HarborImmutableTagRulePa
 func (in *HarborImmutableTagRuleSpec) DeepCopyInto(out *HarborImmutableTagRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1845,6 +1852,7 @@ func (in *HarborInterrogationServicesParameters) DeepCopy() *HarborInterrogation
 func (in *HarborInterrogationServicesSpec) DeepCopyInto(out *HarborInterrogationServicesSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2027,6 +2035,7 @@ func (in *HarborLabelParameters) DeepCopy() *HarborLabelParameters {
 func (in *HarborLabelSpec) DeepCopyInto(out *HarborLabelSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2256,6 +2265,7 @@ func (in *HarborPreheatInstanceParameters) DeepCopy() *HarborPreheatInstancePara
 func (in *HarborPreheatInstanceSpec) DeepCopyInto(out *HarborPreheatInstanceSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2484,6 +2494,7 @@ func (in *HarborProjectLookupParameters) DeepCopy() *HarborProjectLookupParamete
 func (in *HarborProjectLookupSpec) DeepCopyInto(out *HarborProjectLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -2695,6 +2706,7 @@ func (in *HarborProjectMemberGroupParameters) DeepCopy() *HarborProjectMemberGro
 func (in *HarborProjectMemberGroupSpec) DeepCopyInto(out *HarborProjectMemberGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2889,6 +2901,7 @@ func (in *HarborProjectMemberGroupsLookupParameters) DeepCopy() *HarborProjectMe
 func (in *HarborProjectMemberGroupsLookupSpec) DeepCopyInto(out *HarborProjectMemberGroupsLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -3070,6 +3083,7 @@ func (in *HarborProjectMemberUserParameters) DeepCopy() *HarborProjectMemberUser
 func (in *HarborProjectMemberUserSpec) DeepCopyInto(out *HarborProjectMemberUserSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3264,6 +3278,7 @@ func (in *HarborProjectMemberUsersLookupParameters) DeepCopy() *HarborProjectMem
 func (in *HarborProjectMemberUsersLookupSpec) DeepCopyInto(out *HarborProjectMemberUsersLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -3486,6 +3501,7 @@ func (in *HarborProjectParameters) DeepCopy() *HarborProjectParameters {
 func (in *HarborProjectSpec) DeepCopyInto(out *HarborProjectSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3718,6 +3734,7 @@ func (in *HarborProjectWebhookParameters) DeepCopy() *HarborProjectWebhookParame
 func (in *HarborProjectWebhookSpec) DeepCopyInto(out *HarborProjectWebhookSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3939,6 +3956,7 @@ func (in *HarborProjectsLookupParameters) DeepCopy() *HarborProjectsLookupParame
 func (in *HarborProjectsLookupSpec) DeepCopyInto(out *HarborProjectsLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -4107,6 +4125,7 @@ func (in *HarborPurgeAuditLogParameters) DeepCopy() *HarborPurgeAuditLogParamete
 func (in *HarborPurgeAuditLogSpec) DeepCopyInto(out *HarborPurgeAuditLogSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4345,6 +4364,7 @@ func (in *HarborRegistryLookupParameters) DeepCopy() *HarborRegistryLookupParame
 func (in *HarborRegistryLookupSpec) DeepCopyInto(out *HarborRegistryLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -4499,6 +4519,7 @@ func (in *HarborRegistryParameters) DeepCopy() *HarborRegistryParameters {
 func (in *HarborRegistrySpec) DeepCopyInto(out *HarborRegistrySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4883,6 +4904,7 @@ func (in *HarborReplicationParametersFilters) DeepCopy() *HarborReplicationParam
 func (in *HarborReplicationSpec) DeepCopyInto(out *HarborReplicationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5194,6 +5216,7 @@ func (in *HarborRetentionPolicyParametersRule) DeepCopy() *HarborRetentionPolicy
 func (in *HarborRetentionPolicySpec) DeepCopyInto(out *HarborRetentionPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5559,6 +5582,7 @@ func (in *HarborRobotAccountParametersPermissionsAccess) DeepCopy() *HarborRobot
 func (in *HarborRobotAccountSpec) DeepCopyInto(out *HarborRobotAccountSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 	if in.WritePullSecretToRef != nil {
@@ -5788,6 +5812,7 @@ func (in *HarborRobotAccountsLookupParameters) DeepCopy() *HarborRobotAccountsLo
 func (in *HarborRobotAccountsLookupSpec) DeepCopyInto(out *HarborRobotAccountsLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -5926,6 +5951,7 @@ func (in *HarborTasksParameters) DeepCopy() *HarborTasksParameters {
 func (in *HarborTasksSpec) DeepCopyInto(out *HarborTasksSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6125,6 +6151,7 @@ func (in *HarborUserParameters) DeepCopy() *HarborUserParameters {
 func (in *HarborUserSpec) DeepCopyInto(out *HarborUserSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6331,6 +6358,7 @@ func (in *HarborUsersLookupParameters) DeepCopy() *HarborUsersLookupParameters {
 func (in *HarborUsersLookupSpec) DeepCopyInto(out *HarborUsersLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 

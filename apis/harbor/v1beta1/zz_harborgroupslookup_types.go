@@ -32,6 +32,7 @@ type HarborGroupsLookupList struct {
 // HarborGroupsLookupSpec is the desired state.
 type HarborGroupsLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborGroupsLookupParameters `json:"forProvider"`

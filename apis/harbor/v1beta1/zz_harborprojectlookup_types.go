@@ -32,6 +32,7 @@ type HarborProjectLookupList struct {
 // HarborProjectLookupSpec is the desired state.
 type HarborProjectLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborProjectLookupParameters `json:"forProvider"`

@@ -32,6 +32,7 @@ type HarborProjectMemberGroupsLookupList struct {
 // HarborProjectMemberGroupsLookupSpec is the desired state.
 type HarborProjectMemberGroupsLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborProjectMemberGroupsLookupParameters `json:"forProvider"`

@@ -32,6 +32,7 @@ type HarborProjectMemberUsersLookupList struct {
 // HarborProjectMemberUsersLookupSpec is the desired state.
 type HarborProjectMemberUsersLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborProjectMemberUsersLookupParameters `json:"forProvider"`

@@ -32,6 +32,7 @@ type HarborProjectsLookupList struct {
 // HarborProjectsLookupSpec is the desired state.
 type HarborProjectsLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborProjectsLookupParameters `json:"forProvider"`

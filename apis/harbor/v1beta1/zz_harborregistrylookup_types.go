@@ -32,6 +32,7 @@ type HarborRegistryLookupList struct {
 // HarborRegistryLookupSpec is the desired state.
 type HarborRegistryLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborRegistryLookupParameters `json:"forProvider"`

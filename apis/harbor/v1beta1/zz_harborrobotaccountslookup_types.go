@@ -32,6 +32,7 @@ type HarborRobotAccountsLookupList struct {
 // HarborRobotAccountsLookupSpec is the desired state.
 type HarborRobotAccountsLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborRobotAccountsLookupParameters `json:"forProvider"`

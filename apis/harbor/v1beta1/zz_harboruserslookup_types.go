@@ -32,6 +32,7 @@ type HarborUsersLookupList struct {
 // HarborUsersLookupSpec is the desired state.
 type HarborUsersLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider HarborUsersLookupParameters `json:"forProvider"`

@@ -27,7 +27,7 @@ func admit(spec *props, k *model.Kind) {
 type block struct {
 	spec *props
 	path []string
-	// lookup is set if nothing excuses a missing argument: there is no initProvider, and observing needs them all.
+	// lookup is set if only a value excuses a missing argument: there is no initProvider, and observing needs them all.
 	lookup bool
 }
 
@@ -62,7 +62,7 @@ func (b block) admit(obj *model.Type) {
 	}
 }
 
-// require asks for one of the fields, in forProvider or initProvider, wherever forProvider has the block.
+// require asks for one of the fields, in forProvider, initProvider or values, wherever forProvider has the block.
 func (b block) require(fields []*model.Field, message string) {
 	var ways []string
 	if len(b.path) > 0 {
@@ -77,10 +77,13 @@ func (b block) require(fields []*model.Field, message string) {
 			ways = append(ways, b.field(side, f)+".hasValue()")
 		}
 	}
+	if computed := b.computed(fields...); computed != "" {
+		ways = append(ways, computed)
+	}
 	b.rule(strings.Join(ways, " || "), message)
 }
 
-// exclude allows forProvider at most one of the fields. To Terraform an empty list of blocks is none.
+// exclude allows forProvider and values at most one of the fields. To Terraform an empty list of blocks is none.
 func (b block) exclude(fields []*model.Field) {
 	if len(fields) < 2 {
 		return
@@ -90,6 +93,9 @@ func (b block) exclude(fields []*model.Field) {
 		present := b.field("forProvider", f) + ".hasValue()"
 		if f.Shown().Elem != nil && !f.Is(kind.Sensitive) {
 			present += " && size(" + b.field("forProvider", f) + ".value()) > 0"
+		}
+		if computed := b.computed(f); computed != "" {
+			present += " || " + computed
 		}
 		counts[i] = "(" + present + " ? 1 : 0)"
 	}
@@ -147,7 +153,7 @@ func selectable(f *model.Field) bool {
 // any depth. What is required in there is left to the provider.
 const sealed = "metadata"
 
-// demand makes forProvider's block fit a schema, unless initProvider's has the
+// demand makes forProvider's block fit a schema, unless initProvider or values has the
 // field. This is for what CEL cannot say: it cannot afford to walk lists of
 // unknown length, and some fields it cannot see.
 func (b block) demand(schema props, f *model.Field) {
@@ -160,15 +166,13 @@ func (b block) demand(schema props, f *model.Field) {
 		inInitProvider = props{Required: []string{name}, Properties: map[string]props{name: inInitProvider}}
 	}
 	given := props{Properties: map[string]props{"forProvider": inForProvider}}
-	if b.lookup {
-		b.spec.AllOf = append(b.spec.AllOf, given)
-		return
+	excused := props{AnyOf: []props{b.computedSchema(f)}}
+	if !b.lookup {
+		passive := props{Enum: []extv1.JSON{jsonString("Observe"), jsonString("Delete"), jsonString("LateInitialize")}}
+		excused.AnyOf = append(excused.AnyOf,
+			props{Required: []string{"initProvider"}, Properties: map[string]props{"initProvider": inInitProvider}},
+			props{Properties: map[string]props{"managementPolicies": {Items: &extv1.JSONSchemaPropsOrArray{Schema: &passive}}}})
 	}
-	passive := props{Enum: []extv1.JSON{jsonString("Observe"), jsonString("Delete"), jsonString("LateInitialize")}}
-	excused := props{AnyOf: []props{
-		{Required: []string{"initProvider"}, Properties: map[string]props{"initProvider": inInitProvider}},
-		{Properties: map[string]props{"managementPolicies": {Items: &extv1.JSONSchemaPropsOrArray{Schema: &passive}}}},
-	}}
 	b.spec.AllOf = append(b.spec.AllOf, props{AnyOf: []props{
 		given,
 		// The API server reports the errors of the branch that matched most.

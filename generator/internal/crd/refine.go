@@ -30,9 +30,12 @@ func refine(version *extv1.CustomResourceDefinitionVersion, k *model.Kind) {
 				dropInnerDescriptions(s)
 			})
 		}
+		addExpressions(spec)
 		admit(spec, k)
 	})
 	edit(root, "status", func(status *props) {
+		// Without it, kstatus takes an object that no controller has seen yet for Current.
+		status.Default = &extv1.JSON{Raw: []byte(`{"observedGeneration":-1}`)}
 		edit(status, "atProvider", func(s *props) { attributes(s, k.Schema) })
 	})
 }

@@ -23,6 +23,7 @@ func kindTypes(f *jen.File, p *model.Provider, k *model.Kind) {
 	f.Add(doc(k.SpecDoc()))
 	f.Type().Id(k.GoSpec).StructFunc(func(g *jen.Group) {
 		g.Qual(xpv2Pkg, "ManagedResourceSpec").Tag(tag(",inline"))
+		g.Qual(kindPkg, "Expressions").Tag(tag(",inline"))
 		if !k.IsLookup() {
 			g.Line().Add(doc(model.DeletionPolicyDoc))
 			g.Comment("+kubebuilder:validation:Enum=Delete;Orphan")

@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^validationOption($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - validationOption
@@ -80,6 +90,17 @@ spec:
                             - LateInitialize
             description: CertificateSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -339,6 +360,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -359,110 +428,161 @@ spec:
             - message: spec.forProvider needs one of domainName, privateKeySecretRef
               rule: self.?forProvider.?domainName.hasValue() || self.?forProvider.?privateKeySecretRef.hasValue()
                 || self.?initProvider.?domainName.hasValue() || self.?initProvider.?privateKeySecretRef.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "domainName")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of certificateAuthorityArn,
                 certificateBody
-              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() ? 1 :
-                0) + (self.?forProvider.?certificateBody.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of certificateAuthorityArn,
-                certificateChain
-              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() ? 1 :
-                0) + (self.?forProvider.?certificateChain.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of certificateAuthorityArn,
-                privateKeySecretRef
-              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() ? 1 :
-                0) + (self.?forProvider.?privateKeySecretRef.hasValue() ? 1 : 0) <=
+              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateAuthorityArn") ? 1
+                : 0) + (self.?forProvider.?certificateBody.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateBody") ? 1 : 0) <=
                 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of certificateAuthorityArn,
-                validationMethod
-              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() ? 1 :
-                0) + (self.?forProvider.?validationMethod.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of certificateBody, domainName
-              rule: '(self.?forProvider.?certificateBody.hasValue() ? 1 : 0) + (self.?forProvider.?domainName.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                certificateChain
+              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateAuthorityArn") ? 1
+                : 0) + (self.?forProvider.?certificateChain.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateChain") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of certificateAuthorityArn,
+                privateKeySecretRef
+              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateAuthorityArn") ? 1
+                : 0) + (self.?forProvider.?privateKeySecretRef.hasValue() ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
+            - message: spec.forProvider takes only one of certificateAuthorityArn,
+                validationMethod
+              rule: '(self.?forProvider.?certificateAuthorityArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateAuthorityArn") ? 1
+                : 0) + (self.?forProvider.?validationMethod.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "validationMethod") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of certificateBody, domainName
+              rule: '(self.?forProvider.?certificateBody.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateBody") ? 1 : 0) +
+                (self.?forProvider.?domainName.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "domainName") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of certificateBody, earlyRenewalDuration
-              rule: '(self.?forProvider.?certificateBody.hasValue() ? 1 : 0) + (self.?forProvider.?earlyRenewalDuration.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?certificateBody.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateBody") ? 1 : 0) +
+                (self.?forProvider.?earlyRenewalDuration.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "earlyRenewalDuration") ? 1 :
+                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of certificateBody, keyAlgorithm
-              rule: '(self.?forProvider.?certificateBody.hasValue() ? 1 : 0) + (self.?forProvider.?keyAlgorithm.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?certificateBody.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateBody") ? 1 : 0) +
+                (self.?forProvider.?keyAlgorithm.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "keyAlgorithm") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of certificateBody, subjectAlternativeNames
-              rule: '(self.?forProvider.?certificateBody.hasValue() ? 1 : 0) + (self.?forProvider.?subjectAlternativeNames.hasValue()
-                && size(self.?forProvider.?subjectAlternativeNames.value()) > 0 ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?certificateBody.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateBody") ? 1 : 0) +
+                (self.?forProvider.?subjectAlternativeNames.hasValue() && size(self.?forProvider.?subjectAlternativeNames.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "subjectAlternativeNames"
+                || v.field.startsWith("subjectAlternativeNames.") || v.field.startsWith("subjectAlternativeNames["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of certificateBody, validationMethod
-              rule: '(self.?forProvider.?certificateBody.hasValue() ? 1 : 0) + (self.?forProvider.?validationMethod.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?certificateBody.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateBody") ? 1 : 0) +
+                (self.?forProvider.?validationMethod.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "validationMethod") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of certificateBody, validationOption
-              rule: '(self.?forProvider.?certificateBody.hasValue() ? 1 : 0) + (self.?forProvider.?validationOption.hasValue()
-                && size(self.?forProvider.?validationOption.value()) > 0 ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?certificateBody.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateBody") ? 1 : 0) +
+                (self.?forProvider.?validationOption.hasValue() && size(self.?forProvider.?validationOption.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "validationOption"
+                || v.field.startsWith("validationOption.") || v.field.startsWith("validationOption["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of certificateChain, domainName
-              rule: '(self.?forProvider.?certificateChain.hasValue() ? 1 : 0) + (self.?forProvider.?domainName.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?certificateChain.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateChain") ? 1 : 0) +
+                (self.?forProvider.?domainName.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "domainName") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of certificateChain, earlyRenewalDuration
-              rule: '(self.?forProvider.?certificateChain.hasValue() ? 1 : 0) + (self.?forProvider.?earlyRenewalDuration.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?certificateChain.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateChain") ? 1 : 0) +
+                (self.?forProvider.?earlyRenewalDuration.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "earlyRenewalDuration") ? 1 :
+                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of certificateChain, keyAlgorithm
-              rule: '(self.?forProvider.?certificateChain.hasValue() ? 1 : 0) + (self.?forProvider.?keyAlgorithm.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?certificateChain.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateChain") ? 1 : 0) +
+                (self.?forProvider.?keyAlgorithm.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "keyAlgorithm") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of certificateChain, subjectAlternativeNames
-              rule: '(self.?forProvider.?certificateChain.hasValue() ? 1 : 0) + (self.?forProvider.?subjectAlternativeNames.hasValue()
-                && size(self.?forProvider.?subjectAlternativeNames.value()) > 0 ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?certificateChain.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateChain") ? 1 : 0) +
+                (self.?forProvider.?subjectAlternativeNames.hasValue() && size(self.?forProvider.?subjectAlternativeNames.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "subjectAlternativeNames"
+                || v.field.startsWith("subjectAlternativeNames.") || v.field.startsWith("subjectAlternativeNames["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of certificateChain, validationMethod
-              rule: '(self.?forProvider.?certificateChain.hasValue() ? 1 : 0) + (self.?forProvider.?validationMethod.hasValue()
+              rule: '(self.?forProvider.?certificateChain.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateChain") ? 1 : 0) +
+                (self.?forProvider.?validationMethod.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "validationMethod") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of certificateChain, validationOption
+              rule: '(self.?forProvider.?certificateChain.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "certificateChain") ? 1 : 0) +
+                (self.?forProvider.?validationOption.hasValue() && size(self.?forProvider.?validationOption.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "validationOption"
+                || v.field.startsWith("validationOption.") || v.field.startsWith("validationOption["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
-            - message: spec.forProvider takes only one of certificateChain, validationOption
-              rule: '(self.?forProvider.?certificateChain.hasValue() ? 1 : 0) + (self.?forProvider.?validationOption.hasValue()
-                && size(self.?forProvider.?validationOption.value()) > 0 ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
             - message: spec.forProvider takes only one of domainName, privateKeySecretRef
-              rule: '(self.?forProvider.?domainName.hasValue() ? 1 : 0) + (self.?forProvider.?privateKeySecretRef.hasValue()
+              rule: '(self.?forProvider.?domainName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "domainName") ? 1 : 0) + (self.?forProvider.?privateKeySecretRef.hasValue()
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of earlyRenewalDuration, privateKeySecretRef
-              rule: '(self.?forProvider.?earlyRenewalDuration.hasValue() ? 1 : 0)
-                + (self.?forProvider.?privateKeySecretRef.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?earlyRenewalDuration.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "earlyRenewalDuration") ? 1 :
+                0) + (self.?forProvider.?privateKeySecretRef.hasValue() ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of earlyRenewalDuration, validationMethod
-              rule: '(self.?forProvider.?earlyRenewalDuration.hasValue() ? 1 : 0)
-                + (self.?forProvider.?validationMethod.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?earlyRenewalDuration.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "earlyRenewalDuration") ? 1 :
+                0) + (self.?forProvider.?validationMethod.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "validationMethod") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of keyAlgorithm, privateKeySecretRef
-              rule: '(self.?forProvider.?keyAlgorithm.hasValue() ? 1 : 0) + (self.?forProvider.?privateKeySecretRef.hasValue()
+              rule: '(self.?forProvider.?keyAlgorithm.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "keyAlgorithm") ? 1 : 0) + (self.?forProvider.?privateKeySecretRef.hasValue()
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of privateKeySecretRef, subjectAlternativeNames
               rule: '(self.?forProvider.?privateKeySecretRef.hasValue() ? 1 : 0) +
                 (self.?forProvider.?subjectAlternativeNames.hasValue() && size(self.?forProvider.?subjectAlternativeNames.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "subjectAlternativeNames"
+                || v.field.startsWith("subjectAlternativeNames.") || v.field.startsWith("subjectAlternativeNames["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of privateKeySecretRef, validationMethod
               rule: '(self.?forProvider.?privateKeySecretRef.hasValue() ? 1 : 0) +
-                (self.?forProvider.?validationMethod.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                (self.?forProvider.?validationMethod.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "validationMethod") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of privateKeySecretRef, validationOption
               rule: '(self.?forProvider.?privateKeySecretRef.hasValue() ? 1 : 0) +
                 (self.?forProvider.?validationOption.hasValue() && size(self.?forProvider.?validationOption.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "validationOption"
+                || v.field.startsWith("validationOption.") || v.field.startsWith("validationOption["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: CertificateStatus is the observed state.
             properties:
               atProvider:

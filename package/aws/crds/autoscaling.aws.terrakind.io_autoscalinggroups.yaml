@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^initialLifecycleHook($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - initialLifecycleHook
@@ -92,6 +102,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^tag($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - tag
@@ -116,6 +136,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^trafficSource($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - trafficSource
@@ -130,6 +160,17 @@ spec:
                             - LateInitialize
             description: AutoscalingGroupSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -2631,6 +2672,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -2652,83 +2741,132 @@ spec:
                 takes only one of capacityReservationIds, capacityReservationResourceGroupArns
               rule: '(self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationIds.hasValue()
                 && size(self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationIds.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationResourceGroupArns.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationTarget.capacityReservationIds"
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget.capacityReservationIds.")
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget.capacityReservationIds["))
+                ? 1 : 0) + (self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationResourceGroupArns.hasValue()
                 && size(self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationResourceGroupArns.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationTarget.capacityReservationResourceGroupArns"
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget.capacityReservationResourceGroupArns.")
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget.capacityReservationResourceGroupArns["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.instanceMaintenancePolicy.maxHealthyPercentage
                 is a required parameter
               rule: '!self.?forProvider.?instanceMaintenancePolicy.hasValue() || self.?forProvider.?instanceMaintenancePolicy.?maxHealthyPercentage.hasValue()
                 || self.?initProvider.?instanceMaintenancePolicy.?maxHealthyPercentage.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceMaintenancePolicy.maxHealthyPercentage")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.instanceMaintenancePolicy.minHealthyPercentage
                 is a required parameter
               rule: '!self.?forProvider.?instanceMaintenancePolicy.hasValue() || self.?forProvider.?instanceMaintenancePolicy.?minHealthyPercentage.hasValue()
                 || self.?initProvider.?instanceMaintenancePolicy.?minHealthyPercentage.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceMaintenancePolicy.minHealthyPercentage")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.instanceRefresh.strategy is a required parameter
               rule: '!self.?forProvider.?instanceRefresh.hasValue() || self.?forProvider.?instanceRefresh.?strategy.hasValue()
-                || self.?initProvider.?instanceRefresh.?strategy.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?instanceRefresh.?strategy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "instanceRefresh.strategy") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.launchTemplate takes only one of id, name
-              rule: '(self.?forProvider.?launchTemplate.?id.hasValue() ? 1 : 0) +
-                (self.?forProvider.?launchTemplate.?name.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?launchTemplate.?id.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate.id") ? 1 : 0)
+                + (self.?forProvider.?launchTemplate.?name.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate.name") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.maxSize is a required parameter
               rule: self.?forProvider.?maxSize.hasValue() || self.?initProvider.?maxSize.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "maxSize")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.minSize is a required parameter
               rule: self.?forProvider.?minSize.hasValue() || self.?initProvider.?minSize.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "minSize")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.mixedInstancesPolicy.launchTemplate is a required
                 parameter
               rule: '!self.?forProvider.?mixedInstancesPolicy.hasValue() || self.?forProvider.?mixedInstancesPolicy.?launchTemplate.hasValue()
                 || self.?initProvider.?mixedInstancesPolicy.?launchTemplate.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "mixedInstancesPolicy.launchTemplate"
+                || v.field.startsWith("mixedInstancesPolicy.launchTemplate.") || v.field.startsWith("mixedInstancesPolicy.launchTemplate["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.mixedInstancesPolicy.launchTemplate.launchTemplateSpecification
                 is a required parameter
               rule: '!self.?forProvider.?mixedInstancesPolicy.?launchTemplate.hasValue()
                 || self.?forProvider.?mixedInstancesPolicy.?launchTemplate.?launchTemplateSpecification.hasValue()
                 || self.?initProvider.?mixedInstancesPolicy.?launchTemplate.?launchTemplateSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "mixedInstancesPolicy.launchTemplate.launchTemplateSpecification"
+                || v.field.startsWith("mixedInstancesPolicy.launchTemplate.launchTemplateSpecification.")
+                || v.field.startsWith("mixedInstancesPolicy.launchTemplate.launchTemplateSpecification["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of launchConfiguration, launchTemplate,
                 mixedInstancesPolicy
               rule: self.?forProvider.?launchConfiguration.hasValue() || self.?forProvider.?launchTemplate.hasValue()
                 || self.?forProvider.?mixedInstancesPolicy.hasValue() || self.?initProvider.?launchConfiguration.hasValue()
                 || self.?initProvider.?launchTemplate.hasValue() || self.?initProvider.?mixedInstancesPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "launchConfiguration"
+                || v.field == "launchTemplate" || v.field.startsWith("launchTemplate.")
+                || v.field.startsWith("launchTemplate[") || v.field == "mixedInstancesPolicy"
+                || v.field.startsWith("mixedInstancesPolicy.") || v.field.startsWith("mixedInstancesPolicy["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of availabilityZones, vpcZoneIdentifier
               rule: '(self.?forProvider.?availabilityZones.hasValue() && size(self.?forProvider.?availabilityZones.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?vpcZoneIdentifier.hasValue() &&
-                size(self.?forProvider.?vpcZoneIdentifier.value()) > 0 ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "availabilityZones"
+                || v.field.startsWith("availabilityZones.") || v.field.startsWith("availabilityZones["))
+                ? 1 : 0) + (self.?forProvider.?vpcZoneIdentifier.hasValue() && size(self.?forProvider.?vpcZoneIdentifier.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "vpcZoneIdentifier"
+                || v.field.startsWith("vpcZoneIdentifier.") || v.field.startsWith("vpcZoneIdentifier["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of launchConfiguration, launchTemplate
-              rule: '(self.?forProvider.?launchConfiguration.hasValue() ? 1 : 0) +
-                (self.?forProvider.?launchTemplate.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?launchConfiguration.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchConfiguration") ? 1 : 0)
+                + (self.?forProvider.?launchTemplate.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate" || v.field.startsWith("launchTemplate.")
+                || v.field.startsWith("launchTemplate[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of launchConfiguration, mixedInstancesPolicy
-              rule: '(self.?forProvider.?launchConfiguration.hasValue() ? 1 : 0) +
-                (self.?forProvider.?mixedInstancesPolicy.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?launchConfiguration.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchConfiguration") ? 1 : 0)
+                + (self.?forProvider.?mixedInstancesPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "mixedInstancesPolicy" || v.field.startsWith("mixedInstancesPolicy.")
+                || v.field.startsWith("mixedInstancesPolicy[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of launchTemplate, mixedInstancesPolicy
-              rule: '(self.?forProvider.?launchTemplate.hasValue() ? 1 : 0) + (self.?forProvider.?mixedInstancesPolicy.hasValue()
+              rule: '(self.?forProvider.?launchTemplate.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate" || v.field.startsWith("launchTemplate.")
+                || v.field.startsWith("launchTemplate[")) ? 1 : 0) + (self.?forProvider.?mixedInstancesPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "mixedInstancesPolicy"
+                || v.field.startsWith("mixedInstancesPolicy.") || v.field.startsWith("mixedInstancesPolicy["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of loadBalancers, trafficSource
               rule: '(self.?forProvider.?loadBalancers.hasValue() && size(self.?forProvider.?loadBalancers.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?trafficSource.hasValue() && size(self.?forProvider.?trafficSource.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "loadBalancers"
+                || v.field.startsWith("loadBalancers.") || v.field.startsWith("loadBalancers["))
+                ? 1 : 0) + (self.?forProvider.?trafficSource.hasValue() && size(self.?forProvider.?trafficSource.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "trafficSource"
+                || v.field.startsWith("trafficSource.") || v.field.startsWith("trafficSource["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of name, namePrefix
-              rule: '(self.?forProvider.?name.hasValue() ? 1 : 0) + (self.?forProvider.?namePrefix.hasValue()
+              rule: '(self.?forProvider.?name.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "name") ? 1 : 0) + (self.?forProvider.?namePrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "namePrefix")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of targetGroupArns, trafficSource
               rule: '(self.?forProvider.?targetGroupArns.hasValue() && size(self.?forProvider.?targetGroupArns.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?trafficSource.hasValue() && size(self.?forProvider.?trafficSource.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "targetGroupArns"
+                || v.field.startsWith("targetGroupArns.") || v.field.startsWith("targetGroupArns["))
+                ? 1 : 0) + (self.?forProvider.?trafficSource.hasValue() && size(self.?forProvider.?trafficSource.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "trafficSource"
+                || v.field.startsWith("trafficSource.") || v.field.startsWith("trafficSource["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: AutoscalingGroupStatus is the observed state.
             properties:
               atProvider:

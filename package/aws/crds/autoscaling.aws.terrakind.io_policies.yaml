@@ -87,6 +87,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^predictiveScalingConfiguration\.metricSpecification\.customizedCapacityMetricSpecification\.metricDataQueries($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             predictiveScalingConfiguration:
@@ -144,6 +154,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^predictiveScalingConfiguration\.metricSpecification\.customizedLoadMetricSpecification\.metricDataQueries($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           properties:
@@ -203,6 +223,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^predictiveScalingConfiguration\.metricSpecification\.customizedScalingMetricSpecification\.metricDataQueries($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             predictiveScalingConfiguration:
@@ -239,6 +269,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^stepAdjustment($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - stepAdjustment
@@ -267,6 +307,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^targetTrackingConfiguration\.customizedMetricSpecification\.metricDimension($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           properties:
@@ -320,6 +370,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^targetTrackingConfiguration\.customizedMetricSpecification\.metrics($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             targetTrackingConfiguration:
@@ -342,6 +402,17 @@ spec:
                             - LateInitialize
             description: PolicySpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1300,6 +1371,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1322,101 +1441,157 @@ spec:
               rule: '!self.?forProvider.?predictiveScalingConfiguration.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification.customizedCapacityMetricSpecification.metricDataQueries
                 is a required parameter
               rule: '!self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedCapacityMetricSpecification.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedCapacityMetricSpecification.?metricDataQueries.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedCapacityMetricSpecification.?metricDataQueries.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.customizedCapacityMetricSpecification.metricDataQueries"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedCapacityMetricSpecification.metricDataQueries.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedCapacityMetricSpecification.metricDataQueries["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification.customizedLoadMetricSpecification.metricDataQueries
                 is a required parameter
               rule: '!self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedLoadMetricSpecification.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedLoadMetricSpecification.?metricDataQueries.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedLoadMetricSpecification.?metricDataQueries.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.customizedLoadMetricSpecification.metricDataQueries"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedLoadMetricSpecification.metricDataQueries.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedLoadMetricSpecification.metricDataQueries["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification.customizedScalingMetricSpecification.metricDataQueries
                 is a required parameter
               rule: '!self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedScalingMetricSpecification.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedScalingMetricSpecification.?metricDataQueries.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedScalingMetricSpecification.?metricDataQueries.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.customizedScalingMetricSpecification.metricDataQueries"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedScalingMetricSpecification.metricDataQueries.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedScalingMetricSpecification.metricDataQueries["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification.predefinedMetricType
                 is a required parameter
               rule: '!self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedLoadMetricSpecification.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedLoadMetricSpecification.?predefinedMetricType.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedLoadMetricSpecification.?predefinedMetricType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification.predefinedMetricType")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification.predefinedMetricPairSpecification.predefinedMetricType
                 is a required parameter
               rule: '!self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedMetricPairSpecification.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedMetricPairSpecification.?predefinedMetricType.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedMetricPairSpecification.?predefinedMetricType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.predefinedMetricPairSpecification.predefinedMetricType")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification.predefinedScalingMetricSpecification.predefinedMetricType
                 is a required parameter
               rule: '!self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedScalingMetricSpecification.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedScalingMetricSpecification.?predefinedMetricType.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedScalingMetricSpecification.?predefinedMetricType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.predefinedScalingMetricSpecification.predefinedMetricType")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification.targetValue
                 is a required parameter
               rule: '!self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.hasValue()
                 || self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?targetValue.hasValue()
                 || self.?initProvider.?predictiveScalingConfiguration.?metricSpecification.?targetValue.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.targetValue")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification
                 takes only one of customizedCapacityMetricSpecification, predefinedLoadMetricSpecification
               rule: '(self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedCapacityMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.customizedCapacityMetricSpecification"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedCapacityMetricSpecification.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedCapacityMetricSpecification["))
                 ? 1 : 0) + (self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedLoadMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification
                 takes only one of customizedLoadMetricSpecification, predefinedLoadMetricSpecification
               rule: '(self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedLoadMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.customizedLoadMetricSpecification"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedLoadMetricSpecification.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedLoadMetricSpecification["))
                 ? 1 : 0) + (self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedLoadMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.predefinedLoadMetricSpecification["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.predictiveScalingConfiguration.metricSpecification
                 takes only one of customizedScalingMetricSpecification, predefinedScalingMetricSpecification
               rule: '(self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?customizedScalingMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.customizedScalingMetricSpecification"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedScalingMetricSpecification.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.customizedScalingMetricSpecification["))
                 ? 1 : 0) + (self.?forProvider.?predictiveScalingConfiguration.?metricSpecification.?predefinedScalingMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "predictiveScalingConfiguration.metricSpecification.predefinedScalingMetricSpecification"
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.predefinedScalingMetricSpecification.")
+                || v.field.startsWith("predictiveScalingConfiguration.metricSpecification.predefinedScalingMetricSpecification["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration.customizedMetricSpecification
                 takes only one of metricDimension, metrics
               rule: '(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metricDimension.hasValue()
                 && size(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metricDimension.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.metricDimension"
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metricDimension.")
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metricDimension["))
+                ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.hasValue()
                 && size(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.metrics"
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics.")
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration.customizedMetricSpecification
                 takes only one of metricName, metrics
               rule: '(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metricName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.metricName")
                 ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.hasValue()
                 && size(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.metrics"
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics.")
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration.customizedMetricSpecification
                 takes only one of metrics, namespace
               rule: '(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.hasValue()
                 && size(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?__namespace__.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.metrics"
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics.")
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics["))
+                ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?__namespace__.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.namespace")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration.customizedMetricSpecification
                 takes only one of metrics, statistic
               rule: '(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.hasValue()
                 && size(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?statistic.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.metrics"
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics.")
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics["))
+                ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?statistic.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.statistic")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration.customizedMetricSpecification
                 takes only one of metrics, unit
               rule: '(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.hasValue()
                 && size(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?metrics.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?unit.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.metrics"
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics.")
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.metrics["))
+                ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.?unit.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification.unit")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration.predefinedMetricSpecification.predefinedMetricType
@@ -1424,24 +1599,38 @@ spec:
               rule: '!self.?forProvider.?targetTrackingConfiguration.?predefinedMetricSpecification.hasValue()
                 || self.?forProvider.?targetTrackingConfiguration.?predefinedMetricSpecification.?predefinedMetricType.hasValue()
                 || self.?initProvider.?targetTrackingConfiguration.?predefinedMetricSpecification.?predefinedMetricType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.predefinedMetricSpecification.predefinedMetricType")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration.targetValue is
                 a required parameter
               rule: '!self.?forProvider.?targetTrackingConfiguration.hasValue() ||
                 self.?forProvider.?targetTrackingConfiguration.?targetValue.hasValue()
                 || self.?initProvider.?targetTrackingConfiguration.?targetValue.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.targetValue")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.targetTrackingConfiguration takes only one
                 of customizedMetricSpecification, predefinedMetricSpecification
               rule: '(self.?forProvider.?targetTrackingConfiguration.?customizedMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.customizedMetricSpecification"
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification.")
+                || v.field.startsWith("targetTrackingConfiguration.customizedMetricSpecification["))
                 ? 1 : 0) + (self.?forProvider.?targetTrackingConfiguration.?predefinedMetricSpecification.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetTrackingConfiguration.predefinedMetricSpecification"
+                || v.field.startsWith("targetTrackingConfiguration.predefinedMetricSpecification.")
+                || v.field.startsWith("targetTrackingConfiguration.predefinedMetricSpecification["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of scalingAdjustment, stepAdjustment
-              rule: '(self.?forProvider.?scalingAdjustment.hasValue() ? 1 : 0) + (self.?forProvider.?stepAdjustment.hasValue()
-                && size(self.?forProvider.?stepAdjustment.value()) > 0 ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?scalingAdjustment.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "scalingAdjustment") ? 1 : 0)
+                + (self.?forProvider.?stepAdjustment.hasValue() && size(self.?forProvider.?stepAdjustment.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "stepAdjustment"
+                || v.field.startsWith("stepAdjustment.") || v.field.startsWith("stepAdjustment["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: PolicyStatus is the observed state.
             properties:
               atProvider:

@@ -71,6 +71,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^metricQuery($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - metricQuery
@@ -85,6 +95,17 @@ spec:
                             - LateInitialize
             description: MetricAlarmSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -938,6 +959,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -959,117 +1028,193 @@ spec:
                 parameter
               rule: '!self.?forProvider.?evaluationCriteria.hasValue() || self.?forProvider.?evaluationCriteria.?promqlCriteria.hasValue()
                 || self.?initProvider.?evaluationCriteria.?promqlCriteria.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "evaluationCriteria.promqlCriteria"
+                || v.field.startsWith("evaluationCriteria.promqlCriteria.") || v.field.startsWith("evaluationCriteria.promqlCriteria["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.evaluationCriteria.promqlCriteria.query is
                 a required parameter
               rule: '!self.?forProvider.?evaluationCriteria.?promqlCriteria.hasValue()
                 || self.?forProvider.?evaluationCriteria.?promqlCriteria.?query.hasValue()
                 || self.?initProvider.?evaluationCriteria.?promqlCriteria.?query.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "evaluationCriteria.promqlCriteria.query")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of evaluationCriteria, metricName,
                 metricQuery
               rule: self.?forProvider.?evaluationCriteria.hasValue() || self.?forProvider.?metricName.hasValue()
                 || self.?forProvider.?metricQuery.hasValue() || self.?initProvider.?evaluationCriteria.hasValue()
                 || self.?initProvider.?metricName.hasValue() || self.?initProvider.?metricQuery.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "evaluationCriteria"
+                || v.field.startsWith("evaluationCriteria.") || v.field.startsWith("evaluationCriteria[")
+                || v.field == "metricName" || v.field == "metricQuery" || v.field.startsWith("metricQuery.")
+                || v.field.startsWith("metricQuery[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of comparisonOperator, evaluationCriteria
-              rule: '(self.?forProvider.?comparisonOperator.hasValue() ? 1 : 0) +
-                (self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?comparisonOperator.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "comparisonOperator") ? 1 : 0)
+                + (self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of datapointsToAlarm, evaluationCriteria
-              rule: '(self.?forProvider.?datapointsToAlarm.hasValue() ? 1 : 0) + (self.?forProvider.?evaluationCriteria.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?datapointsToAlarm.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "datapointsToAlarm") ? 1 : 0)
+                + (self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of dimensions, evaluationCriteria
               rule: '(self.?forProvider.?dimensions.hasValue() && size(self.?forProvider.?dimensions.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?evaluationCriteria.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "dimensions"
+                || v.field.startsWith("dimensions.") || v.field.startsWith("dimensions["))
+                ? 1 : 0) + (self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of dimensions, metricQuery
               rule: '(self.?forProvider.?dimensions.hasValue() && size(self.?forProvider.?dimensions.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, evaluationPeriods
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?evaluationPeriods.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, extendedStatistic
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?extendedStatistic.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, metricName
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?metricName.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, metricQuery
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, namespace
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?__namespace__.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, period
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?period.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, statistic
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?statistic.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, threshold
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?threshold.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, thresholdMetricId
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?thresholdMetricId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationCriteria, unit
-              rule: '(self.?forProvider.?evaluationCriteria.hasValue() ? 1 : 0) +
-                (self.?forProvider.?unit.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationInterval, metricName
-              rule: '(self.?forProvider.?evaluationInterval.hasValue() ? 1 : 0) +
-                (self.?forProvider.?metricName.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of evaluationInterval, metricQuery
-              rule: '(self.?forProvider.?evaluationInterval.hasValue() ? 1 : 0) +
-                (self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of extendedStatistic, metricQuery
-              rule: '(self.?forProvider.?extendedStatistic.hasValue() ? 1 : 0) + (self.?forProvider.?metricQuery.hasValue()
-                && size(self.?forProvider.?metricQuery.value()) > 0 ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of extendedStatistic, statistic
-              rule: '(self.?forProvider.?extendedStatistic.hasValue() ? 1 : 0) + (self.?forProvider.?statistic.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "dimensions"
+                || v.field.startsWith("dimensions.") || v.field.startsWith("dimensions["))
+                ? 1 : 0) + (self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "metricQuery"
+                || v.field.startsWith("metricQuery.") || v.field.startsWith("metricQuery["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, evaluationPeriods
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?evaluationPeriods.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "evaluationPeriods")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, extendedStatistic
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?extendedStatistic.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "extendedStatistic")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, metricName
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?metricName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "metricName")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, metricQuery
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?metricQuery.hasValue()
+                && size(self.?forProvider.?metricQuery.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "metricQuery" || v.field.startsWith("metricQuery.")
+                || v.field.startsWith("metricQuery[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, namespace
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?__namespace__.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "namespace")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, period
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?period.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "period")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, statistic
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?statistic.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "statistic")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, threshold
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?threshold.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "threshold")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, thresholdMetricId
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?thresholdMetricId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "thresholdMetricId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationCriteria, unit
+              rule: '(self.?forProvider.?evaluationCriteria.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationCriteria" || v.field.startsWith("evaluationCriteria.")
+                || v.field.startsWith("evaluationCriteria[")) ? 1 : 0) + (self.?forProvider.?unit.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "unit") ?
+                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of evaluationInterval, metricName
+              rule: '(self.?forProvider.?evaluationInterval.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationInterval") ? 1 : 0)
+                + (self.?forProvider.?metricName.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "metricName") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of evaluationInterval, metricQuery
+              rule: '(self.?forProvider.?evaluationInterval.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "evaluationInterval") ? 1 : 0)
+                + (self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "metricQuery"
+                || v.field.startsWith("metricQuery.") || v.field.startsWith("metricQuery["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of extendedStatistic, metricQuery
+              rule: '(self.?forProvider.?extendedStatistic.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "extendedStatistic") ? 1 : 0)
+                + (self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "metricQuery"
+                || v.field.startsWith("metricQuery.") || v.field.startsWith("metricQuery["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of extendedStatistic, statistic
+              rule: '(self.?forProvider.?extendedStatistic.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "extendedStatistic") ? 1 : 0)
+                + (self.?forProvider.?statistic.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "statistic") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of metricName, metricQuery
-              rule: '(self.?forProvider.?metricName.hasValue() ? 1 : 0) + (self.?forProvider.?metricQuery.hasValue()
-                && size(self.?forProvider.?metricQuery.value()) > 0 ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?metricName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "metricName") ? 1 : 0) + (self.?forProvider.?metricQuery.hasValue()
+                && size(self.?forProvider.?metricQuery.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "metricQuery" || v.field.startsWith("metricQuery.")
+                || v.field.startsWith("metricQuery[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of metricQuery, namespace
               rule: '(self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?__namespace__.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "metricQuery"
+                || v.field.startsWith("metricQuery.") || v.field.startsWith("metricQuery["))
+                ? 1 : 0) + (self.?forProvider.?__namespace__.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "namespace") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of metricQuery, period
               rule: '(self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?period.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "metricQuery"
+                || v.field.startsWith("metricQuery.") || v.field.startsWith("metricQuery["))
+                ? 1 : 0) + (self.?forProvider.?period.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "period") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of metricQuery, statistic
               rule: '(self.?forProvider.?metricQuery.hasValue() && size(self.?forProvider.?metricQuery.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?statistic.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "metricQuery"
+                || v.field.startsWith("metricQuery.") || v.field.startsWith("metricQuery["))
+                ? 1 : 0) + (self.?forProvider.?statistic.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "statistic") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of threshold, thresholdMetricId
-              rule: '(self.?forProvider.?threshold.hasValue() ? 1 : 0) + (self.?forProvider.?thresholdMetricId.hasValue()
+              rule: '(self.?forProvider.?threshold.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "threshold") ? 1 : 0) + (self.?forProvider.?thresholdMetricId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "thresholdMetricId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: MetricAlarmStatus is the observed state.
             properties:
               atProvider:

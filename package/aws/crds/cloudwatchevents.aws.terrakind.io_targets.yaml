@@ -68,6 +68,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^ecsTarget\.orderedPlacementStrategy($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             ecsTarget:
@@ -98,6 +108,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^ecsTarget\.placementConstraint($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             ecsTarget:
@@ -127,6 +147,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^runCommandTargets($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - runCommandTargets
@@ -154,6 +184,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^sagemakerPipelineTarget\.pipelineParameterList($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             sagemakerPipelineTarget:
@@ -172,6 +212,17 @@ spec:
                             - LateInitialize
             description: TargetSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1732,6 +1783,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1751,34 +1850,48 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.batchTarget.jobDefinition is a required parameter
               rule: '!self.?forProvider.?batchTarget.hasValue() || self.?forProvider.?batchTarget.?jobDefinition.hasValue()
-                || self.?initProvider.?batchTarget.?jobDefinition.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?batchTarget.?jobDefinition.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "batchTarget.jobDefinition") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.batchTarget.jobName is a required parameter
               rule: '!self.?forProvider.?batchTarget.hasValue() || self.?forProvider.?batchTarget.?jobName.hasValue()
-                || self.?initProvider.?batchTarget.?jobName.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?batchTarget.?jobName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "batchTarget.jobName") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.inputTransformer.inputTemplate is a required
                 parameter
               rule: '!self.?forProvider.?inputTransformer.hasValue() || self.?forProvider.?inputTransformer.?inputTemplate.hasValue()
                 || self.?initProvider.?inputTransformer.?inputTemplate.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "inputTransformer.inputTemplate")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.redshiftTarget.database is a required parameter
               rule: '!self.?forProvider.?redshiftTarget.hasValue() || self.?forProvider.?redshiftTarget.?database.hasValue()
-                || self.?initProvider.?redshiftTarget.?database.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?redshiftTarget.?database.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "redshiftTarget.database") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of input, inputPath
-              rule: '(self.?forProvider.?input.hasValue() ? 1 : 0) + (self.?forProvider.?inputPath.hasValue()
+              rule: '(self.?forProvider.?input.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "input") ? 1 : 0) + (self.?forProvider.?inputPath.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "inputPath")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of input, inputTransformer
-              rule: '(self.?forProvider.?input.hasValue() ? 1 : 0) + (self.?forProvider.?inputTransformer.hasValue()
+              rule: '(self.?forProvider.?input.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "input") ? 1 : 0) + (self.?forProvider.?inputTransformer.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "inputTransformer"
+                || v.field.startsWith("inputTransformer.") || v.field.startsWith("inputTransformer["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of inputPath, inputTransformer
-              rule: '(self.?forProvider.?inputPath.hasValue() ? 1 : 0) + (self.?forProvider.?inputTransformer.hasValue()
+              rule: '(self.?forProvider.?inputPath.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "inputPath") ? 1 : 0) + (self.?forProvider.?inputTransformer.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "inputTransformer"
+                || v.field.startsWith("inputTransformer.") || v.field.startsWith("inputTransformer["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: TargetStatus is the observed state.
             properties:
               atProvider:

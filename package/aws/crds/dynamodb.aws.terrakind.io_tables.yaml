@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^attribute($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - attribute
@@ -97,6 +107,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^globalSecondaryIndex($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - globalSecondaryIndex
@@ -123,6 +143,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^localSecondaryIndex($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - localSecondaryIndex
@@ -147,6 +177,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^replica($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - replica
@@ -161,6 +201,17 @@ spec:
                             - LateInitialize
             description: TableSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1229,6 +1280,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1248,55 +1347,86 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.importTable.inputFormat is a required parameter
               rule: '!self.?forProvider.?importTable.hasValue() || self.?forProvider.?importTable.?inputFormat.hasValue()
-                || self.?initProvider.?importTable.?inputFormat.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?importTable.?inputFormat.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "importTable.inputFormat") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.importTable.s3BucketSource is a required parameter
               rule: '!self.?forProvider.?importTable.hasValue() || self.?forProvider.?importTable.?s3BucketSource.hasValue()
-                || self.?initProvider.?importTable.?s3BucketSource.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?importTable.?s3BucketSource.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "importTable.s3BucketSource" ||
+                v.field.startsWith("importTable.s3BucketSource.") || v.field.startsWith("importTable.s3BucketSource["))
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.pointInTimeRecovery.enabled is a required
                 parameter
               rule: '!self.?forProvider.?pointInTimeRecovery.hasValue() || self.?forProvider.?pointInTimeRecovery.?enabled.hasValue()
                 || self.?initProvider.?pointInTimeRecovery.?enabled.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "pointInTimeRecovery.enabled")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serverSideEncryption.enabled is a required
                 parameter
               rule: '!self.?forProvider.?serverSideEncryption.hasValue() || self.?forProvider.?serverSideEncryption.?enabled.hasValue()
                 || self.?initProvider.?serverSideEncryption.?enabled.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "serverSideEncryption.enabled")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of importTable, restoreBackupArn
-              rule: '(self.?forProvider.?importTable.hasValue() ? 1 : 0) + (self.?forProvider.?restoreBackupArn.hasValue()
+              rule: '(self.?forProvider.?importTable.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "importTable" || v.field.startsWith("importTable.")
+                || v.field.startsWith("importTable[")) ? 1 : 0) + (self.?forProvider.?restoreBackupArn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreBackupArn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of importTable, restoreSourceName
-              rule: '(self.?forProvider.?importTable.hasValue() ? 1 : 0) + (self.?forProvider.?restoreSourceName.hasValue()
+              rule: '(self.?forProvider.?importTable.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "importTable" || v.field.startsWith("importTable.")
+                || v.field.startsWith("importTable[")) ? 1 : 0) + (self.?forProvider.?restoreSourceName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreSourceName")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of importTable, restoreSourceTableArn
-              rule: '(self.?forProvider.?importTable.hasValue() ? 1 : 0) + (self.?forProvider.?restoreSourceTableArn.hasValue()
+              rule: '(self.?forProvider.?importTable.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "importTable" || v.field.startsWith("importTable.")
+                || v.field.startsWith("importTable[")) ? 1 : 0) + (self.?forProvider.?restoreSourceTableArn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreSourceTableArn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of onDemandThroughput, readCapacity
-              rule: '(self.?forProvider.?onDemandThroughput.hasValue() ? 1 : 0) +
-                (self.?forProvider.?readCapacity.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of onDemandThroughput, writeCapacity
-              rule: '(self.?forProvider.?onDemandThroughput.hasValue() ? 1 : 0) +
-                (self.?forProvider.?writeCapacity.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of restoreBackupArn, restoreSourceName
-              rule: '(self.?forProvider.?restoreBackupArn.hasValue() ? 1 : 0) + (self.?forProvider.?restoreSourceName.hasValue()
+              rule: '(self.?forProvider.?onDemandThroughput.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "onDemandThroughput" || v.field.startsWith("onDemandThroughput.")
+                || v.field.startsWith("onDemandThroughput[")) ? 1 : 0) + (self.?forProvider.?readCapacity.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "readCapacity")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of onDemandThroughput, writeCapacity
+              rule: '(self.?forProvider.?onDemandThroughput.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "onDemandThroughput" || v.field.startsWith("onDemandThroughput.")
+                || v.field.startsWith("onDemandThroughput[")) ? 1 : 0) + (self.?forProvider.?writeCapacity.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "writeCapacity")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of restoreBackupArn, restoreSourceName
+              rule: '(self.?forProvider.?restoreBackupArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreBackupArn") ? 1 : 0) +
+                (self.?forProvider.?restoreSourceName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreSourceName") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of restoreBackupArn, restoreSourceTableArn
-              rule: '(self.?forProvider.?restoreBackupArn.hasValue() ? 1 : 0) + (self.?forProvider.?restoreSourceTableArn.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?restoreBackupArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreBackupArn") ? 1 : 0) +
+                (self.?forProvider.?restoreSourceTableArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreSourceTableArn") ? 1 :
+                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of restoreSourceName, restoreSourceTableArn
-              rule: '(self.?forProvider.?restoreSourceName.hasValue() ? 1 : 0) + (self.?forProvider.?restoreSourceTableArn.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?restoreSourceName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreSourceName") ? 1 : 0)
+                + (self.?forProvider.?restoreSourceTableArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreSourceTableArn") ? 1 :
+                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: TableStatus is the observed state.
             properties:
               atProvider:

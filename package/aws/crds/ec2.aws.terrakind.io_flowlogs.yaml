@@ -54,6 +54,17 @@ spec:
           spec:
             description: FlowLogSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1238,6 +1249,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1256,69 +1315,101 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: spec.forProvider takes only one of eniId, regionalNatGatewayId
-              rule: '(self.?forProvider.?eniId.hasValue() ? 1 : 0) + (self.?forProvider.?regionalNatGatewayId.hasValue()
+              rule: '(self.?forProvider.?eniId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "eniId") ? 1 : 0) + (self.?forProvider.?regionalNatGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "regionalNatGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of eniId, subnetId
-              rule: '(self.?forProvider.?eniId.hasValue() ? 1 : 0) + (self.?forProvider.?subnetId.hasValue()
+              rule: '(self.?forProvider.?eniId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "eniId") ? 1 : 0) + (self.?forProvider.?subnetId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "subnetId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of eniId, transitGatewayAttachmentId
-              rule: '(self.?forProvider.?eniId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayAttachmentId.hasValue()
+              rule: '(self.?forProvider.?eniId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "eniId") ? 1 : 0) + (self.?forProvider.?transitGatewayAttachmentId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayAttachmentId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of eniId, transitGatewayId
-              rule: '(self.?forProvider.?eniId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+              rule: '(self.?forProvider.?eniId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "eniId") ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of eniId, vpcId
-              rule: '(self.?forProvider.?eniId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?eniId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "eniId") ? 1 : 0) + (self.?forProvider.?vpcId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcId") ?
+                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of regionalNatGatewayId, subnetId
-              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() ? 1 : 0)
-                + (self.?forProvider.?subnetId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "regionalNatGatewayId") ? 1 :
+                0) + (self.?forProvider.?subnetId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "subnetId") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of regionalNatGatewayId, transitGatewayAttachmentId
-              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() ? 1 : 0)
-                + (self.?forProvider.?transitGatewayAttachmentId.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "regionalNatGatewayId") ? 1 :
+                0) + (self.?forProvider.?transitGatewayAttachmentId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "transitGatewayAttachmentId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of regionalNatGatewayId, transitGatewayId
-              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() ? 1 : 0)
-                + (self.?forProvider.?transitGatewayId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "regionalNatGatewayId") ? 1 :
+                0) + (self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of regionalNatGatewayId, vpcId
-              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() ? 1 : 0)
-                + (self.?forProvider.?vpcId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?regionalNatGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "regionalNatGatewayId") ? 1 :
+                0) + (self.?forProvider.?vpcId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "vpcId") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of subnetId, transitGatewayAttachmentId
-              rule: '(self.?forProvider.?subnetId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayAttachmentId.hasValue()
+              rule: '(self.?forProvider.?subnetId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "subnetId") ? 1 : 0) + (self.?forProvider.?transitGatewayAttachmentId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayAttachmentId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of subnetId, transitGatewayId
-              rule: '(self.?forProvider.?subnetId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+              rule: '(self.?forProvider.?subnetId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "subnetId") ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of subnetId, vpcId
-              rule: '(self.?forProvider.?subnetId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?subnetId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "subnetId") ? 1 : 0) + (self.?forProvider.?vpcId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcId") ?
+                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of transitGatewayAttachmentId,
                 transitGatewayId
-              rule: '(self.?forProvider.?transitGatewayAttachmentId.hasValue() ? 1
-                : 0) + (self.?forProvider.?transitGatewayId.hasValue() ? 1 : 0) <=
+              rule: '(self.?forProvider.?transitGatewayAttachmentId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "transitGatewayAttachmentId")
+                ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) <=
                 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of transitGatewayAttachmentId,
                 vpcId
-              rule: '(self.?forProvider.?transitGatewayAttachmentId.hasValue() ? 1
-                : 0) + (self.?forProvider.?vpcId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?transitGatewayAttachmentId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "transitGatewayAttachmentId")
+                ? 1 : 0) + (self.?forProvider.?vpcId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcId") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of transitGatewayId, vpcId
-              rule: '(self.?forProvider.?transitGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) +
+                (self.?forProvider.?vpcId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "vpcId") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: FlowLogStatus is the observed state.
             properties:
               atProvider:

@@ -71,6 +71,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^ebsBlockDevice($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - ebsBlockDevice
@@ -95,6 +105,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^ephemeralBlockDevice($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - ephemeralBlockDevice
@@ -118,6 +138,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^networkInterface($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -144,6 +174,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^secondaryNetworkInterface($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - secondaryNetworkInterface
@@ -158,6 +198,17 @@ spec:
                             - LateInitialize
             description: InstanceSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -2526,6 +2577,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -2546,7 +2645,9 @@ spec:
             - message: spec.forProvider.capacityReservationSpecification.capacityReservationTarget
                 takes only one of capacityReservationId, capacityReservationResourceGroupArn
               rule: '(self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationTarget.capacityReservationId")
                 ? 1 : 0) + (self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationResourceGroupArn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationTarget.capacityReservationResourceGroupArn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.capacityReservationSpecification needs one
@@ -2556,150 +2657,244 @@ spec:
                 || self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.hasValue()
                 || self.?initProvider.?capacityReservationSpecification.?capacityReservationPreference.hasValue()
                 || self.?initProvider.?capacityReservationSpecification.?capacityReservationTarget.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationPreference"
+                || v.field == "capacityReservationSpecification.capacityReservationTarget"
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget.")
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.capacityReservationSpecification takes only
                 one of capacityReservationPreference, capacityReservationTarget
               rule: '(self.?forProvider.?capacityReservationSpecification.?capacityReservationPreference.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationPreference")
                 ? 1 : 0) + (self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationTarget"
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget.")
+                || v.field.startsWith("capacityReservationSpecification.capacityReservationTarget["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.launchTemplate takes only one of id, name
-              rule: '(self.?forProvider.?launchTemplate.?id.hasValue() ? 1 : 0) +
-                (self.?forProvider.?launchTemplate.?name.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?launchTemplate.?id.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate.id") ? 1 : 0)
+                + (self.?forProvider.?launchTemplate.?name.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate.name") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider needs one of instanceType, launchTemplate
               rule: self.?forProvider.?instanceType.hasValue() || self.?forProvider.?launchTemplate.hasValue()
                 || self.?initProvider.?instanceType.hasValue() || self.?initProvider.?launchTemplate.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "instanceType"
+                || v.field == "launchTemplate" || v.field.startsWith("launchTemplate.")
+                || v.field.startsWith("launchTemplate[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of associatePublicIpAddress,
                 networkInterface
-              rule: '(self.?forProvider.?associatePublicIpAddress.hasValue() ? 1 :
-                0) + (self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?associatePublicIpAddress.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "associatePublicIpAddress") ?
+                1 : 0) + (self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of associatePublicIpAddress,
                 primaryNetworkInterface
-              rule: '(self.?forProvider.?associatePublicIpAddress.hasValue() ? 1 :
-                0) + (self.?forProvider.?primaryNetworkInterface.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?associatePublicIpAddress.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "associatePublicIpAddress") ?
+                1 : 0) + (self.?forProvider.?primaryNetworkInterface.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "primaryNetworkInterface"
+                || v.field.startsWith("primaryNetworkInterface.") || v.field.startsWith("primaryNetworkInterface["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of enablePrimaryIpv6, networkInterface
-              rule: '(self.?forProvider.?enablePrimaryIpv6.hasValue() ? 1 : 0) + (self.?forProvider.?networkInterface.hasValue()
-                && size(self.?forProvider.?networkInterface.value()) > 0 ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?enablePrimaryIpv6.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "enablePrimaryIpv6") ? 1 : 0)
+                + (self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of enablePrimaryIpv6, primaryNetworkInterface
-              rule: '(self.?forProvider.?enablePrimaryIpv6.hasValue() ? 1 : 0) + (self.?forProvider.?primaryNetworkInterface.hasValue()
+              rule: '(self.?forProvider.?enablePrimaryIpv6.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "enablePrimaryIpv6") ? 1 : 0)
+                + (self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of hostResourceGroupArn, placementGroup
+              rule: '(self.?forProvider.?hostResourceGroupArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "hostResourceGroupArn") ? 1 :
+                0) + (self.?forProvider.?placementGroup.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "placementGroup") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of hostResourceGroupArn, placementGroupId
+              rule: '(self.?forProvider.?hostResourceGroupArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "hostResourceGroupArn") ? 1 :
+                0) + (self.?forProvider.?placementGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "placementGroupId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of ipv6AddressCount, ipv6Addresses
+              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv6AddressCount") ? 1 : 0) +
+                (self.?forProvider.?ipv6Addresses.hasValue() && size(self.?forProvider.?ipv6Addresses.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6Addresses"
+                || v.field.startsWith("ipv6Addresses.") || v.field.startsWith("ipv6Addresses["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
-            - message: spec.forProvider takes only one of hostResourceGroupArn, placementGroup
-              rule: '(self.?forProvider.?hostResourceGroupArn.hasValue() ? 1 : 0)
-                + (self.?forProvider.?placementGroup.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of hostResourceGroupArn, placementGroupId
-              rule: '(self.?forProvider.?hostResourceGroupArn.hasValue() ? 1 : 0)
-                + (self.?forProvider.?placementGroupId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of ipv6AddressCount, ipv6Addresses
-              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() ? 1 : 0) + (self.?forProvider.?ipv6Addresses.hasValue()
-                && size(self.?forProvider.?ipv6Addresses.value()) > 0 ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of ipv6AddressCount, networkInterface
-              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() ? 1 : 0) + (self.?forProvider.?networkInterface.hasValue()
-                && size(self.?forProvider.?networkInterface.value()) > 0 ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv6AddressCount") ? 1 : 0) +
+                (self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of ipv6AddressCount, primaryNetworkInterface
-              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() ? 1 : 0) + (self.?forProvider.?primaryNetworkInterface.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv6AddressCount") ? 1 : 0) +
+                (self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of ipv6Addresses, networkInterface
               rule: '(self.?forProvider.?ipv6Addresses.hasValue() && size(self.?forProvider.?ipv6Addresses.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?networkInterface.hasValue() &&
-                size(self.?forProvider.?networkInterface.value()) > 0 ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6Addresses"
+                || v.field.startsWith("ipv6Addresses.") || v.field.startsWith("ipv6Addresses["))
+                ? 1 : 0) + (self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of ipv6Addresses, primaryNetworkInterface
               rule: '(self.?forProvider.?ipv6Addresses.hasValue() && size(self.?forProvider.?ipv6Addresses.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?primaryNetworkInterface.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6Addresses"
+                || v.field.startsWith("ipv6Addresses.") || v.field.startsWith("ipv6Addresses["))
+                ? 1 : 0) + (self.?forProvider.?primaryNetworkInterface.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "primaryNetworkInterface"
+                || v.field.startsWith("primaryNetworkInterface.") || v.field.startsWith("primaryNetworkInterface["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of networkInterface, primaryNetworkInterface
               rule: '(self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?primaryNetworkInterface.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) + (self.?forProvider.?primaryNetworkInterface.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "primaryNetworkInterface"
+                || v.field.startsWith("primaryNetworkInterface.") || v.field.startsWith("primaryNetworkInterface["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of networkInterface, privateIp
               rule: '(self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?privateIp.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) + (self.?forProvider.?privateIp.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "privateIp") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of networkInterface, secondaryPrivateIps
               rule: '(self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?secondaryPrivateIps.hasValue()
-                && size(self.?forProvider.?secondaryPrivateIps.value()) > 0 ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) + (self.?forProvider.?secondaryPrivateIps.hasValue() && size(self.?forProvider.?secondaryPrivateIps.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "secondaryPrivateIps"
+                || v.field.startsWith("secondaryPrivateIps.") || v.field.startsWith("secondaryPrivateIps["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of networkInterface, securityGroups
               rule: '(self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?securityGroups.hasValue() && size(self.?forProvider.?securityGroups.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) + (self.?forProvider.?securityGroups.hasValue() && size(self.?forProvider.?securityGroups.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "securityGroups"
+                || v.field.startsWith("securityGroups.") || v.field.startsWith("securityGroups["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of networkInterface, sourceDestCheck
               rule: '(self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?sourceDestCheck.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) + (self.?forProvider.?sourceDestCheck.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceDestCheck") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of networkInterface, subnetId
               rule: '(self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?subnetId.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) + (self.?forProvider.?subnetId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "subnetId") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of networkInterface, vpcSecurityGroupIds
               rule: '(self.?forProvider.?networkInterface.hasValue() && size(self.?forProvider.?networkInterface.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?vpcSecurityGroupIds.hasValue()
-                && size(self.?forProvider.?vpcSecurityGroupIds.value()) > 0 ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
+                ? 1 : 0) + (self.?forProvider.?vpcSecurityGroupIds.hasValue() && size(self.?forProvider.?vpcSecurityGroupIds.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "vpcSecurityGroupIds"
+                || v.field.startsWith("vpcSecurityGroupIds.") || v.field.startsWith("vpcSecurityGroupIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of placementGroup, placementGroupId
-              rule: '(self.?forProvider.?placementGroup.hasValue() ? 1 : 0) + (self.?forProvider.?placementGroupId.hasValue()
+              rule: '(self.?forProvider.?placementGroup.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "placementGroup") ? 1 : 0) + (self.?forProvider.?placementGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "placementGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of primaryNetworkInterface,
                 privateIp
-              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() ? 1 :
-                0) + (self.?forProvider.?privateIp.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) + (self.?forProvider.?privateIp.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "privateIp")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of primaryNetworkInterface,
                 secondaryPrivateIps
-              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() ? 1 :
-                0) + (self.?forProvider.?secondaryPrivateIps.hasValue() && size(self.?forProvider.?secondaryPrivateIps.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of primaryNetworkInterface,
-                securityGroups
-              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() ? 1 :
-                0) + (self.?forProvider.?securityGroups.hasValue() && size(self.?forProvider.?securityGroups.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of primaryNetworkInterface,
-                sourceDestCheck
-              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() ? 1 :
-                0) + (self.?forProvider.?sourceDestCheck.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of primaryNetworkInterface,
-                subnetId
-              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() ? 1 :
-                0) + (self.?forProvider.?subnetId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) + (self.?forProvider.?secondaryPrivateIps.hasValue()
+                && size(self.?forProvider.?secondaryPrivateIps.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "secondaryPrivateIps" || v.field.startsWith("secondaryPrivateIps.")
+                || v.field.startsWith("secondaryPrivateIps[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of primaryNetworkInterface,
+                securityGroups
+              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) + (self.?forProvider.?securityGroups.hasValue()
+                && size(self.?forProvider.?securityGroups.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "securityGroups" || v.field.startsWith("securityGroups.")
+                || v.field.startsWith("securityGroups[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of primaryNetworkInterface,
+                sourceDestCheck
+              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) + (self.?forProvider.?sourceDestCheck.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "sourceDestCheck")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of primaryNetworkInterface,
+                subnetId
+              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) + (self.?forProvider.?subnetId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "subnetId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of primaryNetworkInterface,
                 vpcSecurityGroupIds
-              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() ? 1 :
-                0) + (self.?forProvider.?vpcSecurityGroupIds.hasValue() && size(self.?forProvider.?vpcSecurityGroupIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?primaryNetworkInterface.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "primaryNetworkInterface" || v.field.startsWith("primaryNetworkInterface.")
+                || v.field.startsWith("primaryNetworkInterface[")) ? 1 : 0) + (self.?forProvider.?vpcSecurityGroupIds.hasValue()
+                && size(self.?forProvider.?vpcSecurityGroupIds.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "vpcSecurityGroupIds" || v.field.startsWith("vpcSecurityGroupIds.")
+                || v.field.startsWith("vpcSecurityGroupIds[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of userData, userDataBase64
-              rule: '(self.?forProvider.?userData.hasValue() ? 1 : 0) + (self.?forProvider.?userDataBase64.hasValue()
+              rule: '(self.?forProvider.?userData.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "userData") ? 1 : 0) + (self.?forProvider.?userDataBase64.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "userDataBase64")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: InstanceStatus is the observed state.
             properties:
               atProvider:

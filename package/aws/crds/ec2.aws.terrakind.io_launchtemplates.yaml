@@ -65,6 +65,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^licenseSpecification($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - licenseSpecification
@@ -79,6 +89,17 @@ spec:
                             - LateInitialize
             description: LaunchTemplateSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -2696,6 +2717,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -2716,83 +2785,120 @@ spec:
             - message: spec.forProvider.capacityReservationSpecification.capacityReservationTarget
                 takes only one of capacityReservationId, capacityReservationResourceGroupArn
               rule: '(self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationTarget.capacityReservationId")
                 ? 1 : 0) + (self.?forProvider.?capacityReservationSpecification.?capacityReservationTarget.?capacityReservationResourceGroupArn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityReservationSpecification.capacityReservationTarget.capacityReservationResourceGroupArn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.hibernationOptions.configured is a required
                 parameter
               rule: '!self.?forProvider.?hibernationOptions.hasValue() || self.?forProvider.?hibernationOptions.?configured.hasValue()
                 || self.?initProvider.?hibernationOptions.?configured.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "hibernationOptions.configured")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.iamInstanceProfile takes only one of arn,
                 name
-              rule: '(self.?forProvider.?iamInstanceProfile.?arn.hasValue() ? 1 :
-                0) + (self.?forProvider.?iamInstanceProfile.?name.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?iamInstanceProfile.?arn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "iamInstanceProfile.arn") ? 1
+                : 0) + (self.?forProvider.?iamInstanceProfile.?name.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "iamInstanceProfile.name")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.instanceRequirements.memoryMib is a required
                 parameter
               rule: '!self.?forProvider.?instanceRequirements.hasValue() || self.?forProvider.?instanceRequirements.?memoryMib.hasValue()
                 || self.?initProvider.?instanceRequirements.?memoryMib.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.memoryMib"
+                || v.field.startsWith("instanceRequirements.memoryMib.") || v.field.startsWith("instanceRequirements.memoryMib["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.instanceRequirements.memoryMib.min is a required
                 parameter
               rule: '!self.?forProvider.?instanceRequirements.?memoryMib.hasValue()
                 || self.?forProvider.?instanceRequirements.?memoryMib.?min.hasValue()
                 || self.?initProvider.?instanceRequirements.?memoryMib.?min.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.memoryMib.min")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.instanceRequirements.vcpuCount is a required
                 parameter
               rule: '!self.?forProvider.?instanceRequirements.hasValue() || self.?forProvider.?instanceRequirements.?vcpuCount.hasValue()
                 || self.?initProvider.?instanceRequirements.?vcpuCount.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.vcpuCount"
+                || v.field.startsWith("instanceRequirements.vcpuCount.") || v.field.startsWith("instanceRequirements.vcpuCount["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.instanceRequirements.vcpuCount.min is a required
                 parameter
               rule: '!self.?forProvider.?instanceRequirements.?vcpuCount.hasValue()
                 || self.?forProvider.?instanceRequirements.?vcpuCount.?min.hasValue()
                 || self.?initProvider.?instanceRequirements.?vcpuCount.?min.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.vcpuCount.min")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.instanceRequirements takes only one of allowedInstanceTypes,
                 excludedInstanceTypes
               rule: '(self.?forProvider.?instanceRequirements.?allowedInstanceTypes.hasValue()
                 && size(self.?forProvider.?instanceRequirements.?allowedInstanceTypes.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?instanceRequirements.?excludedInstanceTypes.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.allowedInstanceTypes"
+                || v.field.startsWith("instanceRequirements.allowedInstanceTypes.")
+                || v.field.startsWith("instanceRequirements.allowedInstanceTypes["))
+                ? 1 : 0) + (self.?forProvider.?instanceRequirements.?excludedInstanceTypes.hasValue()
                 && size(self.?forProvider.?instanceRequirements.?excludedInstanceTypes.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.excludedInstanceTypes"
+                || v.field.startsWith("instanceRequirements.excludedInstanceTypes.")
+                || v.field.startsWith("instanceRequirements.excludedInstanceTypes["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.instanceRequirements takes only one of maxSpotPriceAsPercentageOfOptimalOnDemandPrice,
                 spotMaxPricePercentageOverLowestPrice
               rule: '(self.?forProvider.?instanceRequirements.?maxSpotPriceAsPercentageOfOptimalOnDemandPrice.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.maxSpotPriceAsPercentageOfOptimalOnDemandPrice")
                 ? 1 : 0) + (self.?forProvider.?instanceRequirements.?spotMaxPricePercentageOverLowestPrice.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceRequirements.spotMaxPricePercentageOverLowestPrice")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.placement takes only one of groupId, groupName
-              rule: '(self.?forProvider.?placement.?groupId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?placement.?groupName.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?placement.?groupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "placement.groupId") ? 1 : 0)
+                + (self.?forProvider.?placement.?groupName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "placement.groupName") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.placement takes only one of hostId, hostResourceGroupArn
-              rule: '(self.?forProvider.?placement.?hostId.hasValue() ? 1 : 0) + (self.?forProvider.?placement.?hostResourceGroupArn.hasValue()
+              rule: '(self.?forProvider.?placement.?hostId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "placement.hostId") ? 1 : 0) +
+                (self.?forProvider.?placement.?hostResourceGroupArn.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "placement.hostResourceGroupArn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of defaultVersion, updateDefaultVersion
-              rule: '(self.?forProvider.?defaultVersion.hasValue() ? 1 : 0) + (self.?forProvider.?updateDefaultVersion.hasValue()
+              rule: '(self.?forProvider.?defaultVersion.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "defaultVersion") ? 1 : 0) + (self.?forProvider.?updateDefaultVersion.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "updateDefaultVersion")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of instanceRequirements, instanceType
-              rule: '(self.?forProvider.?instanceRequirements.hasValue() ? 1 : 0)
-                + (self.?forProvider.?instanceType.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?instanceRequirements.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "instanceRequirements" || v.field.startsWith("instanceRequirements.")
+                || v.field.startsWith("instanceRequirements[")) ? 1 : 0) + (self.?forProvider.?instanceType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceType")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of name, namePrefix
-              rule: '(self.?forProvider.?name.hasValue() ? 1 : 0) + (self.?forProvider.?namePrefix.hasValue()
+              rule: '(self.?forProvider.?name.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "name") ? 1 : 0) + (self.?forProvider.?namePrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "namePrefix")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of securityGroupNames, vpcSecurityGroupIds
               rule: '(self.?forProvider.?securityGroupNames.hasValue() && size(self.?forProvider.?securityGroupNames.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?vpcSecurityGroupIds.hasValue()
-                && size(self.?forProvider.?vpcSecurityGroupIds.value()) > 0 ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                > 0 || has(self.values) && self.values.exists(v, v.field == "securityGroupNames"
+                || v.field.startsWith("securityGroupNames.") || v.field.startsWith("securityGroupNames["))
+                ? 1 : 0) + (self.?forProvider.?vpcSecurityGroupIds.hasValue() && size(self.?forProvider.?vpcSecurityGroupIds.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "vpcSecurityGroupIds"
+                || v.field.startsWith("vpcSecurityGroupIds.") || v.field.startsWith("vpcSecurityGroupIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: LaunchTemplateStatus is the observed state.
             properties:
               atProvider:

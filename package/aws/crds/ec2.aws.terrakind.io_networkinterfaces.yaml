@@ -65,6 +65,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^attachment($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - attachment
@@ -79,6 +89,17 @@ spec:
                             - LateInitialize
             description: NetworkInterfaceSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -673,6 +694,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -691,37 +760,65 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: spec.forProvider takes only one of ipv4PrefixCount, ipv4Prefixes
-              rule: '(self.?forProvider.?ipv4PrefixCount.hasValue() ? 1 : 0) + (self.?forProvider.?ipv4Prefixes.hasValue()
-                && size(self.?forProvider.?ipv4Prefixes.value()) > 0 ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?ipv4PrefixCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv4PrefixCount") ? 1 : 0) +
+                (self.?forProvider.?ipv4Prefixes.hasValue() && size(self.?forProvider.?ipv4Prefixes.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv4Prefixes"
+                || v.field.startsWith("ipv4Prefixes.") || v.field.startsWith("ipv4Prefixes["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of ipv6AddressCount, ipv6AddressList
-              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() ? 1 : 0) + (self.?forProvider.?ipv6AddressList.hasValue()
-                && size(self.?forProvider.?ipv6AddressList.value()) > 0 ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv6AddressCount") ? 1 : 0) +
+                (self.?forProvider.?ipv6AddressList.hasValue() && size(self.?forProvider.?ipv6AddressList.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6AddressList"
+                || v.field.startsWith("ipv6AddressList.") || v.field.startsWith("ipv6AddressList["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of ipv6AddressCount, ipv6Addresses
-              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() ? 1 : 0) + (self.?forProvider.?ipv6Addresses.hasValue()
-                && size(self.?forProvider.?ipv6Addresses.value()) > 0 ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?ipv6AddressCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv6AddressCount") ? 1 : 0) +
+                (self.?forProvider.?ipv6Addresses.hasValue() && size(self.?forProvider.?ipv6Addresses.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6Addresses"
+                || v.field.startsWith("ipv6Addresses.") || v.field.startsWith("ipv6Addresses["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of ipv6AddressList, ipv6Addresses
               rule: '(self.?forProvider.?ipv6AddressList.hasValue() && size(self.?forProvider.?ipv6AddressList.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?ipv6Addresses.hasValue() && size(self.?forProvider.?ipv6Addresses.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6AddressList"
+                || v.field.startsWith("ipv6AddressList.") || v.field.startsWith("ipv6AddressList["))
+                ? 1 : 0) + (self.?forProvider.?ipv6Addresses.hasValue() && size(self.?forProvider.?ipv6Addresses.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6Addresses"
+                || v.field.startsWith("ipv6Addresses.") || v.field.startsWith("ipv6Addresses["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of ipv6PrefixCount, ipv6Prefixes
-              rule: '(self.?forProvider.?ipv6PrefixCount.hasValue() ? 1 : 0) + (self.?forProvider.?ipv6Prefixes.hasValue()
-                && size(self.?forProvider.?ipv6Prefixes.value()) > 0 ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?ipv6PrefixCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv6PrefixCount") ? 1 : 0) +
+                (self.?forProvider.?ipv6Prefixes.hasValue() && size(self.?forProvider.?ipv6Prefixes.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6Prefixes"
+                || v.field.startsWith("ipv6Prefixes.") || v.field.startsWith("ipv6Prefixes["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of privateIpList, privateIps
               rule: '(self.?forProvider.?privateIpList.hasValue() && size(self.?forProvider.?privateIpList.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?privateIps.hasValue() && size(self.?forProvider.?privateIps.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "privateIpList"
+                || v.field.startsWith("privateIpList.") || v.field.startsWith("privateIpList["))
+                ? 1 : 0) + (self.?forProvider.?privateIps.hasValue() && size(self.?forProvider.?privateIps.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "privateIps"
+                || v.field.startsWith("privateIps.") || v.field.startsWith("privateIps["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of privateIpList, privateIpsCount
               rule: '(self.?forProvider.?privateIpList.hasValue() && size(self.?forProvider.?privateIpList.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?privateIpsCount.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "privateIpList"
+                || v.field.startsWith("privateIpList.") || v.field.startsWith("privateIpList["))
+                ? 1 : 0) + (self.?forProvider.?privateIpsCount.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "privateIpsCount") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: NetworkInterfaceStatus is the observed state.
             properties:
               atProvider:

@@ -55,6 +55,17 @@ spec:
           spec:
             description: RouteSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1230,6 +1241,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1248,215 +1307,328 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: spec.forProvider takes only one of carrierGatewayId, coreNetworkArn
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?coreNetworkArn.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, destinationIpv6CidrBlock
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?destinationIpv6CidrBlock.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?destinationIpv6CidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationIpv6CidrBlock") ?
+                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, egressOnlyGatewayId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?egressOnlyGatewayId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, gatewayId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?gatewayId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?gatewayId.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "gatewayId") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, localGatewayId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?localGatewayId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?localGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "localGatewayId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, natGatewayId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?natGatewayId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?natGatewayId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "natGatewayId") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, networkInterfaceId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?networkInterfaceId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "networkInterfaceId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, transitGatewayId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, vpcEndpointId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?vpcEndpointId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "vpcEndpointId") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of carrierGatewayId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?carrierGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?carrierGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "carrierGatewayId") ? 1 : 0) +
+                (self.?forProvider.?vpcPeeringConnectionId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcPeeringConnectionId") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, egressOnlyGatewayId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?egressOnlyGatewayId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?egressOnlyGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "egressOnlyGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, gatewayId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?gatewayId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?gatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "gatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, localGatewayId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?localGatewayId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?localGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "localGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, natGatewayId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?natGatewayId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?natGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "natGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, networkInterfaceId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkInterfaceId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, transitGatewayId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, vpcEndpointId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcEndpointId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of coreNetworkArn, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?coreNetworkArn.hasValue() ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+              rule: '(self.?forProvider.?coreNetworkArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "coreNetworkArn") ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcPeeringConnectionId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of destinationCidrBlock, destinationIpv6CidrBlock
-              rule: '(self.?forProvider.?destinationCidrBlock.hasValue() ? 1 : 0)
-                + (self.?forProvider.?destinationIpv6CidrBlock.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?destinationCidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationCidrBlock") ? 1 :
+                0) + (self.?forProvider.?destinationIpv6CidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationIpv6CidrBlock") ?
+                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of destinationCidrBlock, destinationPrefixListId
-              rule: '(self.?forProvider.?destinationCidrBlock.hasValue() ? 1 : 0)
-                + (self.?forProvider.?destinationPrefixListId.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?destinationCidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationCidrBlock") ? 1 :
+                0) + (self.?forProvider.?destinationPrefixListId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationPrefixListId") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of destinationCidrBlock, egressOnlyGatewayId
-              rule: '(self.?forProvider.?destinationCidrBlock.hasValue() ? 1 : 0)
-                + (self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?destinationCidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationCidrBlock") ? 1 :
+                0) + (self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of destinationIpv6CidrBlock,
                 destinationPrefixListId
-              rule: '(self.?forProvider.?destinationIpv6CidrBlock.hasValue() ? 1 :
-                0) + (self.?forProvider.?destinationPrefixListId.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?destinationIpv6CidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationIpv6CidrBlock") ?
+                1 : 0) + (self.?forProvider.?destinationPrefixListId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "destinationPrefixListId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of destinationPrefixListId,
                 vpcEndpointId
-              rule: '(self.?forProvider.?destinationPrefixListId.hasValue() ? 1 :
-                0) + (self.?forProvider.?vpcEndpointId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?destinationPrefixListId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationPrefixListId") ? 1
+                : 0) + (self.?forProvider.?vpcEndpointId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcEndpointId") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of egressOnlyGatewayId, gatewayId
-              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?gatewayId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                + (self.?forProvider.?gatewayId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "gatewayId") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of egressOnlyGatewayId, localGatewayId
-              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?localGatewayId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of egressOnlyGatewayId, natGatewayId
-              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?natGatewayId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of egressOnlyGatewayId, networkInterfaceId
-              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?networkInterfaceId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of egressOnlyGatewayId, transitGatewayId
-              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?transitGatewayId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of egressOnlyGatewayId, vpcEndpointId
-              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?vpcEndpointId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of egressOnlyGatewayId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?vpcPeeringConnectionId.hasValue() ? 1 : 0) <=
+              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                + (self.?forProvider.?localGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "localGatewayId") ? 1 : 0) <=
                 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of egressOnlyGatewayId, natGatewayId
+              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                + (self.?forProvider.?natGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "natGatewayId") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of egressOnlyGatewayId, networkInterfaceId
+              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                + (self.?forProvider.?networkInterfaceId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "networkInterfaceId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of egressOnlyGatewayId, transitGatewayId
+              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                + (self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of egressOnlyGatewayId, vpcEndpointId
+              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                + (self.?forProvider.?vpcEndpointId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcEndpointId") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of egressOnlyGatewayId, vpcPeeringConnectionId
+              rule: '(self.?forProvider.?egressOnlyGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "egressOnlyGatewayId") ? 1 : 0)
+                + (self.?forProvider.?vpcPeeringConnectionId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcPeeringConnectionId") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of gatewayId, localGatewayId
-              rule: '(self.?forProvider.?gatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?localGatewayId.hasValue()
+              rule: '(self.?forProvider.?gatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "gatewayId") ? 1 : 0) + (self.?forProvider.?localGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "localGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of gatewayId, natGatewayId
-              rule: '(self.?forProvider.?gatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?natGatewayId.hasValue()
+              rule: '(self.?forProvider.?gatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "gatewayId") ? 1 : 0) + (self.?forProvider.?natGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "natGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of gatewayId, networkInterfaceId
-              rule: '(self.?forProvider.?gatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+              rule: '(self.?forProvider.?gatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "gatewayId") ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkInterfaceId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of gatewayId, transitGatewayId
-              rule: '(self.?forProvider.?gatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+              rule: '(self.?forProvider.?gatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "gatewayId") ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of gatewayId, vpcEndpointId
-              rule: '(self.?forProvider.?gatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+              rule: '(self.?forProvider.?gatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "gatewayId") ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcEndpointId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of gatewayId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?gatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+              rule: '(self.?forProvider.?gatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "gatewayId") ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcPeeringConnectionId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of localGatewayId, natGatewayId
-              rule: '(self.?forProvider.?localGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?natGatewayId.hasValue()
+              rule: '(self.?forProvider.?localGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "localGatewayId") ? 1 : 0) + (self.?forProvider.?natGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "natGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of localGatewayId, networkInterfaceId
-              rule: '(self.?forProvider.?localGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+              rule: '(self.?forProvider.?localGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "localGatewayId") ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkInterfaceId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of localGatewayId, transitGatewayId
-              rule: '(self.?forProvider.?localGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+              rule: '(self.?forProvider.?localGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "localGatewayId") ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of localGatewayId, vpcEndpointId
-              rule: '(self.?forProvider.?localGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+              rule: '(self.?forProvider.?localGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "localGatewayId") ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcEndpointId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of localGatewayId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?localGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+              rule: '(self.?forProvider.?localGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "localGatewayId") ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcPeeringConnectionId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of natGatewayId, networkInterfaceId
-              rule: '(self.?forProvider.?natGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+              rule: '(self.?forProvider.?natGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "natGatewayId") ? 1 : 0) + (self.?forProvider.?networkInterfaceId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkInterfaceId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of natGatewayId, transitGatewayId
-              rule: '(self.?forProvider.?natGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+              rule: '(self.?forProvider.?natGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "natGatewayId") ? 1 : 0) + (self.?forProvider.?transitGatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "transitGatewayId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of natGatewayId, vpcEndpointId
-              rule: '(self.?forProvider.?natGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+              rule: '(self.?forProvider.?natGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "natGatewayId") ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcEndpointId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of natGatewayId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?natGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+              rule: '(self.?forProvider.?natGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "natGatewayId") ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcPeeringConnectionId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of networkInterfaceId, transitGatewayId
-              rule: '(self.?forProvider.?networkInterfaceId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?transitGatewayId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of networkInterfaceId, vpcEndpointId
-              rule: '(self.?forProvider.?networkInterfaceId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?vpcEndpointId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of networkInterfaceId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?networkInterfaceId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?vpcPeeringConnectionId.hasValue() ? 1 : 0) <=
+              rule: '(self.?forProvider.?networkInterfaceId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "networkInterfaceId") ? 1 : 0)
+                + (self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) <=
                 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of transitGatewayId, vpcEndpointId
-              rule: '(self.?forProvider.?transitGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcEndpointId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+            - message: spec.forProvider takes only one of networkInterfaceId, vpcEndpointId
+              rule: '(self.?forProvider.?networkInterfaceId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "networkInterfaceId") ? 1 : 0)
+                + (self.?forProvider.?vpcEndpointId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcEndpointId") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of networkInterfaceId, vpcPeeringConnectionId
+              rule: '(self.?forProvider.?networkInterfaceId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "networkInterfaceId") ? 1 : 0)
+                + (self.?forProvider.?vpcPeeringConnectionId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcPeeringConnectionId") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
+            - message: spec.forProvider takes only one of transitGatewayId, vpcEndpointId
+              rule: '(self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) +
+                (self.?forProvider.?vpcEndpointId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "vpcEndpointId") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of transitGatewayId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?transitGatewayId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) +
+                (self.?forProvider.?vpcPeeringConnectionId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcPeeringConnectionId") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of vpcEndpointId, vpcPeeringConnectionId
-              rule: '(self.?forProvider.?vpcEndpointId.hasValue() ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+              rule: '(self.?forProvider.?vpcEndpointId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "vpcEndpointId") ? 1 : 0) + (self.?forProvider.?vpcPeeringConnectionId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcPeeringConnectionId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: RouteStatus is the observed state.
             properties:
               atProvider:

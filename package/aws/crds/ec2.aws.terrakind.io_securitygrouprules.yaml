@@ -55,6 +55,17 @@ spec:
           spec:
             description: SecurityGroupRuleSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -541,6 +552,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -560,39 +619,59 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.fromPort is a required parameter
               rule: self.?forProvider.?fromPort.hasValue() || self.?initProvider.?fromPort.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "fromPort")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.protocol is a required parameter
               rule: self.?forProvider.?protocol.hasValue() || self.?initProvider.?protocol.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "protocol")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.toPort is a required parameter
               rule: self.?forProvider.?toPort.hasValue() || self.?initProvider.?toPort.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "toPort")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.type is a required parameter
               rule: self.?forProvider.?type.hasValue() || self.?initProvider.?type.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "type") ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of cidrBlocks, self
               rule: '(self.?forProvider.?cidrBlocks.hasValue() && size(self.?forProvider.?cidrBlocks.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?self.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "cidrBlocks"
+                || v.field.startsWith("cidrBlocks.") || v.field.startsWith("cidrBlocks["))
+                ? 1 : 0) + (self.?forProvider.?self.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "self") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of cidrBlocks, sourceSecurityGroupId
               rule: '(self.?forProvider.?cidrBlocks.hasValue() && size(self.?forProvider.?cidrBlocks.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?sourceSecurityGroupId.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "cidrBlocks"
+                || v.field.startsWith("cidrBlocks.") || v.field.startsWith("cidrBlocks["))
+                ? 1 : 0) + (self.?forProvider.?sourceSecurityGroupId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "sourceSecurityGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of ipv6CidrBlocks, self
               rule: '(self.?forProvider.?ipv6CidrBlocks.hasValue() && size(self.?forProvider.?ipv6CidrBlocks.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?self.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6CidrBlocks"
+                || v.field.startsWith("ipv6CidrBlocks.") || v.field.startsWith("ipv6CidrBlocks["))
+                ? 1 : 0) + (self.?forProvider.?self.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "self") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of ipv6CidrBlocks, sourceSecurityGroupId
               rule: '(self.?forProvider.?ipv6CidrBlocks.hasValue() && size(self.?forProvider.?ipv6CidrBlocks.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?sourceSecurityGroupId.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipv6CidrBlocks"
+                || v.field.startsWith("ipv6CidrBlocks.") || v.field.startsWith("ipv6CidrBlocks["))
+                ? 1 : 0) + (self.?forProvider.?sourceSecurityGroupId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "sourceSecurityGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of self, sourceSecurityGroupId
-              rule: '(self.?forProvider.?self.hasValue() ? 1 : 0) + (self.?forProvider.?sourceSecurityGroupId.hasValue()
+              rule: '(self.?forProvider.?self.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "self") ? 1 : 0) + (self.?forProvider.?sourceSecurityGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "sourceSecurityGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: SecurityGroupRuleStatus is the observed state.
             properties:
               atProvider:

@@ -54,6 +54,17 @@ spec:
           spec:
             description: SubnetSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -404,6 +415,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -422,26 +481,40 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: spec.forProvider takes only one of availabilityZone, availabilityZoneId
-              rule: '(self.?forProvider.?availabilityZone.hasValue() ? 1 : 0) + (self.?forProvider.?availabilityZoneId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?availabilityZone.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "availabilityZone") ? 1 : 0) +
+                (self.?forProvider.?availabilityZoneId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "availabilityZoneId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of cidrBlock, ipv4NetmaskLength
-              rule: '(self.?forProvider.?cidrBlock.hasValue() ? 1 : 0) + (self.?forProvider.?ipv4NetmaskLength.hasValue()
+              rule: '(self.?forProvider.?cidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "cidrBlock") ? 1 : 0) + (self.?forProvider.?ipv4NetmaskLength.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ipv4NetmaskLength")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of customerOwnedIpv4Pool, ipv4IpamPoolId
-              rule: '(self.?forProvider.?customerOwnedIpv4Pool.hasValue() ? 1 : 0)
-                + (self.?forProvider.?ipv4IpamPoolId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?customerOwnedIpv4Pool.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "customerOwnedIpv4Pool") ? 1 :
+                0) + (self.?forProvider.?ipv4IpamPoolId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv4IpamPoolId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of customerOwnedIpv4Pool, ipv4NetmaskLength
-              rule: '(self.?forProvider.?customerOwnedIpv4Pool.hasValue() ? 1 : 0)
-                + (self.?forProvider.?ipv4NetmaskLength.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?customerOwnedIpv4Pool.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "customerOwnedIpv4Pool") ? 1 :
+                0) + (self.?forProvider.?ipv4NetmaskLength.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv4NetmaskLength") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of ipv6CidrBlock, ipv6NetmaskLength
-              rule: '(self.?forProvider.?ipv6CidrBlock.hasValue() ? 1 : 0) + (self.?forProvider.?ipv6NetmaskLength.hasValue()
+              rule: '(self.?forProvider.?ipv6CidrBlock.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipv6CidrBlock") ? 1 : 0) + (self.?forProvider.?ipv6NetmaskLength.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ipv6NetmaskLength")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: SubnetStatus is the observed state.
             properties:
               atProvider:

@@ -54,6 +54,17 @@ spec:
           spec:
             description: CapacityProviderSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1392,6 +1403,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1413,44 +1472,61 @@ spec:
                 is a required parameter
               rule: '!self.?forProvider.?managedInstancesProvider.hasValue() || self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.hasValue()
                 || self.?initProvider.?managedInstancesProvider.?instanceLaunchTemplate.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "managedInstancesProvider.instanceLaunchTemplate"
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate.")
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.memoryMib
                 is a required parameter
               rule: '!self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.hasValue()
                 || self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?memoryMib.hasValue()
                 || self.?initProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?memoryMib.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.memoryMib"
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.memoryMib.")
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.memoryMib["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.memoryMib.min
                 is a required parameter
               rule: '!self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?memoryMib.hasValue()
                 || self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?memoryMib.?min.hasValue()
                 || self.?initProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?memoryMib.?min.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.memoryMib.min")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.vcpuCount
                 is a required parameter
               rule: '!self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.hasValue()
                 || self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?vcpuCount.hasValue()
                 || self.?initProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?vcpuCount.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.vcpuCount"
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.vcpuCount.")
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.vcpuCount["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.vcpuCount.min
                 is a required parameter
               rule: '!self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?vcpuCount.hasValue()
                 || self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?vcpuCount.?min.hasValue()
                 || self.?initProvider.?managedInstancesProvider.?instanceLaunchTemplate.?instanceRequirements.?vcpuCount.?min.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "managedInstancesProvider.instanceLaunchTemplate.instanceRequirements.vcpuCount.min")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.managedInstancesProvider.instanceLaunchTemplate.networkConfiguration
                 is a required parameter
               rule: '!self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.hasValue()
                 || self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?networkConfiguration.hasValue()
                 || self.?initProvider.?managedInstancesProvider.?instanceLaunchTemplate.?networkConfiguration.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "managedInstancesProvider.instanceLaunchTemplate.networkConfiguration"
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate.networkConfiguration.")
+                || v.field.startsWith("managedInstancesProvider.instanceLaunchTemplate.networkConfiguration["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.managedInstancesProvider.instanceLaunchTemplate.storageConfiguration.storageSizeGib
                 is a required parameter
               rule: '!self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?storageConfiguration.hasValue()
                 || self.?forProvider.?managedInstancesProvider.?instanceLaunchTemplate.?storageConfiguration.?storageSizeGib.hasValue()
                 || self.?initProvider.?managedInstancesProvider.?instanceLaunchTemplate.?storageConfiguration.?storageSizeGib.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "managedInstancesProvider.instanceLaunchTemplate.storageConfiguration.storageSizeGib")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: CapacityProviderStatus is the observed state.
             properties:
               atProvider:

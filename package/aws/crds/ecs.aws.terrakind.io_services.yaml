@@ -67,6 +67,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^deploymentConfiguration\.lifecycleHook($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             deploymentConfiguration:
@@ -100,6 +110,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^loadBalancer($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - loadBalancer
@@ -124,6 +144,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^orderedPlacementStrategy($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - orderedPlacementStrategy
@@ -147,6 +177,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^placementConstraints($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -176,6 +216,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^serviceConnectConfiguration\.logConfiguration\.secretOption($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           properties:
@@ -234,6 +284,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^serviceConnectConfiguration\.service($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             serviceConnectConfiguration:
@@ -265,6 +325,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^volumeConfiguration\.managedEbsVolume\.tagSpecifications($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           properties:
@@ -298,6 +368,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^vpcLatticeConfigurations($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - vpcLatticeConfigurations
@@ -312,6 +392,17 @@ spec:
                             - LateInitialize
             description: ServiceSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -3361,6 +3452,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -3380,55 +3519,69 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.alarms.enable is a required parameter
               rule: '!self.?forProvider.?alarms.hasValue() || self.?forProvider.?alarms.?enable.hasValue()
-                || self.?initProvider.?alarms.?enable.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?alarms.?enable.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "alarms.enable") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.alarms.rollback is a required parameter
               rule: '!self.?forProvider.?alarms.hasValue() || self.?forProvider.?alarms.?rollback.hasValue()
-                || self.?initProvider.?alarms.?rollback.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?alarms.?rollback.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "alarms.rollback") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.deploymentCircuitBreaker.enable is a required
                 parameter
               rule: '!self.?forProvider.?deploymentCircuitBreaker.hasValue() || self.?forProvider.?deploymentCircuitBreaker.?enable.hasValue()
                 || self.?initProvider.?deploymentCircuitBreaker.?enable.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "deploymentCircuitBreaker.enable")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.deploymentCircuitBreaker.rollback is a required
                 parameter
               rule: '!self.?forProvider.?deploymentCircuitBreaker.hasValue() || self.?forProvider.?deploymentCircuitBreaker.?rollback.hasValue()
                 || self.?initProvider.?deploymentCircuitBreaker.?rollback.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "deploymentCircuitBreaker.rollback")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceConnectConfiguration.accessLogConfiguration.format
                 is a required parameter
               rule: '!self.?forProvider.?serviceConnectConfiguration.?accessLogConfiguration.hasValue()
                 || self.?forProvider.?serviceConnectConfiguration.?accessLogConfiguration.?format.hasValue()
                 || self.?initProvider.?serviceConnectConfiguration.?accessLogConfiguration.?format.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serviceConnectConfiguration.accessLogConfiguration.format")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceConnectConfiguration.enabled is a required
                 parameter
               rule: '!self.?forProvider.?serviceConnectConfiguration.hasValue() ||
                 self.?forProvider.?serviceConnectConfiguration.?enabled.hasValue()
                 || self.?initProvider.?serviceConnectConfiguration.?enabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serviceConnectConfiguration.enabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceConnectConfiguration.logConfiguration.logDriver
                 is a required parameter
               rule: '!self.?forProvider.?serviceConnectConfiguration.?logConfiguration.hasValue()
                 || self.?forProvider.?serviceConnectConfiguration.?logConfiguration.?logDriver.hasValue()
                 || self.?initProvider.?serviceConnectConfiguration.?logConfiguration.?logDriver.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serviceConnectConfiguration.logConfiguration.logDriver")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceRegistries.registryArn is a required
                 parameter
               rule: '!self.?forProvider.?serviceRegistries.hasValue() || self.?forProvider.?serviceRegistries.?registryArn.hasValue()
                 || self.?initProvider.?serviceRegistries.?registryArn.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "serviceRegistries.registryArn")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.volumeConfiguration.managedEbsVolume is a
                 required parameter
               rule: '!self.?forProvider.?volumeConfiguration.hasValue() || self.?forProvider.?volumeConfiguration.?managedEbsVolume.hasValue()
                 || self.?initProvider.?volumeConfiguration.?managedEbsVolume.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "volumeConfiguration.managedEbsVolume"
+                || v.field.startsWith("volumeConfiguration.managedEbsVolume.") ||
+                v.field.startsWith("volumeConfiguration.managedEbsVolume[")) || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.volumeConfiguration.name is a required parameter
               rule: '!self.?forProvider.?volumeConfiguration.hasValue() || self.?forProvider.?volumeConfiguration.?name.hasValue()
-                || self.?initProvider.?volumeConfiguration.?name.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?volumeConfiguration.?name.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "volumeConfiguration.name") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: ServiceStatus is the observed state.
             properties:
               atProvider:

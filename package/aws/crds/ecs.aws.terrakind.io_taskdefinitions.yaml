@@ -65,6 +65,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^placementConstraints($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - placementConstraints
@@ -106,6 +116,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^volume($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - volume
@@ -120,6 +140,17 @@ spec:
                             - LateInitialize
             description: TaskDefinitionSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -881,6 +912,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -900,17 +979,22 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.containerDefinitions is a required parameter
               rule: self.?forProvider.?containerDefinitions.hasValue() || self.?initProvider.?containerDefinitions.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "containerDefinitions")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.ephemeralStorage.sizeInGib is a required parameter
               rule: '!self.?forProvider.?ephemeralStorage.hasValue() || self.?forProvider.?ephemeralStorage.?sizeInGib.hasValue()
-                || self.?initProvider.?ephemeralStorage.?sizeInGib.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?ephemeralStorage.?sizeInGib.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ephemeralStorage.sizeInGib")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.proxyConfiguration.containerName is a required
                 parameter
               rule: '!self.?forProvider.?proxyConfiguration.hasValue() || self.?forProvider.?proxyConfiguration.?containerName.hasValue()
                 || self.?initProvider.?proxyConfiguration.?containerName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "proxyConfiguration.containerName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: TaskDefinitionStatus is the observed state.
             properties:
               atProvider:

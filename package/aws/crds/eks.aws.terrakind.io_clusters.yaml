@@ -57,6 +57,17 @@ spec:
           spec:
             description: ClusterSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1098,6 +1109,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1117,49 +1176,76 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.encryptionConfig.provider is a required parameter
               rule: '!self.?forProvider.?encryptionConfig.hasValue() || self.?forProvider.?encryptionConfig.?provider.hasValue()
-                || self.?initProvider.?encryptionConfig.?provider.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?encryptionConfig.?provider.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "encryptionConfig.provider" ||
+                v.field.startsWith("encryptionConfig.provider.") || v.field.startsWith("encryptionConfig.provider["))
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.encryptionConfig.resources is a required parameter
               rule: '!self.?forProvider.?encryptionConfig.hasValue() || self.?forProvider.?encryptionConfig.?resources.hasValue()
-                || self.?initProvider.?encryptionConfig.?resources.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?encryptionConfig.?resources.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "encryptionConfig.resources" ||
+                v.field.startsWith("encryptionConfig.resources.") || v.field.startsWith("encryptionConfig.resources["))
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.outpostConfig.controlPlaneInstanceType is
                 a required parameter
               rule: '!self.?forProvider.?outpostConfig.hasValue() || self.?forProvider.?outpostConfig.?controlPlaneInstanceType.hasValue()
                 || self.?initProvider.?outpostConfig.?controlPlaneInstanceType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "outpostConfig.controlPlaneInstanceType")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.outpostConfig.controlPlanePlacement.groupName
                 is a required parameter
               rule: '!self.?forProvider.?outpostConfig.?controlPlanePlacement.hasValue()
                 || self.?forProvider.?outpostConfig.?controlPlanePlacement.?groupName.hasValue()
                 || self.?initProvider.?outpostConfig.?controlPlanePlacement.?groupName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "outpostConfig.controlPlanePlacement.groupName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.outpostConfig.outpostArns is a required parameter
               rule: '!self.?forProvider.?outpostConfig.hasValue() || self.?forProvider.?outpostConfig.?outpostArns.hasValue()
-                || self.?initProvider.?outpostConfig.?outpostArns.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?outpostConfig.?outpostArns.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "outpostConfig.outpostArns" ||
+                v.field.startsWith("outpostConfig.outpostArns.") || v.field.startsWith("outpostConfig.outpostArns["))
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.remoteNetworkConfig.remoteNodeNetworks is
                 a required parameter
               rule: '!self.?forProvider.?remoteNetworkConfig.hasValue() || self.?forProvider.?remoteNetworkConfig.?remoteNodeNetworks.hasValue()
                 || self.?initProvider.?remoteNetworkConfig.?remoteNodeNetworks.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "remoteNetworkConfig.remoteNodeNetworks"
+                || v.field.startsWith("remoteNetworkConfig.remoteNodeNetworks.") ||
+                v.field.startsWith("remoteNetworkConfig.remoteNodeNetworks[")) ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.vpcConfig is a required parameter
               rule: self.?forProvider.?vpcConfig.hasValue() || self.?initProvider.?vpcConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "vpcConfig"
+                || v.field.startsWith("vpcConfig.") || v.field.startsWith("vpcConfig["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of encryptionConfig, outpostConfig
-              rule: '(self.?forProvider.?encryptionConfig.hasValue() ? 1 : 0) + (self.?forProvider.?outpostConfig.hasValue()
+              rule: '(self.?forProvider.?encryptionConfig.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "encryptionConfig" || v.field.startsWith("encryptionConfig.")
+                || v.field.startsWith("encryptionConfig[")) ? 1 : 0) + (self.?forProvider.?outpostConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "outpostConfig"
+                || v.field.startsWith("outpostConfig.") || v.field.startsWith("outpostConfig["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of kubernetesNetworkConfig,
                 outpostConfig
-              rule: '(self.?forProvider.?kubernetesNetworkConfig.hasValue() ? 1 :
-                0) + (self.?forProvider.?outpostConfig.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?kubernetesNetworkConfig.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "kubernetesNetworkConfig" || v.field.startsWith("kubernetesNetworkConfig.")
+                || v.field.startsWith("kubernetesNetworkConfig[")) ? 1 : 0) + (self.?forProvider.?outpostConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "outpostConfig"
+                || v.field.startsWith("outpostConfig.") || v.field.startsWith("outpostConfig["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of outpostConfig, remoteNetworkConfig
-              rule: '(self.?forProvider.?outpostConfig.hasValue() ? 1 : 0) + (self.?forProvider.?remoteNetworkConfig.hasValue()
+              rule: '(self.?forProvider.?outpostConfig.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "outpostConfig" || v.field.startsWith("outpostConfig.")
+                || v.field.startsWith("outpostConfig[")) ? 1 : 0) + (self.?forProvider.?remoteNetworkConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "remoteNetworkConfig"
+                || v.field.startsWith("remoteNetworkConfig.") || v.field.startsWith("remoteNetworkConfig["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: ClusterStatus is the observed state.
             properties:
               atProvider:

@@ -70,6 +70,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^nodeRepairConfig\.nodeRepairConfigOverrides($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             nodeRepairConfig:
@@ -99,6 +109,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^taint($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - taint
@@ -113,6 +133,17 @@ spec:
                             - LateInitialize
             description: NodeGroupSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1428,6 +1459,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1447,38 +1526,51 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.launchTemplate.version is a required parameter
               rule: '!self.?forProvider.?launchTemplate.hasValue() || self.?forProvider.?launchTemplate.?version.hasValue()
-                || self.?initProvider.?launchTemplate.?version.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?launchTemplate.?version.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate.version") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.launchTemplate takes only one of id, name
-              rule: '(self.?forProvider.?launchTemplate.?id.hasValue() ? 1 : 0) +
-                (self.?forProvider.?launchTemplate.?name.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?launchTemplate.?id.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate.id") ? 1 : 0)
+                + (self.?forProvider.?launchTemplate.?name.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "launchTemplate.name") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.nodeRepairConfig takes only one of maxParallelNodesRepairedCount,
                 maxParallelNodesRepairedPercentage
               rule: '(self.?forProvider.?nodeRepairConfig.?maxParallelNodesRepairedCount.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "nodeRepairConfig.maxParallelNodesRepairedCount")
                 ? 1 : 0) + (self.?forProvider.?nodeRepairConfig.?maxParallelNodesRepairedPercentage.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "nodeRepairConfig.maxParallelNodesRepairedPercentage")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.nodeRepairConfig takes only one of maxUnhealthyNodeThresholdCount,
                 maxUnhealthyNodeThresholdPercentage
               rule: '(self.?forProvider.?nodeRepairConfig.?maxUnhealthyNodeThresholdCount.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "nodeRepairConfig.maxUnhealthyNodeThresholdCount")
                 ? 1 : 0) + (self.?forProvider.?nodeRepairConfig.?maxUnhealthyNodeThresholdPercentage.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "nodeRepairConfig.maxUnhealthyNodeThresholdPercentage")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.scalingConfig is a required parameter
               rule: self.?forProvider.?scalingConfig.hasValue() || self.?initProvider.?scalingConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "scalingConfig"
+                || v.field.startsWith("scalingConfig.") || v.field.startsWith("scalingConfig["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.scalingConfig.desiredSize is a required parameter
               rule: '!self.?forProvider.?scalingConfig.hasValue() || self.?forProvider.?scalingConfig.?desiredSize.hasValue()
-                || self.?initProvider.?scalingConfig.?desiredSize.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?scalingConfig.?desiredSize.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "scalingConfig.desiredSize") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.scalingConfig.maxSize is a required parameter
               rule: '!self.?forProvider.?scalingConfig.hasValue() || self.?forProvider.?scalingConfig.?maxSize.hasValue()
-                || self.?initProvider.?scalingConfig.?maxSize.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?scalingConfig.?maxSize.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "scalingConfig.maxSize") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.scalingConfig.minSize is a required parameter
               rule: '!self.?forProvider.?scalingConfig.hasValue() || self.?forProvider.?scalingConfig.?minSize.hasValue()
-                || self.?initProvider.?scalingConfig.?minSize.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?scalingConfig.?minSize.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "scalingConfig.minSize") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.updateConfig needs one of maxUnavailable,
                 maxUnavailablePercentage
@@ -1486,18 +1578,26 @@ spec:
                 || self.?forProvider.?updateConfig.?maxUnavailablePercentage.hasValue()
                 || self.?initProvider.?updateConfig.?maxUnavailable.hasValue() ||
                 self.?initProvider.?updateConfig.?maxUnavailablePercentage.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "updateConfig.maxUnavailable"
+                || v.field == "updateConfig.maxUnavailablePercentage") || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.updateConfig takes only one of maxUnavailable,
                 maxUnavailablePercentage
-              rule: '(self.?forProvider.?updateConfig.?maxUnavailable.hasValue() ?
-                1 : 0) + (self.?forProvider.?updateConfig.?maxUnavailablePercentage.hasValue()
+              rule: '(self.?forProvider.?updateConfig.?maxUnavailable.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "updateConfig.maxUnavailable")
+                ? 1 : 0) + (self.?forProvider.?updateConfig.?maxUnavailablePercentage.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "updateConfig.maxUnavailablePercentage")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of nodeGroupName, nodeGroupNamePrefix
-              rule: '(self.?forProvider.?nodeGroupName.hasValue() ? 1 : 0) + (self.?forProvider.?nodeGroupNamePrefix.hasValue()
+              rule: '(self.?forProvider.?nodeGroupName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "nodeGroupName") ? 1 : 0) + (self.?forProvider.?nodeGroupNamePrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "nodeGroupNamePrefix")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: NodeGroupStatus is the observed state.
             properties:
               atProvider:

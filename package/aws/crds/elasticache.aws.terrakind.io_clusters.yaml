@@ -68,6 +68,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^logDeliveryConfiguration($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - logDeliveryConfiguration
@@ -82,6 +92,17 @@ spec:
                             - LateInitialize
             description: ClusterSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -967,6 +988,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -985,68 +1054,106 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: spec.forProvider takes only one of azMode, replicationGroupId
-              rule: '(self.?forProvider.?azMode.hasValue() ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+              rule: '(self.?forProvider.?azMode.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "azMode") ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of engine, replicationGroupId
-              rule: '(self.?forProvider.?engine.hasValue() ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+              rule: '(self.?forProvider.?engine.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "engine") ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of engineVersion, replicationGroupId
-              rule: '(self.?forProvider.?engineVersion.hasValue() ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+              rule: '(self.?forProvider.?engineVersion.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "engineVersion") ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of maintenanceWindow, replicationGroupId
-              rule: '(self.?forProvider.?maintenanceWindow.hasValue() ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?maintenanceWindow.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "maintenanceWindow") ? 1 : 0)
+                + (self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of nodeType, replicationGroupId
-              rule: '(self.?forProvider.?nodeType.hasValue() ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+              rule: '(self.?forProvider.?nodeType.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "nodeType") ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of notificationTopicArn, replicationGroupId
-              rule: '(self.?forProvider.?notificationTopicArn.hasValue() ? 1 : 0)
-                + (self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?notificationTopicArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "notificationTopicArn") ? 1 :
+                0) + (self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of numCacheNodes, replicationGroupId
-              rule: '(self.?forProvider.?numCacheNodes.hasValue() ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+              rule: '(self.?forProvider.?numCacheNodes.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "numCacheNodes") ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of parameterGroupName, replicationGroupId
-              rule: '(self.?forProvider.?parameterGroupName.hasValue() ? 1 : 0) +
-                (self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?parameterGroupName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "parameterGroupName") ? 1 : 0)
+                + (self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of port, replicationGroupId
-              rule: '(self.?forProvider.?port.hasValue() ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+              rule: '(self.?forProvider.?port.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "port") ? 1 : 0) + (self.?forProvider.?replicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of replicationGroupId, securityGroupIds
-              rule: '(self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?securityGroupIds.hasValue() && size(self.?forProvider.?securityGroupIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                + (self.?forProvider.?securityGroupIds.hasValue() && size(self.?forProvider.?securityGroupIds.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "securityGroupIds"
+                || v.field.startsWith("securityGroupIds.") || v.field.startsWith("securityGroupIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of replicationGroupId, snapshotArns
-              rule: '(self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?snapshotArns.hasValue() && size(self.?forProvider.?snapshotArns.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                + (self.?forProvider.?snapshotArns.hasValue() && size(self.?forProvider.?snapshotArns.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "snapshotArns"
+                || v.field.startsWith("snapshotArns.") || v.field.startsWith("snapshotArns["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of replicationGroupId, snapshotName
-              rule: '(self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?snapshotName.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                + (self.?forProvider.?snapshotName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "snapshotName") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of replicationGroupId, snapshotRetentionLimit
-              rule: '(self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?snapshotRetentionLimit.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                + (self.?forProvider.?snapshotRetentionLimit.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "snapshotRetentionLimit") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of replicationGroupId, snapshotWindow
-              rule: '(self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?snapshotWindow.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                + (self.?forProvider.?snapshotWindow.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "snapshotWindow") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of replicationGroupId, subnetGroupName
-              rule: '(self.?forProvider.?replicationGroupId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?subnetGroupName.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?replicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicationGroupId") ? 1 : 0)
+                + (self.?forProvider.?subnetGroupName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "subnetGroupName") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: ClusterStatus is the observed state.
             properties:
               atProvider:

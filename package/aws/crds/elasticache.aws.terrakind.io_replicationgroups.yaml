@@ -68,6 +68,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^logDeliveryConfiguration($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - logDeliveryConfiguration
@@ -82,6 +92,17 @@ spec:
                             - LateInitialize
             description: ReplicationGroupSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1221,6 +1242,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1240,86 +1309,125 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.description is a required parameter
               rule: self.?forProvider.?description.hasValue() || self.?initProvider.?description.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "description")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of atRestEncryptionEnabled,
                 globalReplicationGroupId
-              rule: '(self.?forProvider.?atRestEncryptionEnabled.hasValue() ? 1 :
-                0) + (self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?atRestEncryptionEnabled.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "atRestEncryptionEnabled") ? 1
+                : 0) + (self.?forProvider.?globalReplicationGroupId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "globalReplicationGroupId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of authTokenSecretRef, userGroupIds
               rule: '(self.?forProvider.?authTokenSecretRef.hasValue() ? 1 : 0) +
                 (self.?forProvider.?userGroupIds.hasValue() && size(self.?forProvider.?userGroupIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "userGroupIds"
+                || v.field.startsWith("userGroupIds.") || v.field.startsWith("userGroupIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of engine, globalReplicationGroupId
-              rule: '(self.?forProvider.?engine.hasValue() ? 1 : 0) + (self.?forProvider.?globalReplicationGroupId.hasValue()
+              rule: '(self.?forProvider.?engine.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "engine") ? 1 : 0) + (self.?forProvider.?globalReplicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "globalReplicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of engineVersion, globalReplicationGroupId
-              rule: '(self.?forProvider.?engineVersion.hasValue() ? 1 : 0) + (self.?forProvider.?globalReplicationGroupId.hasValue()
+              rule: '(self.?forProvider.?engineVersion.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "engineVersion") ? 1 : 0) + (self.?forProvider.?globalReplicationGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "globalReplicationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 nodeType
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?nodeType.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?nodeType.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "nodeType") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 numNodeGroups
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?numNodeGroups.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?numNodeGroups.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "numNodeGroups") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 parameterGroupName
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?parameterGroupName.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?parameterGroupName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "parameterGroupName") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 securityGroupNames
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?securityGroupNames.hasValue() && size(self.?forProvider.?securityGroupNames.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?securityGroupNames.hasValue() && size(self.?forProvider.?securityGroupNames.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "securityGroupNames"
+                || v.field.startsWith("securityGroupNames.") || v.field.startsWith("securityGroupNames["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 snapshotArns
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?snapshotArns.hasValue() && size(self.?forProvider.?snapshotArns.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?snapshotArns.hasValue() && size(self.?forProvider.?snapshotArns.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "snapshotArns"
+                || v.field.startsWith("snapshotArns.") || v.field.startsWith("snapshotArns["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 snapshotName
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?snapshotName.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?snapshotName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "snapshotName") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 transitEncryptionEnabled
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?transitEncryptionEnabled.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?transitEncryptionEnabled.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "transitEncryptionEnabled")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of globalReplicationGroupId,
                 transitEncryptionMode
-              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() ? 1 :
-                0) + (self.?forProvider.?transitEncryptionMode.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?globalReplicationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalReplicationGroupId") ?
+                1 : 0) + (self.?forProvider.?transitEncryptionMode.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "transitEncryptionMode") ? 1 :
+                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of nodeGroupConfiguration,
                 preferredCacheClusterAzs
               rule: '(self.?forProvider.?nodeGroupConfiguration.hasValue() && size(self.?forProvider.?nodeGroupConfiguration.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?preferredCacheClusterAzs.hasValue()
-                && size(self.?forProvider.?preferredCacheClusterAzs.value()) > 0 ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                > 0 || has(self.values) && self.values.exists(v, v.field == "nodeGroupConfiguration"
+                || v.field.startsWith("nodeGroupConfiguration.") || v.field.startsWith("nodeGroupConfiguration["))
+                ? 1 : 0) + (self.?forProvider.?preferredCacheClusterAzs.hasValue()
+                && size(self.?forProvider.?preferredCacheClusterAzs.value()) > 0 ||
+                has(self.values) && self.values.exists(v, v.field == "preferredCacheClusterAzs"
+                || v.field.startsWith("preferredCacheClusterAzs.") || v.field.startsWith("preferredCacheClusterAzs["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of numCacheClusters, numNodeGroups
-              rule: '(self.?forProvider.?numCacheClusters.hasValue() ? 1 : 0) + (self.?forProvider.?numNodeGroups.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?numCacheClusters.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "numCacheClusters") ? 1 : 0) +
+                (self.?forProvider.?numNodeGroups.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "numNodeGroups") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of numCacheClusters, replicasPerNodeGroup
-              rule: '(self.?forProvider.?numCacheClusters.hasValue() ? 1 : 0) + (self.?forProvider.?replicasPerNodeGroup.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?numCacheClusters.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "numCacheClusters") ? 1 : 0) +
+                (self.?forProvider.?replicasPerNodeGroup.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicasPerNodeGroup") ? 1 :
+                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: ReplicationGroupStatus is the observed state.
             properties:
               atProvider:

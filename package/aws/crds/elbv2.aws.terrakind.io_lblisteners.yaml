@@ -103,6 +103,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^defaultAction($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - defaultAction
@@ -117,6 +127,17 @@ spec:
                             - LateInitialize
             description: LBListenerSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1233,6 +1254,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1252,12 +1321,17 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.defaultAction is a required parameter
               rule: self.?forProvider.?defaultAction.hasValue() || self.?initProvider.?defaultAction.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "defaultAction"
+                || v.field.startsWith("defaultAction.") || v.field.startsWith("defaultAction["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.mutualAuthentication.mode is a required parameter
               rule: '!self.?forProvider.?mutualAuthentication.hasValue() || self.?forProvider.?mutualAuthentication.?mode.hasValue()
-                || self.?initProvider.?mutualAuthentication.?mode.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?mutualAuthentication.?mode.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "mutualAuthentication.mode") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: LBListenerStatus is the observed state.
             properties:
               atProvider:

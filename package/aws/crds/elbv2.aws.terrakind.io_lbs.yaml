@@ -54,6 +54,17 @@ spec:
           spec:
             description: LBSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1217,6 +1228,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1236,24 +1295,34 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.ipamPools.ipv4IpamPoolId is a required parameter
               rule: '!self.?forProvider.?ipamPools.hasValue() || self.?forProvider.?ipamPools.?ipv4IpamPoolId.hasValue()
-                || self.?initProvider.?ipamPools.?ipv4IpamPoolId.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?ipamPools.?ipv4IpamPoolId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipamPools.ipv4IpamPoolId") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.minimumLoadBalancerCapacity.capacityUnits
                 is a required parameter
               rule: '!self.?forProvider.?minimumLoadBalancerCapacity.hasValue() ||
                 self.?forProvider.?minimumLoadBalancerCapacity.?capacityUnits.hasValue()
                 || self.?initProvider.?minimumLoadBalancerCapacity.?capacityUnits.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "minimumLoadBalancerCapacity.capacityUnits")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of name, namePrefix
-              rule: '(self.?forProvider.?name.hasValue() ? 1 : 0) + (self.?forProvider.?namePrefix.hasValue()
+              rule: '(self.?forProvider.?name.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "name") ? 1 : 0) + (self.?forProvider.?namePrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "namePrefix")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of subnetMapping, subnets
               rule: '(self.?forProvider.?subnetMapping.hasValue() && size(self.?forProvider.?subnetMapping.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?subnets.hasValue() && size(self.?forProvider.?subnets.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "subnetMapping"
+                || v.field.startsWith("subnetMapping.") || v.field.startsWith("subnetMapping["))
+                ? 1 : 0) + (self.?forProvider.?subnets.hasValue() && size(self.?forProvider.?subnets.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "subnets"
+                || v.field.startsWith("subnets.") || v.field.startsWith("subnets["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: LBStatus is the observed state.
             properties:
               atProvider:

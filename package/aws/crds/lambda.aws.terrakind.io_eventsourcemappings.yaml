@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^sourceAccessConfiguration($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - sourceAccessConfiguration
@@ -80,6 +90,17 @@ spec:
                             - LateInitialize
             description: EventSourceMappingSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1160,6 +1181,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1182,37 +1251,58 @@ spec:
               rule: '!self.?forProvider.?documentDbEventSourceConfig.hasValue() ||
                 self.?forProvider.?documentDbEventSourceConfig.?databaseName.hasValue()
                 || self.?initProvider.?documentDbEventSourceConfig.?databaseName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "documentDbEventSourceConfig.databaseName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.metricsConfig.metrics is a required parameter
               rule: '!self.?forProvider.?metricsConfig.hasValue() || self.?forProvider.?metricsConfig.?metrics.hasValue()
-                || self.?initProvider.?metricsConfig.?metrics.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?metricsConfig.?metrics.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "metricsConfig.metrics" || v.field.startsWith("metricsConfig.metrics.")
+                || v.field.startsWith("metricsConfig.metrics[")) || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.selfManagedEventSource.endpoints is a required
                 parameter
               rule: '!self.?forProvider.?selfManagedEventSource.hasValue() || self.?forProvider.?selfManagedEventSource.?endpoints.hasValue()
                 || self.?initProvider.?selfManagedEventSource.?endpoints.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "selfManagedEventSource.endpoints"
+                || v.field.startsWith("selfManagedEventSource.endpoints.") || v.field.startsWith("selfManagedEventSource.endpoints["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of amazonManagedKafkaEventSourceConfig,
                 selfManagedEventSource
               rule: '(self.?forProvider.?amazonManagedKafkaEventSourceConfig.hasValue()
-                ? 1 : 0) + (self.?forProvider.?selfManagedEventSource.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                || has(self.values) && self.values.exists(v, v.field == "amazonManagedKafkaEventSourceConfig"
+                || v.field.startsWith("amazonManagedKafkaEventSourceConfig.") || v.field.startsWith("amazonManagedKafkaEventSourceConfig["))
+                ? 1 : 0) + (self.?forProvider.?selfManagedEventSource.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "selfManagedEventSource"
+                || v.field.startsWith("selfManagedEventSource.") || v.field.startsWith("selfManagedEventSource["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of amazonManagedKafkaEventSourceConfig,
                 selfManagedKafkaEventSourceConfig
               rule: '(self.?forProvider.?amazonManagedKafkaEventSourceConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "amazonManagedKafkaEventSourceConfig"
+                || v.field.startsWith("amazonManagedKafkaEventSourceConfig.") || v.field.startsWith("amazonManagedKafkaEventSourceConfig["))
                 ? 1 : 0) + (self.?forProvider.?selfManagedKafkaEventSourceConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "selfManagedKafkaEventSourceConfig"
+                || v.field.startsWith("selfManagedKafkaEventSourceConfig.") || v.field.startsWith("selfManagedKafkaEventSourceConfig["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of eventSourceArn, selfManagedEventSource
-              rule: '(self.?forProvider.?eventSourceArn.hasValue() ? 1 : 0) + (self.?forProvider.?selfManagedEventSource.hasValue()
+              rule: '(self.?forProvider.?eventSourceArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "eventSourceArn") ? 1 : 0) + (self.?forProvider.?selfManagedEventSource.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "selfManagedEventSource"
+                || v.field.startsWith("selfManagedEventSource.") || v.field.startsWith("selfManagedEventSource["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of eventSourceArn, selfManagedKafkaEventSourceConfig
-              rule: '(self.?forProvider.?eventSourceArn.hasValue() ? 1 : 0) + (self.?forProvider.?selfManagedKafkaEventSourceConfig.hasValue()
+              rule: '(self.?forProvider.?eventSourceArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "eventSourceArn") ? 1 : 0) + (self.?forProvider.?selfManagedKafkaEventSourceConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "selfManagedKafkaEventSourceConfig"
+                || v.field.startsWith("selfManagedKafkaEventSourceConfig.") || v.field.startsWith("selfManagedKafkaEventSourceConfig["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: EventSourceMappingStatus is the observed state.
             properties:
               atProvider:

@@ -54,6 +54,17 @@ spec:
           spec:
             description: FunctionSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1902,6 +1913,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1923,57 +1982,76 @@ spec:
                 is a required parameter
               rule: '!self.?forProvider.?capacityProviderConfig.hasValue() || self.?forProvider.?capacityProviderConfig.?lambdaManagedInstancesCapacityProviderConfig.hasValue()
                 || self.?initProvider.?capacityProviderConfig.?lambdaManagedInstancesCapacityProviderConfig.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityProviderConfig.lambdaManagedInstancesCapacityProviderConfig"
+                || v.field.startsWith("capacityProviderConfig.lambdaManagedInstancesCapacityProviderConfig.")
+                || v.field.startsWith("capacityProviderConfig.lambdaManagedInstancesCapacityProviderConfig["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.capacityProviderConfig.lambdaManagedInstancesCapacityProviderConfig.capacityProviderArn
                 is a required parameter
               rule: '!self.?forProvider.?capacityProviderConfig.?lambdaManagedInstancesCapacityProviderConfig.hasValue()
                 || self.?forProvider.?capacityProviderConfig.?lambdaManagedInstancesCapacityProviderConfig.?capacityProviderArn.hasValue()
                 || self.?initProvider.?capacityProviderConfig.?lambdaManagedInstancesCapacityProviderConfig.?capacityProviderArn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "capacityProviderConfig.lambdaManagedInstancesCapacityProviderConfig.capacityProviderArn")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.durableConfig.executionTimeout is a required
                 parameter
               rule: '!self.?forProvider.?durableConfig.hasValue() || self.?forProvider.?durableConfig.?executionTimeout.hasValue()
                 || self.?initProvider.?durableConfig.?executionTimeout.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "durableConfig.executionTimeout")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.fileSystemConfig.arn is a required parameter
               rule: '!self.?forProvider.?fileSystemConfig.hasValue() || self.?forProvider.?fileSystemConfig.?arn.hasValue()
-                || self.?initProvider.?fileSystemConfig.?arn.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?fileSystemConfig.?arn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "fileSystemConfig.arn") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.fileSystemConfig.localMountPath is a required
                 parameter
               rule: '!self.?forProvider.?fileSystemConfig.hasValue() || self.?forProvider.?fileSystemConfig.?localMountPath.hasValue()
                 || self.?initProvider.?fileSystemConfig.?localMountPath.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "fileSystemConfig.localMountPath")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.loggingConfig.logFormat is a required parameter
               rule: '!self.?forProvider.?loggingConfig.hasValue() || self.?forProvider.?loggingConfig.?logFormat.hasValue()
-                || self.?initProvider.?loggingConfig.?logFormat.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?loggingConfig.?logFormat.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "loggingConfig.logFormat") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.snapStart.applyOn is a required parameter
               rule: '!self.?forProvider.?snapStart.hasValue() || self.?forProvider.?snapStart.?applyOn.hasValue()
-                || self.?initProvider.?snapStart.?applyOn.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?snapStart.?applyOn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "snapStart.applyOn") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.tenancyConfig.tenantIsolationMode is a required
                 parameter
               rule: '!self.?forProvider.?tenancyConfig.hasValue() || self.?forProvider.?tenancyConfig.?tenantIsolationMode.hasValue()
                 || self.?initProvider.?tenancyConfig.?tenantIsolationMode.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "tenancyConfig.tenantIsolationMode")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.tracingConfig.mode is a required parameter
               rule: '!self.?forProvider.?tracingConfig.hasValue() || self.?forProvider.?tracingConfig.?mode.hasValue()
-                || self.?initProvider.?tracingConfig.?mode.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?tracingConfig.?mode.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "tracingConfig.mode") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of imageUri, s3Bucket
-              rule: '(self.?forProvider.?imageUri.hasValue() ? 1 : 0) + (self.?forProvider.?s3Bucket.hasValue()
+              rule: '(self.?forProvider.?imageUri.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "imageUri") ? 1 : 0) + (self.?forProvider.?s3Bucket.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "s3Bucket")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of imageUri, s3ObjectVersion
-              rule: '(self.?forProvider.?imageUri.hasValue() ? 1 : 0) + (self.?forProvider.?s3ObjectVersion.hasValue()
+              rule: '(self.?forProvider.?imageUri.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "imageUri") ? 1 : 0) + (self.?forProvider.?s3ObjectVersion.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "s3ObjectVersion")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of imageUri, sourceKmsKeyArn
-              rule: '(self.?forProvider.?imageUri.hasValue() ? 1 : 0) + (self.?forProvider.?sourceKmsKeyArn.hasValue()
+              rule: '(self.?forProvider.?imageUri.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "imageUri") ? 1 : 0) + (self.?forProvider.?sourceKmsKeyArn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "sourceKmsKeyArn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: FunctionStatus is the observed state.
             properties:
               atProvider:

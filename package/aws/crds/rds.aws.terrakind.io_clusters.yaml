@@ -57,6 +57,17 @@ spec:
           spec:
             description: ClusterSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -2368,6 +2379,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -2387,6 +2446,7 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.engine is a required parameter
               rule: self.?forProvider.?engine.hasValue() || self.?initProvider.?engine.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "engine")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.restoreToPointInTime needs one of restoreToTime,
                 useLatestRestorableTime
@@ -2394,60 +2454,78 @@ spec:
                 || self.?forProvider.?restoreToPointInTime.?useLatestRestorableTime.hasValue()
                 || self.?initProvider.?restoreToPointInTime.?restoreToTime.hasValue()
                 || self.?initProvider.?restoreToPointInTime.?useLatestRestorableTime.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "restoreToPointInTime.restoreToTime"
+                || v.field == "restoreToPointInTime.useLatestRestorableTime") || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.restoreToPointInTime takes only one of restoreToTime,
                 useLatestRestorableTime
               rule: '(self.?forProvider.?restoreToPointInTime.?restoreToTime.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreToPointInTime.restoreToTime")
                 ? 1 : 0) + (self.?forProvider.?restoreToPointInTime.?useLatestRestorableTime.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreToPointInTime.useLatestRestorableTime")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.restoreToPointInTime takes only one of sourceClusterIdentifier,
                 sourceClusterResourceId
               rule: '(self.?forProvider.?restoreToPointInTime.?sourceClusterIdentifier.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreToPointInTime.sourceClusterIdentifier")
                 ? 1 : 0) + (self.?forProvider.?restoreToPointInTime.?sourceClusterResourceId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreToPointInTime.sourceClusterResourceId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.s3Import.sourceEngine is a required parameter
               rule: '!self.?forProvider.?s3Import.hasValue() || self.?forProvider.?s3Import.?sourceEngine.hasValue()
-                || self.?initProvider.?s3Import.?sourceEngine.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?s3Import.?sourceEngine.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "s3Import.sourceEngine") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.s3Import.sourceEngineVersion is a required
                 parameter
               rule: '!self.?forProvider.?s3Import.hasValue() || self.?forProvider.?s3Import.?sourceEngineVersion.hasValue()
                 || self.?initProvider.?s3Import.?sourceEngineVersion.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "s3Import.sourceEngineVersion")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serverlessv2ScalingConfiguration.maxCapacity
                 is a required parameter
               rule: '!self.?forProvider.?serverlessv2ScalingConfiguration.hasValue()
                 || self.?forProvider.?serverlessv2ScalingConfiguration.?maxCapacity.hasValue()
                 || self.?initProvider.?serverlessv2ScalingConfiguration.?maxCapacity.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serverlessv2ScalingConfiguration.maxCapacity")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serverlessv2ScalingConfiguration.minCapacity
                 is a required parameter
               rule: '!self.?forProvider.?serverlessv2ScalingConfiguration.hasValue()
                 || self.?forProvider.?serverlessv2ScalingConfiguration.?minCapacity.hasValue()
                 || self.?initProvider.?serverlessv2ScalingConfiguration.?minCapacity.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serverlessv2ScalingConfiguration.minCapacity")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of clusterIdentifier, clusterIdentifierPrefix
-              rule: '(self.?forProvider.?clusterIdentifier.hasValue() ? 1 : 0) + (self.?forProvider.?clusterIdentifierPrefix.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?clusterIdentifier.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "clusterIdentifier") ? 1 : 0)
+                + (self.?forProvider.?clusterIdentifierPrefix.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "clusterIdentifierPrefix") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of globalClusterIdentifier,
                 snapshotIdentifier
-              rule: '(self.?forProvider.?globalClusterIdentifier.hasValue() ? 1 :
-                0) + (self.?forProvider.?snapshotIdentifier.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?globalClusterIdentifier.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "globalClusterIdentifier") ? 1
+                : 0) + (self.?forProvider.?snapshotIdentifier.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "snapshotIdentifier") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of manageMasterUserPassword,
                 masterPasswordSecretRef
-              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() ? 1 :
-                0) + (self.?forProvider.?masterPasswordSecretRef.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "manageMasterUserPassword") ?
+                1 : 0) + (self.?forProvider.?masterPasswordSecretRef.hasValue() ?
+                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of manageMasterUserPassword,
                 masterPasswordWoSecretRef
-              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() ? 1 :
-                0) + (self.?forProvider.?masterPasswordWoSecretRef.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "manageMasterUserPassword") ?
+                1 : 0) + (self.?forProvider.?masterPasswordWoSecretRef.hasValue()
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of masterPasswordSecretRef,
                 masterPasswordWoSecretRef
@@ -2456,18 +2534,30 @@ spec:
                 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of restoreToPointInTime, s3Import
-              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() ? 1 : 0)
-                + (self.?forProvider.?s3Import.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreToPointInTime" || v.field.startsWith("restoreToPointInTime.")
+                || v.field.startsWith("restoreToPointInTime[")) ? 1 : 0) + (self.?forProvider.?s3Import.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "s3Import"
+                || v.field.startsWith("s3Import.") || v.field.startsWith("s3Import["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of restoreToPointInTime, snapshotIdentifier
-              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() ? 1 : 0)
-                + (self.?forProvider.?snapshotIdentifier.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreToPointInTime" || v.field.startsWith("restoreToPointInTime.")
+                || v.field.startsWith("restoreToPointInTime[")) ? 1 : 0) + (self.?forProvider.?snapshotIdentifier.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "snapshotIdentifier")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of s3Import, snapshotIdentifier
-              rule: '(self.?forProvider.?s3Import.hasValue() ? 1 : 0) + (self.?forProvider.?snapshotIdentifier.hasValue()
+              rule: '(self.?forProvider.?s3Import.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "s3Import" || v.field.startsWith("s3Import.")
+                || v.field.startsWith("s3Import[")) ? 1 : 0) + (self.?forProvider.?snapshotIdentifier.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "snapshotIdentifier")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: ClusterStatus is the observed state.
             properties:
               atProvider:

@@ -60,6 +60,17 @@ spec:
           spec:
             description: RDSInstanceSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -2513,6 +2524,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -2532,126 +2591,196 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.instanceClass is a required parameter
               rule: self.?forProvider.?instanceClass.hasValue() || self.?initProvider.?instanceClass.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "instanceClass")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.restoreToPointInTime takes only one of restoreTime,
                 useLatestRestorableTime
               rule: '(self.?forProvider.?restoreToPointInTime.?restoreTime.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreToPointInTime.restoreTime")
                 ? 1 : 0) + (self.?forProvider.?restoreToPointInTime.?useLatestRestorableTime.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "restoreToPointInTime.useLatestRestorableTime")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.s3Import.sourceEngine is a required parameter
               rule: '!self.?forProvider.?s3Import.hasValue() || self.?forProvider.?s3Import.?sourceEngine.hasValue()
-                || self.?initProvider.?s3Import.?sourceEngine.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?s3Import.?sourceEngine.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "s3Import.sourceEngine") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.s3Import.sourceEngineVersion is a required
                 parameter
               rule: '!self.?forProvider.?s3Import.hasValue() || self.?forProvider.?s3Import.?sourceEngineVersion.hasValue()
                 || self.?initProvider.?s3Import.?sourceEngineVersion.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "s3Import.sourceEngineVersion")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of backupTarget, s3Import
-              rule: '(self.?forProvider.?backupTarget.hasValue() ? 1 : 0) + (self.?forProvider.?s3Import.hasValue()
+              rule: '(self.?forProvider.?backupTarget.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "backupTarget") ? 1 : 0) + (self.?forProvider.?s3Import.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "s3Import"
+                || v.field.startsWith("s3Import.") || v.field.startsWith("s3Import["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of characterSetName, replicateSourceDb
-              rule: '(self.?forProvider.?characterSetName.hasValue() ? 1 : 0) + (self.?forProvider.?replicateSourceDb.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?characterSetName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "characterSetName") ? 1 : 0) +
+                (self.?forProvider.?replicateSourceDb.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicateSourceDb") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of characterSetName, restoreToPointInTime
-              rule: '(self.?forProvider.?characterSetName.hasValue() ? 1 : 0) + (self.?forProvider.?restoreToPointInTime.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?characterSetName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "characterSetName") ? 1 : 0) +
+                (self.?forProvider.?restoreToPointInTime.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreToPointInTime" || v.field.startsWith("restoreToPointInTime.")
+                || v.field.startsWith("restoreToPointInTime[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of characterSetName, s3Import
-              rule: '(self.?forProvider.?characterSetName.hasValue() ? 1 : 0) + (self.?forProvider.?s3Import.hasValue()
+              rule: '(self.?forProvider.?characterSetName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "characterSetName") ? 1 : 0) +
+                (self.?forProvider.?s3Import.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "s3Import" || v.field.startsWith("s3Import.") || v.field.startsWith("s3Import["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of characterSetName, snapshotIdentifier
-              rule: '(self.?forProvider.?characterSetName.hasValue() ? 1 : 0) + (self.?forProvider.?snapshotIdentifier.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?characterSetName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "characterSetName") ? 1 : 0) +
+                (self.?forProvider.?snapshotIdentifier.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "snapshotIdentifier") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of dbName, replicateSourceDb
-              rule: '(self.?forProvider.?dbName.hasValue() ? 1 : 0) + (self.?forProvider.?replicateSourceDb.hasValue()
+              rule: '(self.?forProvider.?dbName.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "dbName") ? 1 : 0) + (self.?forProvider.?replicateSourceDb.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicateSourceDb")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of domain, domainAuthSecretArn
-              rule: '(self.?forProvider.?domain.hasValue() ? 1 : 0) + (self.?forProvider.?domainAuthSecretArn.hasValue()
+              rule: '(self.?forProvider.?domain.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "domain") ? 1 : 0) + (self.?forProvider.?domainAuthSecretArn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "domainAuthSecretArn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of domain, domainDnsIps
-              rule: '(self.?forProvider.?domain.hasValue() ? 1 : 0) + (self.?forProvider.?domainDnsIps.hasValue()
-                && size(self.?forProvider.?domainDnsIps.value()) > 0 ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?domain.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "domain") ? 1 : 0) + (self.?forProvider.?domainDnsIps.hasValue()
+                && size(self.?forProvider.?domainDnsIps.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "domainDnsIps" || v.field.startsWith("domainDnsIps.")
+                || v.field.startsWith("domainDnsIps[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of domain, domainFqdn
-              rule: '(self.?forProvider.?domain.hasValue() ? 1 : 0) + (self.?forProvider.?domainFqdn.hasValue()
+              rule: '(self.?forProvider.?domain.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "domain") ? 1 : 0) + (self.?forProvider.?domainFqdn.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "domainFqdn")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of domain, domainOu
-              rule: '(self.?forProvider.?domain.hasValue() ? 1 : 0) + (self.?forProvider.?domainOu.hasValue()
+              rule: '(self.?forProvider.?domain.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "domain") ? 1 : 0) + (self.?forProvider.?domainOu.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "domainOu")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of domainAuthSecretArn, domainIamRoleName
-              rule: '(self.?forProvider.?domainAuthSecretArn.hasValue() ? 1 : 0) +
-                (self.?forProvider.?domainIamRoleName.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?domainAuthSecretArn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "domainAuthSecretArn") ? 1 : 0)
+                + (self.?forProvider.?domainIamRoleName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "domainIamRoleName") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of domainDnsIps, domainIamRoleName
               rule: '(self.?forProvider.?domainDnsIps.hasValue() && size(self.?forProvider.?domainDnsIps.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?domainIamRoleName.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                > 0 || has(self.values) && self.values.exists(v, v.field == "domainDnsIps"
+                || v.field.startsWith("domainDnsIps.") || v.field.startsWith("domainDnsIps["))
+                ? 1 : 0) + (self.?forProvider.?domainIamRoleName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "domainIamRoleName") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of domainFqdn, domainIamRoleName
-              rule: '(self.?forProvider.?domainFqdn.hasValue() ? 1 : 0) + (self.?forProvider.?domainIamRoleName.hasValue()
+              rule: '(self.?forProvider.?domainFqdn.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "domainFqdn") ? 1 : 0) + (self.?forProvider.?domainIamRoleName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "domainIamRoleName")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of domainIamRoleName, domainOu
-              rule: '(self.?forProvider.?domainIamRoleName.hasValue() ? 1 : 0) + (self.?forProvider.?domainOu.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?domainIamRoleName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "domainIamRoleName") ? 1 : 0)
+                + (self.?forProvider.?domainOu.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "domainOu") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of identifier, identifierPrefix
-              rule: '(self.?forProvider.?identifier.hasValue() ? 1 : 0) + (self.?forProvider.?identifierPrefix.hasValue()
+              rule: '(self.?forProvider.?identifier.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "identifier") ? 1 : 0) + (self.?forProvider.?identifierPrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "identifierPrefix")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of manageMasterUserPassword,
                 passwordSecretRef
-              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() ? 1 :
-                0) + (self.?forProvider.?passwordSecretRef.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "manageMasterUserPassword") ?
+                1 : 0) + (self.?forProvider.?passwordSecretRef.hasValue() ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of manageMasterUserPassword,
                 passwordWoSecretRef
-              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() ? 1 :
-                0) + (self.?forProvider.?passwordWoSecretRef.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?manageMasterUserPassword.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "manageMasterUserPassword") ?
+                1 : 0) + (self.?forProvider.?passwordWoSecretRef.hasValue() ? 1 :
+                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of passwordSecretRef, passwordWoSecretRef
               rule: '(self.?forProvider.?passwordSecretRef.hasValue() ? 1 : 0) + (self.?forProvider.?passwordWoSecretRef.hasValue()
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of replicateSourceDb, restoreToPointInTime
-              rule: '(self.?forProvider.?replicateSourceDb.hasValue() ? 1 : 0) + (self.?forProvider.?restoreToPointInTime.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?replicateSourceDb.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicateSourceDb") ? 1 : 0)
+                + (self.?forProvider.?restoreToPointInTime.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreToPointInTime" || v.field.startsWith("restoreToPointInTime.")
+                || v.field.startsWith("restoreToPointInTime[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of replicateSourceDb, s3Import
-              rule: '(self.?forProvider.?replicateSourceDb.hasValue() ? 1 : 0) + (self.?forProvider.?s3Import.hasValue()
+              rule: '(self.?forProvider.?replicateSourceDb.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicateSourceDb") ? 1 : 0)
+                + (self.?forProvider.?s3Import.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "s3Import" || v.field.startsWith("s3Import.") || v.field.startsWith("s3Import["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of replicateSourceDb, username
-              rule: '(self.?forProvider.?replicateSourceDb.hasValue() ? 1 : 0) + (self.?forProvider.?username.hasValue()
+              rule: '(self.?forProvider.?replicateSourceDb.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "replicateSourceDb") ? 1 : 0)
+                + (self.?forProvider.?username.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "username") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of restoreToPointInTime, s3Import
+              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreToPointInTime" || v.field.startsWith("restoreToPointInTime.")
+                || v.field.startsWith("restoreToPointInTime[")) ? 1 : 0) + (self.?forProvider.?s3Import.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "s3Import"
+                || v.field.startsWith("s3Import.") || v.field.startsWith("s3Import["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
-            - message: spec.forProvider takes only one of restoreToPointInTime, s3Import
-              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() ? 1 : 0)
-                + (self.?forProvider.?s3Import.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of restoreToPointInTime, snapshotIdentifier
-              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() ? 1 : 0)
-                + (self.?forProvider.?snapshotIdentifier.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?restoreToPointInTime.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "restoreToPointInTime" || v.field.startsWith("restoreToPointInTime.")
+                || v.field.startsWith("restoreToPointInTime[")) ? 1 : 0) + (self.?forProvider.?snapshotIdentifier.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "snapshotIdentifier")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of s3Import, snapshotIdentifier
-              rule: '(self.?forProvider.?s3Import.hasValue() ? 1 : 0) + (self.?forProvider.?snapshotIdentifier.hasValue()
+              rule: '(self.?forProvider.?s3Import.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "s3Import" || v.field.startsWith("s3Import.")
+                || v.field.startsWith("s3Import[")) ? 1 : 0) + (self.?forProvider.?snapshotIdentifier.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "snapshotIdentifier")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of s3Import, timezone
-              rule: '(self.?forProvider.?s3Import.hasValue() ? 1 : 0) + (self.?forProvider.?timezone.hasValue()
+              rule: '(self.?forProvider.?s3Import.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "s3Import" || v.field.startsWith("s3Import.")
+                || v.field.startsWith("s3Import[")) ? 1 : 0) + (self.?forProvider.?timezone.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "timezone")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: RDSInstanceStatus is the observed state.
             properties:
               atProvider:

@@ -68,6 +68,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^geoproximityRoutingPolicy\.coordinates($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             geoproximityRoutingPolicy:
@@ -86,6 +96,17 @@ spec:
                             - LateInitialize
             description: RecordSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -845,6 +866,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -864,155 +933,248 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.alias.evaluateTargetHealth is a required parameter
               rule: '!self.?forProvider.?alias.hasValue() || self.?forProvider.?alias.?evaluateTargetHealth.hasValue()
-                || self.?initProvider.?alias.?evaluateTargetHealth.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?alias.?evaluateTargetHealth.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "alias.evaluateTargetHealth")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.cidrRoutingPolicy.collectionId is a required
                 parameter
               rule: '!self.?forProvider.?cidrRoutingPolicy.hasValue() || self.?forProvider.?cidrRoutingPolicy.?collectionId.hasValue()
                 || self.?initProvider.?cidrRoutingPolicy.?collectionId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "cidrRoutingPolicy.collectionId")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.cidrRoutingPolicy.locationName is a required
                 parameter
               rule: '!self.?forProvider.?cidrRoutingPolicy.hasValue() || self.?forProvider.?cidrRoutingPolicy.?locationName.hasValue()
                 || self.?initProvider.?cidrRoutingPolicy.?locationName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "cidrRoutingPolicy.locationName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.failoverRoutingPolicy.type is a required parameter
               rule: '!self.?forProvider.?failoverRoutingPolicy.hasValue() || self.?forProvider.?failoverRoutingPolicy.?type.hasValue()
-                || self.?initProvider.?failoverRoutingPolicy.?type.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?failoverRoutingPolicy.?type.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "failoverRoutingPolicy.type")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.latencyRoutingPolicy.region is a required
                 parameter
               rule: '!self.?forProvider.?latencyRoutingPolicy.hasValue() || self.?forProvider.?latencyRoutingPolicy.?region.hasValue()
                 || self.?initProvider.?latencyRoutingPolicy.?region.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "latencyRoutingPolicy.region")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.name is a required parameter
               rule: self.?forProvider.?name.hasValue() || self.?initProvider.?name.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "name") ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.type is a required parameter
               rule: self.?forProvider.?type.hasValue() || self.?initProvider.?type.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "type") ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.weightedRoutingPolicy.weight is a required
                 parameter
               rule: '!self.?forProvider.?weightedRoutingPolicy.hasValue() || self.?forProvider.?weightedRoutingPolicy.?weight.hasValue()
                 || self.?initProvider.?weightedRoutingPolicy.?weight.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy.weight")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of alias, records
               rule: self.?forProvider.?alias.hasValue() || self.?forProvider.?records.hasValue()
                 || self.?initProvider.?alias.hasValue() || self.?initProvider.?records.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "alias" ||
+                v.field.startsWith("alias.") || v.field.startsWith("alias[") || v.field
+                == "records" || v.field.startsWith("records.") || v.field.startsWith("records["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of alias, records
-              rule: '(self.?forProvider.?alias.hasValue() ? 1 : 0) + (self.?forProvider.?records.hasValue()
-                && size(self.?forProvider.?records.value()) > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of alias, ttl
-              rule: '(self.?forProvider.?alias.hasValue() ? 1 : 0) + (self.?forProvider.?ttl.hasValue()
+              rule: '(self.?forProvider.?alias.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "alias" || v.field.startsWith("alias.") || v.field.startsWith("alias["))
+                ? 1 : 0) + (self.?forProvider.?records.hasValue() && size(self.?forProvider.?records.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "records"
+                || v.field.startsWith("records.") || v.field.startsWith("records["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
+            - message: spec.forProvider takes only one of alias, ttl
+              rule: '(self.?forProvider.?alias.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "alias" || v.field.startsWith("alias.") || v.field.startsWith("alias["))
+                ? 1 : 0) + (self.?forProvider.?ttl.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ttl") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of cidrRoutingPolicy, failoverRoutingPolicy
-              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() ? 1 : 0) + (self.?forProvider.?failoverRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "cidrRoutingPolicy" || v.field.startsWith("cidrRoutingPolicy.")
+                || v.field.startsWith("cidrRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?failoverRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "failoverRoutingPolicy"
+                || v.field.startsWith("failoverRoutingPolicy.") || v.field.startsWith("failoverRoutingPolicy["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of cidrRoutingPolicy, geolocationRoutingPolicy
-              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() ? 1 : 0) + (self.?forProvider.?geolocationRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "cidrRoutingPolicy" || v.field.startsWith("cidrRoutingPolicy.")
+                || v.field.startsWith("cidrRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?geolocationRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "geolocationRoutingPolicy"
+                || v.field.startsWith("geolocationRoutingPolicy.") || v.field.startsWith("geolocationRoutingPolicy["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of cidrRoutingPolicy, geoproximityRoutingPolicy
-              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() ? 1 : 0) + (self.?forProvider.?geoproximityRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "cidrRoutingPolicy" || v.field.startsWith("cidrRoutingPolicy.")
+                || v.field.startsWith("cidrRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?geoproximityRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "geoproximityRoutingPolicy"
+                || v.field.startsWith("geoproximityRoutingPolicy.") || v.field.startsWith("geoproximityRoutingPolicy["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of cidrRoutingPolicy, latencyRoutingPolicy
-              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() ? 1 : 0) + (self.?forProvider.?latencyRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "cidrRoutingPolicy" || v.field.startsWith("cidrRoutingPolicy.")
+                || v.field.startsWith("cidrRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?latencyRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "latencyRoutingPolicy"
+                || v.field.startsWith("latencyRoutingPolicy.") || v.field.startsWith("latencyRoutingPolicy["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of cidrRoutingPolicy, multivalueAnswerRoutingPolicy
-              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() ? 1 : 0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "cidrRoutingPolicy" || v.field.startsWith("cidrRoutingPolicy.")
+                || v.field.startsWith("cidrRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "multivalueAnswerRoutingPolicy")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of cidrRoutingPolicy, weightedRoutingPolicy
-              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?cidrRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "cidrRoutingPolicy" || v.field.startsWith("cidrRoutingPolicy.")
+                || v.field.startsWith("cidrRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy"
+                || v.field.startsWith("weightedRoutingPolicy.") || v.field.startsWith("weightedRoutingPolicy["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of failoverRoutingPolicy, geolocationRoutingPolicy
-              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() ? 1 : 0)
-                + (self.?forProvider.?geolocationRoutingPolicy.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "failoverRoutingPolicy" || v.field.startsWith("failoverRoutingPolicy.")
+                || v.field.startsWith("failoverRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?geolocationRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "geolocationRoutingPolicy"
+                || v.field.startsWith("geolocationRoutingPolicy.") || v.field.startsWith("geolocationRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of failoverRoutingPolicy, geoproximityRoutingPolicy
-              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() ? 1 : 0)
-                + (self.?forProvider.?geoproximityRoutingPolicy.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "failoverRoutingPolicy" || v.field.startsWith("failoverRoutingPolicy.")
+                || v.field.startsWith("failoverRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?geoproximityRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "geoproximityRoutingPolicy"
+                || v.field.startsWith("geoproximityRoutingPolicy.") || v.field.startsWith("geoproximityRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of failoverRoutingPolicy, latencyRoutingPolicy
-              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() ? 1 : 0)
-                + (self.?forProvider.?latencyRoutingPolicy.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "failoverRoutingPolicy" || v.field.startsWith("failoverRoutingPolicy.")
+                || v.field.startsWith("failoverRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?latencyRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "latencyRoutingPolicy"
+                || v.field.startsWith("latencyRoutingPolicy.") || v.field.startsWith("latencyRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of failoverRoutingPolicy, multivalueAnswerRoutingPolicy
-              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() ? 1 : 0)
-                + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "failoverRoutingPolicy" || v.field.startsWith("failoverRoutingPolicy.")
+                || v.field.startsWith("failoverRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "multivalueAnswerRoutingPolicy")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of failoverRoutingPolicy, weightedRoutingPolicy
-              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() ? 1 : 0)
-                + (self.?forProvider.?weightedRoutingPolicy.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?failoverRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "failoverRoutingPolicy" || v.field.startsWith("failoverRoutingPolicy.")
+                || v.field.startsWith("failoverRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy"
+                || v.field.startsWith("weightedRoutingPolicy.") || v.field.startsWith("weightedRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of geolocationRoutingPolicy,
                 geoproximityRoutingPolicy
-              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() ? 1 :
-                0) + (self.?forProvider.?geoproximityRoutingPolicy.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "geolocationRoutingPolicy" ||
+                v.field.startsWith("geolocationRoutingPolicy.") || v.field.startsWith("geolocationRoutingPolicy["))
+                ? 1 : 0) + (self.?forProvider.?geoproximityRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "geoproximityRoutingPolicy"
+                || v.field.startsWith("geoproximityRoutingPolicy.") || v.field.startsWith("geoproximityRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of geolocationRoutingPolicy,
                 latencyRoutingPolicy
-              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() ? 1 :
-                0) + (self.?forProvider.?latencyRoutingPolicy.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "geolocationRoutingPolicy" ||
+                v.field.startsWith("geolocationRoutingPolicy.") || v.field.startsWith("geolocationRoutingPolicy["))
+                ? 1 : 0) + (self.?forProvider.?latencyRoutingPolicy.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "latencyRoutingPolicy"
+                || v.field.startsWith("latencyRoutingPolicy.") || v.field.startsWith("latencyRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of geolocationRoutingPolicy,
                 multivalueAnswerRoutingPolicy
-              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() ? 1 :
-                0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "geolocationRoutingPolicy" ||
+                v.field.startsWith("geolocationRoutingPolicy.") || v.field.startsWith("geolocationRoutingPolicy["))
+                ? 1 : 0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "multivalueAnswerRoutingPolicy")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of geolocationRoutingPolicy,
                 weightedRoutingPolicy
-              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() ? 1 :
-                0) + (self.?forProvider.?weightedRoutingPolicy.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?geolocationRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "geolocationRoutingPolicy" ||
+                v.field.startsWith("geolocationRoutingPolicy.") || v.field.startsWith("geolocationRoutingPolicy["))
+                ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy"
+                || v.field.startsWith("weightedRoutingPolicy.") || v.field.startsWith("weightedRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of geoproximityRoutingPolicy,
                 latencyRoutingPolicy
-              rule: '(self.?forProvider.?geoproximityRoutingPolicy.hasValue() ? 1
-                : 0) + (self.?forProvider.?latencyRoutingPolicy.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?geoproximityRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "geoproximityRoutingPolicy" ||
+                v.field.startsWith("geoproximityRoutingPolicy.") || v.field.startsWith("geoproximityRoutingPolicy["))
+                ? 1 : 0) + (self.?forProvider.?latencyRoutingPolicy.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "latencyRoutingPolicy"
+                || v.field.startsWith("latencyRoutingPolicy.") || v.field.startsWith("latencyRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of geoproximityRoutingPolicy,
                 multivalueAnswerRoutingPolicy
-              rule: '(self.?forProvider.?geoproximityRoutingPolicy.hasValue() ? 1
-                : 0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+              rule: '(self.?forProvider.?geoproximityRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "geoproximityRoutingPolicy" ||
+                v.field.startsWith("geoproximityRoutingPolicy.") || v.field.startsWith("geoproximityRoutingPolicy["))
+                ? 1 : 0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "multivalueAnswerRoutingPolicy")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of geoproximityRoutingPolicy,
                 weightedRoutingPolicy
-              rule: '(self.?forProvider.?geoproximityRoutingPolicy.hasValue() ? 1
-                : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?geoproximityRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "geoproximityRoutingPolicy" ||
+                v.field.startsWith("geoproximityRoutingPolicy.") || v.field.startsWith("geoproximityRoutingPolicy["))
+                ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy"
+                || v.field.startsWith("weightedRoutingPolicy.") || v.field.startsWith("weightedRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of latencyRoutingPolicy, multivalueAnswerRoutingPolicy
-              rule: '(self.?forProvider.?latencyRoutingPolicy.hasValue() ? 1 : 0)
-                + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?latencyRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "latencyRoutingPolicy" || v.field.startsWith("latencyRoutingPolicy.")
+                || v.field.startsWith("latencyRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "multivalueAnswerRoutingPolicy")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of latencyRoutingPolicy, weightedRoutingPolicy
-              rule: '(self.?forProvider.?latencyRoutingPolicy.hasValue() ? 1 : 0)
-                + (self.?forProvider.?weightedRoutingPolicy.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?latencyRoutingPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "latencyRoutingPolicy" || v.field.startsWith("latencyRoutingPolicy.")
+                || v.field.startsWith("latencyRoutingPolicy[")) ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy"
+                || v.field.startsWith("weightedRoutingPolicy.") || v.field.startsWith("weightedRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of multivalueAnswerRoutingPolicy,
                 weightedRoutingPolicy
               rule: '(self.?forProvider.?multivalueAnswerRoutingPolicy.hasValue()
-                ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                || has(self.values) && self.values.exists(v, v.field == "multivalueAnswerRoutingPolicy")
+                ? 1 : 0) + (self.?forProvider.?weightedRoutingPolicy.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy"
+                || v.field.startsWith("weightedRoutingPolicy.") || v.field.startsWith("weightedRoutingPolicy["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: RecordStatus is the observed state.
             properties:
               atProvider:

@@ -71,6 +71,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^accessControlPolicy\.grant($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             accessControlPolicy:
@@ -89,6 +99,17 @@ spec:
                             - LateInitialize
             description: BucketACLSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -393,6 +414,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -412,22 +481,33 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.accessControlPolicy.owner is a required parameter
               rule: '!self.?forProvider.?accessControlPolicy.hasValue() || self.?forProvider.?accessControlPolicy.?owner.hasValue()
-                || self.?initProvider.?accessControlPolicy.?owner.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?accessControlPolicy.?owner.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "accessControlPolicy.owner" ||
+                v.field.startsWith("accessControlPolicy.owner.") || v.field.startsWith("accessControlPolicy.owner["))
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.accessControlPolicy.owner.id is a required
                 parameter
               rule: '!self.?forProvider.?accessControlPolicy.?owner.hasValue() ||
                 self.?forProvider.?accessControlPolicy.?owner.?id.hasValue() || self.?initProvider.?accessControlPolicy.?owner.?id.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "accessControlPolicy.owner.id")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of accessControlPolicy, acl
               rule: self.?forProvider.?accessControlPolicy.hasValue() || self.?forProvider.?acl.hasValue()
                 || self.?initProvider.?accessControlPolicy.hasValue() || self.?initProvider.?acl.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "accessControlPolicy"
+                || v.field.startsWith("accessControlPolicy.") || v.field.startsWith("accessControlPolicy[")
+                || v.field == "acl") || !self.managementPolicies.exists(p, p in ['*',
+                'Create', 'Update'])
             - message: spec.forProvider takes only one of accessControlPolicy, acl
-              rule: '(self.?forProvider.?accessControlPolicy.hasValue() ? 1 : 0) +
-                (self.?forProvider.?acl.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?accessControlPolicy.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "accessControlPolicy" || v.field.startsWith("accessControlPolicy.")
+                || v.field.startsWith("accessControlPolicy[")) ? 1 : 0) + (self.?forProvider.?acl.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "acl") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: BucketACLStatus is the observed state.
             properties:
               atProvider:

@@ -70,6 +70,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^targetGrant($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - targetGrant
@@ -84,6 +94,17 @@ spec:
                             - LateInitialize
             description: BucketLoggingSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -483,6 +504,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -505,6 +574,7 @@ spec:
               rule: '!self.?forProvider.?targetObjectKeyFormat.?partitionedPrefix.hasValue()
                 || self.?forProvider.?targetObjectKeyFormat.?partitionedPrefix.?partitionDateSource.hasValue()
                 || self.?initProvider.?targetObjectKeyFormat.?partitionedPrefix.?partitionDateSource.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetObjectKeyFormat.partitionedPrefix.partitionDateSource")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.targetObjectKeyFormat needs one of partitionedPrefix,
                 simplePrefix
@@ -512,17 +582,30 @@ spec:
                 || self.?forProvider.?targetObjectKeyFormat.?simplePrefix.hasValue()
                 || self.?initProvider.?targetObjectKeyFormat.?partitionedPrefix.hasValue()
                 || self.?initProvider.?targetObjectKeyFormat.?simplePrefix.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "targetObjectKeyFormat.partitionedPrefix"
+                || v.field.startsWith("targetObjectKeyFormat.partitionedPrefix.")
+                || v.field.startsWith("targetObjectKeyFormat.partitionedPrefix[")
+                || v.field == "targetObjectKeyFormat.simplePrefix" || v.field.startsWith("targetObjectKeyFormat.simplePrefix.")
+                || v.field.startsWith("targetObjectKeyFormat.simplePrefix[")) || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.targetObjectKeyFormat takes only one of partitionedPrefix,
                 simplePrefix
               rule: '(self.?forProvider.?targetObjectKeyFormat.?partitionedPrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetObjectKeyFormat.partitionedPrefix"
+                || v.field.startsWith("targetObjectKeyFormat.partitionedPrefix.")
+                || v.field.startsWith("targetObjectKeyFormat.partitionedPrefix["))
                 ? 1 : 0) + (self.?forProvider.?targetObjectKeyFormat.?simplePrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetObjectKeyFormat.simplePrefix"
+                || v.field.startsWith("targetObjectKeyFormat.simplePrefix.") || v.field.startsWith("targetObjectKeyFormat.simplePrefix["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.targetPrefix is a required parameter
               rule: self.?forProvider.?targetPrefix.hasValue() || self.?initProvider.?targetPrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "targetPrefix")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
           status:
+            default:
+              observedGeneration: -1
             description: BucketLoggingStatus is the observed state.
             properties:
               atProvider:

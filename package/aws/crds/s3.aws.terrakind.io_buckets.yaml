@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^corsRule($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - corsRule
@@ -90,6 +100,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^grant($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -123,6 +143,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^lifecycleRule($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -162,6 +192,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^replicationConfiguration\.rules($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             replicationConfiguration:
@@ -180,6 +220,17 @@ spec:
                             - LateInitialize
             description: BucketSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1604,6 +1655,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1626,71 +1725,102 @@ spec:
               rule: '!self.?forProvider.?objectLockConfiguration.?rule.hasValue()
                 || self.?forProvider.?objectLockConfiguration.?rule.?defaultRetention.hasValue()
                 || self.?initProvider.?objectLockConfiguration.?rule.?defaultRetention.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "objectLockConfiguration.rule.defaultRetention"
+                || v.field.startsWith("objectLockConfiguration.rule.defaultRetention.")
+                || v.field.startsWith("objectLockConfiguration.rule.defaultRetention["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.objectLockConfiguration.rule.defaultRetention.mode
                 is a required parameter
               rule: '!self.?forProvider.?objectLockConfiguration.?rule.?defaultRetention.hasValue()
                 || self.?forProvider.?objectLockConfiguration.?rule.?defaultRetention.?mode.hasValue()
                 || self.?initProvider.?objectLockConfiguration.?rule.?defaultRetention.?mode.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "objectLockConfiguration.rule.defaultRetention.mode")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.replicationConfiguration.rules is a required
                 parameter
               rule: '!self.?forProvider.?replicationConfiguration.hasValue() || self.?forProvider.?replicationConfiguration.?rules.hasValue()
                 || self.?initProvider.?replicationConfiguration.?rules.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "replicationConfiguration.rules"
+                || v.field.startsWith("replicationConfiguration.rules.") || v.field.startsWith("replicationConfiguration.rules["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serverSideEncryptionConfiguration.rule is
                 a required parameter
               rule: '!self.?forProvider.?serverSideEncryptionConfiguration.hasValue()
                 || self.?forProvider.?serverSideEncryptionConfiguration.?rule.hasValue()
                 || self.?initProvider.?serverSideEncryptionConfiguration.?rule.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "serverSideEncryptionConfiguration.rule"
+                || v.field.startsWith("serverSideEncryptionConfiguration.rule.") ||
+                v.field.startsWith("serverSideEncryptionConfiguration.rule[")) ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault
                 is a required parameter
               rule: '!self.?forProvider.?serverSideEncryptionConfiguration.?rule.hasValue()
                 || self.?forProvider.?serverSideEncryptionConfiguration.?rule.?applyServerSideEncryptionByDefault.hasValue()
                 || self.?initProvider.?serverSideEncryptionConfiguration.?rule.?applyServerSideEncryptionByDefault.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault"
+                || v.field.startsWith("serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault.")
+                || v.field.startsWith("serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault["))
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault.sseAlgorithm
                 is a required parameter
               rule: '!self.?forProvider.?serverSideEncryptionConfiguration.?rule.?applyServerSideEncryptionByDefault.hasValue()
                 || self.?forProvider.?serverSideEncryptionConfiguration.?rule.?applyServerSideEncryptionByDefault.?sseAlgorithm.hasValue()
                 || self.?initProvider.?serverSideEncryptionConfiguration.?rule.?applyServerSideEncryptionByDefault.?sseAlgorithm.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault.sseAlgorithm")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.website needs one of indexDocument, redirectAllRequestsTo
               rule: '!self.?forProvider.?website.hasValue() || self.?forProvider.?website.?indexDocument.hasValue()
                 || self.?forProvider.?website.?redirectAllRequestsTo.hasValue() ||
                 self.?initProvider.?website.?indexDocument.hasValue() || self.?initProvider.?website.?redirectAllRequestsTo.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "website.indexDocument"
+                || v.field == "website.redirectAllRequestsTo") || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.website takes only one of errorDocument, redirectAllRequestsTo
-              rule: '(self.?forProvider.?website.?errorDocument.hasValue() ? 1 : 0)
-                + (self.?forProvider.?website.?redirectAllRequestsTo.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?website.?errorDocument.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "website.errorDocument") ? 1 :
+                0) + (self.?forProvider.?website.?redirectAllRequestsTo.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "website.redirectAllRequestsTo")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.website takes only one of indexDocument, redirectAllRequestsTo
-              rule: '(self.?forProvider.?website.?indexDocument.hasValue() ? 1 : 0)
-                + (self.?forProvider.?website.?redirectAllRequestsTo.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?website.?indexDocument.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "website.indexDocument") ? 1 :
+                0) + (self.?forProvider.?website.?redirectAllRequestsTo.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "website.redirectAllRequestsTo")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.website takes only one of redirectAllRequestsTo,
                 routingRules
               rule: '(self.?forProvider.?website.?redirectAllRequestsTo.hasValue()
-                ? 1 : 0) + (self.?forProvider.?website.?routingRules.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                || has(self.values) && self.values.exists(v, v.field == "website.redirectAllRequestsTo")
+                ? 1 : 0) + (self.?forProvider.?website.?routingRules.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "website.routingRules")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of acl, grant
-              rule: '(self.?forProvider.?acl.hasValue() ? 1 : 0) + (self.?forProvider.?grant.hasValue()
-                && size(self.?forProvider.?grant.value()) > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?acl.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "acl") ? 1 : 0) + (self.?forProvider.?grant.hasValue()
+                && size(self.?forProvider.?grant.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "grant" || v.field.startsWith("grant.")
+                || v.field.startsWith("grant[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of bucket, bucketPrefix
-              rule: '(self.?forProvider.?bucket.hasValue() ? 1 : 0) + (self.?forProvider.?bucketPrefix.hasValue()
+              rule: '(self.?forProvider.?bucket.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "bucket") ? 1 : 0) + (self.?forProvider.?bucketPrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "bucketPrefix")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of objectLockConfiguration,
                 objectLockEnabled
-              rule: '(self.?forProvider.?objectLockConfiguration.hasValue() ? 1 :
-                0) + (self.?forProvider.?objectLockEnabled.hasValue() ? 1 : 0) <=
-                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?objectLockConfiguration.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "objectLockConfiguration" || v.field.startsWith("objectLockConfiguration.")
+                || v.field.startsWith("objectLockConfiguration[")) ? 1 : 0) + (self.?forProvider.?objectLockEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "objectLockEnabled")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: BucketStatus is the observed state.
             properties:
               atProvider:

@@ -65,6 +65,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^routingRule($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - routingRule
@@ -79,6 +89,17 @@ spec:
                             - LateInitialize
             description: BucketWebsiteConfigurationSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -399,6 +420,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -418,40 +487,61 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.errorDocument.key is a required parameter
               rule: '!self.?forProvider.?errorDocument.hasValue() || self.?forProvider.?errorDocument.?key.hasValue()
-                || self.?initProvider.?errorDocument.?key.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?errorDocument.?key.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "errorDocument.key") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.indexDocument.suffix is a required parameter
               rule: '!self.?forProvider.?indexDocument.hasValue() || self.?forProvider.?indexDocument.?suffix.hasValue()
-                || self.?initProvider.?indexDocument.?suffix.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?indexDocument.?suffix.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "indexDocument.suffix") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.redirectAllRequestsTo.hostName is a required
                 parameter
               rule: '!self.?forProvider.?redirectAllRequestsTo.hasValue() || self.?forProvider.?redirectAllRequestsTo.?hostName.hasValue()
                 || self.?initProvider.?redirectAllRequestsTo.?hostName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "redirectAllRequestsTo.hostName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of errorDocument, redirectAllRequestsTo
-              rule: '(self.?forProvider.?errorDocument.hasValue() ? 1 : 0) + (self.?forProvider.?redirectAllRequestsTo.hasValue()
+              rule: '(self.?forProvider.?errorDocument.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "errorDocument" || v.field.startsWith("errorDocument.")
+                || v.field.startsWith("errorDocument[")) ? 1 : 0) + (self.?forProvider.?redirectAllRequestsTo.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "redirectAllRequestsTo"
+                || v.field.startsWith("redirectAllRequestsTo.") || v.field.startsWith("redirectAllRequestsTo["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of indexDocument, redirectAllRequestsTo
-              rule: '(self.?forProvider.?indexDocument.hasValue() ? 1 : 0) + (self.?forProvider.?redirectAllRequestsTo.hasValue()
+              rule: '(self.?forProvider.?indexDocument.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "indexDocument" || v.field.startsWith("indexDocument.")
+                || v.field.startsWith("indexDocument[")) ? 1 : 0) + (self.?forProvider.?redirectAllRequestsTo.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "redirectAllRequestsTo"
+                || v.field.startsWith("redirectAllRequestsTo.") || v.field.startsWith("redirectAllRequestsTo["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of redirectAllRequestsTo, routingRule
-              rule: '(self.?forProvider.?redirectAllRequestsTo.hasValue() ? 1 : 0)
-                + (self.?forProvider.?routingRule.hasValue() && size(self.?forProvider.?routingRule.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of redirectAllRequestsTo, routingRules
-              rule: '(self.?forProvider.?redirectAllRequestsTo.hasValue() ? 1 : 0)
-                + (self.?forProvider.?routingRules.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?redirectAllRequestsTo.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "redirectAllRequestsTo" || v.field.startsWith("redirectAllRequestsTo.")
+                || v.field.startsWith("redirectAllRequestsTo[")) ? 1 : 0) + (self.?forProvider.?routingRule.hasValue()
+                && size(self.?forProvider.?routingRule.value()) > 0 || has(self.values)
+                && self.values.exists(v, v.field == "routingRule" || v.field.startsWith("routingRule.")
+                || v.field.startsWith("routingRule[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of redirectAllRequestsTo, routingRules
+              rule: '(self.?forProvider.?redirectAllRequestsTo.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "redirectAllRequestsTo" || v.field.startsWith("redirectAllRequestsTo.")
+                || v.field.startsWith("redirectAllRequestsTo[")) ? 1 : 0) + (self.?forProvider.?routingRules.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "routingRules")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of routingRule, routingRules
               rule: '(self.?forProvider.?routingRule.hasValue() && size(self.?forProvider.?routingRule.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?routingRules.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "routingRule"
+                || v.field.startsWith("routingRule.") || v.field.startsWith("routingRule["))
+                ? 1 : 0) + (self.?forProvider.?routingRules.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "routingRules") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: BucketWebsiteConfigurationStatus is the observed state.
             properties:
               atProvider:

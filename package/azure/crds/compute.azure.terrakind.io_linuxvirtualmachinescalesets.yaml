@@ -65,6 +65,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^adminSshKey($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - adminSshKey
@@ -91,6 +101,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^dataDisk($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -123,6 +143,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^extension($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - extension
@@ -146,6 +176,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^galleryApplication($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -188,6 +228,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^networkInterface($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - networkInterface
@@ -217,6 +267,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^secret($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - secret
@@ -231,6 +291,17 @@ spec:
                             - LateInitialize
             description: LinuxVirtualMachineScaleSetSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -3013,6 +3084,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -3032,127 +3151,165 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.adminUsername is a required parameter
               rule: self.?forProvider.?adminUsername.hasValue() || self.?initProvider.?adminUsername.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "adminUsername")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.automaticInstanceRepair.enabled is a required
                 parameter
               rule: '!self.?forProvider.?automaticInstanceRepair.hasValue() || self.?forProvider.?automaticInstanceRepair.?enabled.hasValue()
                 || self.?initProvider.?automaticInstanceRepair.?enabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "automaticInstanceRepair.enabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.automaticOsUpgradePolicy.disableAutomaticRollback
                 is a required parameter
               rule: '!self.?forProvider.?automaticOsUpgradePolicy.hasValue() || self.?forProvider.?automaticOsUpgradePolicy.?disableAutomaticRollback.hasValue()
                 || self.?initProvider.?automaticOsUpgradePolicy.?disableAutomaticRollback.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "automaticOsUpgradePolicy.disableAutomaticRollback")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.automaticOsUpgradePolicy.enableAutomaticOsUpgrade
                 is a required parameter
               rule: '!self.?forProvider.?automaticOsUpgradePolicy.hasValue() || self.?forProvider.?automaticOsUpgradePolicy.?enableAutomaticOsUpgrade.hasValue()
                 || self.?initProvider.?automaticOsUpgradePolicy.?enableAutomaticOsUpgrade.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "automaticOsUpgradePolicy.enableAutomaticOsUpgrade")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.identity.type is a required parameter
               rule: '!self.?forProvider.?identity.hasValue() || self.?forProvider.?identity.?type.hasValue()
-                || self.?initProvider.?identity.?type.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?identity.?type.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "identity.type") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.location is a required parameter
               rule: self.?forProvider.?location.hasValue() || self.?initProvider.?location.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "location")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.networkInterface is a required parameter
               rule: self.?forProvider.?networkInterface.hasValue() || self.?initProvider.?networkInterface.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkInterface"
+                || v.field.startsWith("networkInterface.") || v.field.startsWith("networkInterface["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.osDisk is a required parameter
               rule: self.?forProvider.?osDisk.hasValue() || self.?initProvider.?osDisk.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "osDisk" ||
+                v.field.startsWith("osDisk.") || v.field.startsWith("osDisk[")) ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.osDisk.caching is a required parameter
               rule: '!self.?forProvider.?osDisk.hasValue() || self.?forProvider.?osDisk.?caching.hasValue()
-                || self.?initProvider.?osDisk.?caching.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?osDisk.?caching.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osDisk.caching") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.osDisk.diffDiskSettings.option is a required
                 parameter
               rule: '!self.?forProvider.?osDisk.?diffDiskSettings.hasValue() || self.?forProvider.?osDisk.?diffDiskSettings.?option.hasValue()
                 || self.?initProvider.?osDisk.?diffDiskSettings.?option.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "osDisk.diffDiskSettings.option")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.osDisk.storageAccountType is a required parameter
               rule: '!self.?forProvider.?osDisk.hasValue() || self.?forProvider.?osDisk.?storageAccountType.hasValue()
-                || self.?initProvider.?osDisk.?storageAccountType.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?osDisk.?storageAccountType.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osDisk.storageAccountType") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.osDisk takes only one of diskEncryptionSetId,
                 secureVmDiskEncryptionSetId
-              rule: '(self.?forProvider.?osDisk.?diskEncryptionSetId.hasValue() ?
-                1 : 0) + (self.?forProvider.?osDisk.?secureVmDiskEncryptionSetId.hasValue()
+              rule: '(self.?forProvider.?osDisk.?diskEncryptionSetId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "osDisk.diskEncryptionSetId")
+                ? 1 : 0) + (self.?forProvider.?osDisk.?secureVmDiskEncryptionSetId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "osDisk.secureVmDiskEncryptionSetId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.plan.name is a required parameter
               rule: '!self.?forProvider.?plan.hasValue() || self.?forProvider.?plan.?name.hasValue()
-                || self.?initProvider.?plan.?name.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?plan.?name.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "plan.name") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.plan.product is a required parameter
               rule: '!self.?forProvider.?plan.hasValue() || self.?forProvider.?plan.?product.hasValue()
-                || self.?initProvider.?plan.?product.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?plan.?product.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "plan.product") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.plan.publisher is a required parameter
               rule: '!self.?forProvider.?plan.hasValue() || self.?forProvider.?plan.?publisher.hasValue()
-                || self.?initProvider.?plan.?publisher.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?plan.?publisher.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "plan.publisher") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.rollingUpgradePolicy.maxBatchInstancePercent
                 is a required parameter
               rule: '!self.?forProvider.?rollingUpgradePolicy.hasValue() || self.?forProvider.?rollingUpgradePolicy.?maxBatchInstancePercent.hasValue()
                 || self.?initProvider.?rollingUpgradePolicy.?maxBatchInstancePercent.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "rollingUpgradePolicy.maxBatchInstancePercent")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.rollingUpgradePolicy.maxUnhealthyInstancePercent
                 is a required parameter
               rule: '!self.?forProvider.?rollingUpgradePolicy.hasValue() || self.?forProvider.?rollingUpgradePolicy.?maxUnhealthyInstancePercent.hasValue()
                 || self.?initProvider.?rollingUpgradePolicy.?maxUnhealthyInstancePercent.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "rollingUpgradePolicy.maxUnhealthyInstancePercent")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.rollingUpgradePolicy.maxUnhealthyUpgradedInstancePercent
                 is a required parameter
               rule: '!self.?forProvider.?rollingUpgradePolicy.hasValue() || self.?forProvider.?rollingUpgradePolicy.?maxUnhealthyUpgradedInstancePercent.hasValue()
                 || self.?initProvider.?rollingUpgradePolicy.?maxUnhealthyUpgradedInstancePercent.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "rollingUpgradePolicy.maxUnhealthyUpgradedInstancePercent")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.rollingUpgradePolicy.pauseTimeBetweenBatches
                 is a required parameter
               rule: '!self.?forProvider.?rollingUpgradePolicy.hasValue() || self.?forProvider.?rollingUpgradePolicy.?pauseTimeBetweenBatches.hasValue()
                 || self.?initProvider.?rollingUpgradePolicy.?pauseTimeBetweenBatches.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "rollingUpgradePolicy.pauseTimeBetweenBatches")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sku is a required parameter
               rule: self.?forProvider.?sku.hasValue() || self.?initProvider.?sku.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "sku") ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.sourceImageReference.offer is a required parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?offer.hasValue()
-                || self.?initProvider.?sourceImageReference.?offer.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?sourceImageReference.?offer.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceImageReference.offer")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sourceImageReference.publisher is a required
                 parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?publisher.hasValue()
                 || self.?initProvider.?sourceImageReference.?publisher.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "sourceImageReference.publisher")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sourceImageReference.sku is a required parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?sku.hasValue()
-                || self.?initProvider.?sourceImageReference.?sku.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?sourceImageReference.?sku.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceImageReference.sku") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sourceImageReference.version is a required
                 parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?version.hasValue()
                 || self.?initProvider.?sourceImageReference.?version.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "sourceImageReference.version")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.terminationNotification.enabled is a required
                 parameter
               rule: '!self.?forProvider.?terminationNotification.hasValue() || self.?forProvider.?terminationNotification.?enabled.hasValue()
                 || self.?initProvider.?terminationNotification.?enabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "terminationNotification.enabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of sourceImageId, sourceImageReference
               rule: self.?forProvider.?sourceImageId.hasValue() || self.?forProvider.?sourceImageReference.hasValue()
                 || self.?initProvider.?sourceImageId.hasValue() || self.?initProvider.?sourceImageReference.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "sourceImageId"
+                || v.field == "sourceImageReference" || v.field.startsWith("sourceImageReference.")
+                || v.field.startsWith("sourceImageReference[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of capacityReservationGroupId,
                 proximityPlacementGroupId
-              rule: '(self.?forProvider.?capacityReservationGroupId.hasValue() ? 1
-                : 0) + (self.?forProvider.?proximityPlacementGroupId.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?capacityReservationGroupId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "capacityReservationGroupId")
+                ? 1 : 0) + (self.?forProvider.?proximityPlacementGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "proximityPlacementGroupId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of sourceImageId, sourceImageReference
-              rule: '(self.?forProvider.?sourceImageId.hasValue() ? 1 : 0) + (self.?forProvider.?sourceImageReference.hasValue()
+              rule: '(self.?forProvider.?sourceImageId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceImageId") ? 1 : 0) + (self.?forProvider.?sourceImageReference.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "sourceImageReference"
+                || v.field.startsWith("sourceImageReference.") || v.field.startsWith("sourceImageReference["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: LinuxVirtualMachineScaleSetStatus is the observed state.
             properties:
               atProvider:

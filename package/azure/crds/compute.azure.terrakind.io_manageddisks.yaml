@@ -54,6 +54,17 @@ spec:
           spec:
             description: ManagedDiskSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1000,6 +1011,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1019,41 +1078,55 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.createOption is a required parameter
               rule: self.?forProvider.?createOption.hasValue() || self.?initProvider.?createOption.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "createOption")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.encryptionSettings.diskEncryptionKey is a
                 required parameter
               rule: '!self.?forProvider.?encryptionSettings.hasValue() || self.?forProvider.?encryptionSettings.?diskEncryptionKey.hasValue()
                 || self.?initProvider.?encryptionSettings.?diskEncryptionKey.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "encryptionSettings.diskEncryptionKey"
+                || v.field.startsWith("encryptionSettings.diskEncryptionKey.") ||
+                v.field.startsWith("encryptionSettings.diskEncryptionKey[")) || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.encryptionSettings.diskEncryptionKey.secretUrl
                 is a required parameter
               rule: '!self.?forProvider.?encryptionSettings.?diskEncryptionKey.hasValue()
                 || self.?forProvider.?encryptionSettings.?diskEncryptionKey.?secretUrl.hasValue()
                 || self.?initProvider.?encryptionSettings.?diskEncryptionKey.?secretUrl.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "encryptionSettings.diskEncryptionKey.secretUrl")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.encryptionSettings.keyEncryptionKey.keyUrl
                 is a required parameter
               rule: '!self.?forProvider.?encryptionSettings.?keyEncryptionKey.hasValue()
                 || self.?forProvider.?encryptionSettings.?keyEncryptionKey.?keyUrl.hasValue()
                 || self.?initProvider.?encryptionSettings.?keyEncryptionKey.?keyUrl.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "encryptionSettings.keyEncryptionKey.keyUrl")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.location is a required parameter
               rule: self.?forProvider.?location.hasValue() || self.?initProvider.?location.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "location")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.storageAccountType is a required parameter
               rule: self.?forProvider.?storageAccountType.hasValue() || self.?initProvider.?storageAccountType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "storageAccountType")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of diskEncryptionSetId, secureVmDiskEncryptionSetId
-              rule: '(self.?forProvider.?diskEncryptionSetId.hasValue() ? 1 : 0) +
-                (self.?forProvider.?secureVmDiskEncryptionSetId.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?diskEncryptionSetId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "diskEncryptionSetId") ? 1 : 0)
+                + (self.?forProvider.?secureVmDiskEncryptionSetId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "secureVmDiskEncryptionSetId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of galleryImageReferenceId,
                 imageReferenceId
-              rule: '(self.?forProvider.?galleryImageReferenceId.hasValue() ? 1 :
-                0) + (self.?forProvider.?imageReferenceId.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?galleryImageReferenceId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "galleryImageReferenceId") ? 1
+                : 0) + (self.?forProvider.?imageReferenceId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "imageReferenceId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: ManagedDiskStatus is the observed state.
             properties:
               atProvider:

@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^additionalUnattendContent($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - additionalUnattendContent
@@ -89,6 +99,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^galleryApplication($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -120,6 +140,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^secret($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - secret
@@ -144,6 +174,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^winrmListener($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - winrmListener
@@ -158,6 +198,17 @@ spec:
                             - LateInitialize
             description: WindowsVirtualMachineSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -1902,6 +1953,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -1921,180 +2020,255 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.identity.type is a required parameter
               rule: '!self.?forProvider.?identity.hasValue() || self.?forProvider.?identity.?type.hasValue()
-                || self.?initProvider.?identity.?type.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?identity.?type.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "identity.type") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.location is a required parameter
               rule: self.?forProvider.?location.hasValue() || self.?initProvider.?location.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "location")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.osDisk is a required parameter
               rule: self.?forProvider.?osDisk.hasValue() || self.?initProvider.?osDisk.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "osDisk" ||
+                v.field.startsWith("osDisk.") || v.field.startsWith("osDisk[")) ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.osDisk.caching is a required parameter
               rule: '!self.?forProvider.?osDisk.hasValue() || self.?forProvider.?osDisk.?caching.hasValue()
-                || self.?initProvider.?osDisk.?caching.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?osDisk.?caching.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osDisk.caching") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.osDisk.diffDiskSettings.option is a required
                 parameter
               rule: '!self.?forProvider.?osDisk.?diffDiskSettings.hasValue() || self.?forProvider.?osDisk.?diffDiskSettings.?option.hasValue()
                 || self.?initProvider.?osDisk.?diffDiskSettings.?option.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "osDisk.diffDiskSettings.option")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.osDisk takes only one of diskEncryptionSetId,
                 secureVmDiskEncryptionSetId
-              rule: '(self.?forProvider.?osDisk.?diskEncryptionSetId.hasValue() ?
-                1 : 0) + (self.?forProvider.?osDisk.?secureVmDiskEncryptionSetId.hasValue()
+              rule: '(self.?forProvider.?osDisk.?diskEncryptionSetId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "osDisk.diskEncryptionSetId")
+                ? 1 : 0) + (self.?forProvider.?osDisk.?secureVmDiskEncryptionSetId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "osDisk.secureVmDiskEncryptionSetId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.plan.name is a required parameter
               rule: '!self.?forProvider.?plan.hasValue() || self.?forProvider.?plan.?name.hasValue()
-                || self.?initProvider.?plan.?name.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?plan.?name.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "plan.name") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.plan.product is a required parameter
               rule: '!self.?forProvider.?plan.hasValue() || self.?forProvider.?plan.?product.hasValue()
-                || self.?initProvider.?plan.?product.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?plan.?product.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "plan.product") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.plan.publisher is a required parameter
               rule: '!self.?forProvider.?plan.hasValue() || self.?forProvider.?plan.?publisher.hasValue()
-                || self.?initProvider.?plan.?publisher.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?plan.?publisher.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "plan.publisher") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.size is a required parameter
               rule: self.?forProvider.?size.hasValue() || self.?initProvider.?size.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "size") ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.sourceImageReference.offer is a required parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?offer.hasValue()
-                || self.?initProvider.?sourceImageReference.?offer.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?sourceImageReference.?offer.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceImageReference.offer")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sourceImageReference.publisher is a required
                 parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?publisher.hasValue()
                 || self.?initProvider.?sourceImageReference.?publisher.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "sourceImageReference.publisher")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sourceImageReference.sku is a required parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?sku.hasValue()
-                || self.?initProvider.?sourceImageReference.?sku.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?sourceImageReference.?sku.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceImageReference.sku") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sourceImageReference.version is a required
                 parameter
               rule: '!self.?forProvider.?sourceImageReference.hasValue() || self.?forProvider.?sourceImageReference.?version.hasValue()
                 || self.?initProvider.?sourceImageReference.?version.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "sourceImageReference.version")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.terminationNotification.enabled is a required
                 parameter
               rule: '!self.?forProvider.?terminationNotification.hasValue() || self.?forProvider.?terminationNotification.?enabled.hasValue()
                 || self.?initProvider.?terminationNotification.?enabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "terminationNotification.enabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of additionalUnattendContent,
                 osManagedDiskId
               rule: '(self.?forProvider.?additionalUnattendContent.hasValue() && size(self.?forProvider.?additionalUnattendContent.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "additionalUnattendContent"
+                || v.field.startsWith("additionalUnattendContent.") || v.field.startsWith("additionalUnattendContent["))
+                ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of adminPasswordSecretRef,
                 osManagedDiskId
               rule: '(self.?forProvider.?adminPasswordSecretRef.hasValue() ? 1 : 0)
-                + (self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                + (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of adminUsername, osManagedDiskId
-              rule: '(self.?forProvider.?adminUsername.hasValue() ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue()
+              rule: '(self.?forProvider.?adminUsername.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "adminUsername") ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "osManagedDiskId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of automaticUpdatesEnabled,
                 enableAutomaticUpdates
-              rule: '(self.?forProvider.?automaticUpdatesEnabled.hasValue() ? 1 :
-                0) + (self.?forProvider.?enableAutomaticUpdates.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?automaticUpdatesEnabled.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "automaticUpdatesEnabled") ? 1
+                : 0) + (self.?forProvider.?enableAutomaticUpdates.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "enableAutomaticUpdates") ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of automaticUpdatesEnabled,
                 osManagedDiskId
-              rule: '(self.?forProvider.?automaticUpdatesEnabled.hasValue() ? 1 :
-                0) + (self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) <= 1
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?automaticUpdatesEnabled.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "automaticUpdatesEnabled") ? 1
+                : 0) + (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of availabilitySetId, capacityReservationGroupId
-              rule: '(self.?forProvider.?availabilitySetId.hasValue() ? 1 : 0) + (self.?forProvider.?capacityReservationGroupId.hasValue()
+              rule: '(self.?forProvider.?availabilitySetId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "availabilitySetId") ? 1 : 0)
+                + (self.?forProvider.?capacityReservationGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "capacityReservationGroupId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of availabilitySetId, virtualMachineScaleSetId
-              rule: '(self.?forProvider.?availabilitySetId.hasValue() ? 1 : 0) + (self.?forProvider.?virtualMachineScaleSetId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?availabilitySetId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "availabilitySetId") ? 1 : 0)
+                + (self.?forProvider.?virtualMachineScaleSetId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "virtualMachineScaleSetId") ?
+                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of availabilitySetId, zone
-              rule: '(self.?forProvider.?availabilitySetId.hasValue() ? 1 : 0) + (self.?forProvider.?zone.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+              rule: '(self.?forProvider.?availabilitySetId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "availabilitySetId") ? 1 : 0)
+                + (self.?forProvider.?zone.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "zone") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of bypassPlatformSafetyChecksOnUserScheduleEnabled,
                 osManagedDiskId
               rule: '(self.?forProvider.?bypassPlatformSafetyChecksOnUserScheduleEnabled.hasValue()
-                ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "bypassPlatformSafetyChecksOnUserScheduleEnabled")
+                ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of capacityReservationGroupId,
                 proximityPlacementGroupId
-              rule: '(self.?forProvider.?capacityReservationGroupId.hasValue() ? 1
-                : 0) + (self.?forProvider.?proximityPlacementGroupId.hasValue() ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?capacityReservationGroupId.hasValue() ||
+                has(self.values) && self.values.exists(v, v.field == "capacityReservationGroupId")
+                ? 1 : 0) + (self.?forProvider.?proximityPlacementGroupId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "proximityPlacementGroupId")
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of computerName, osManagedDiskId
-              rule: '(self.?forProvider.?computerName.hasValue() ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue()
+              rule: '(self.?forProvider.?computerName.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "computerName") ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "osManagedDiskId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of customDataSecretRef, osManagedDiskId
               rule: '(self.?forProvider.?customDataSecretRef.hasValue() ? 1 : 0) +
-                (self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of dedicatedHostGroupId, dedicatedHostId
-              rule: '(self.?forProvider.?dedicatedHostGroupId.hasValue() ? 1 : 0)
-                + (self.?forProvider.?dedicatedHostId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?dedicatedHostGroupId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "dedicatedHostGroupId") ? 1 :
+                0) + (self.?forProvider.?dedicatedHostId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "dedicatedHostId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of enableAutomaticUpdates,
                 osManagedDiskId
-              rule: '(self.?forProvider.?enableAutomaticUpdates.hasValue() ? 1 : 0)
-                + (self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) <= 1 ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?enableAutomaticUpdates.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "enableAutomaticUpdates") ? 1
+                : 0) + (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of galleryApplication, osManagedDiskId
               rule: '(self.?forProvider.?galleryApplication.hasValue() && size(self.?forProvider.?galleryApplication.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue() ? 1
-                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "galleryApplication"
+                || v.field.startsWith("galleryApplication.") || v.field.startsWith("galleryApplication["))
+                ? 1 : 0) + (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of hotpatchingEnabled, osManagedDiskId
-              rule: '(self.?forProvider.?hotpatchingEnabled.hasValue() ? 1 : 0) +
-                (self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?hotpatchingEnabled.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "hotpatchingEnabled") ? 1 : 0)
+                + (self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) <=
+                1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of osManagedDiskId, patchAssessmentMode
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?patchAssessmentMode.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?patchAssessmentMode.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "patchAssessmentMode") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of osManagedDiskId, patchMode
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?patchMode.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
-            - message: spec.forProvider takes only one of osManagedDiskId, provisionVmAgent
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?provisionVmAgent.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
-            - message: spec.forProvider takes only one of osManagedDiskId, rebootSetting
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?rebootSetting.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
-            - message: spec.forProvider takes only one of osManagedDiskId, secret
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?secret.hasValue()
-                && size(self.?forProvider.?secret.value()) > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?patchMode.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "patchMode") ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider takes only one of osManagedDiskId, sourceImageId
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?sourceImageId.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
-            - message: spec.forProvider takes only one of osManagedDiskId, sourceImageReference
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?sourceImageReference.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
-            - message: spec.forProvider takes only one of osManagedDiskId, winrmListener
-              rule: '(self.?forProvider.?osManagedDiskId.hasValue() ? 1 : 0) + (self.?forProvider.?winrmListener.hasValue()
-                && size(self.?forProvider.?winrmListener.value()) > 0 ? 1 : 0) <=
+            - message: spec.forProvider takes only one of osManagedDiskId, provisionVmAgent
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?provisionVmAgent.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "provisionVmAgent") ? 1 : 0) <=
                 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of osManagedDiskId, rebootSetting
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?rebootSetting.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "rebootSetting") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of osManagedDiskId, secret
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?secret.hasValue() && size(self.?forProvider.?secret.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "secret"
+                || v.field.startsWith("secret.") || v.field.startsWith("secret["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
+            - message: spec.forProvider takes only one of osManagedDiskId, sourceImageId
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?sourceImageId.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "sourceImageId") ? 1 : 0) <= 1 ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of osManagedDiskId, sourceImageReference
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?sourceImageReference.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceImageReference" || v.field.startsWith("sourceImageReference.")
+                || v.field.startsWith("sourceImageReference[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
+            - message: spec.forProvider takes only one of osManagedDiskId, winrmListener
+              rule: '(self.?forProvider.?osManagedDiskId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "osManagedDiskId") ? 1 : 0) +
+                (self.?forProvider.?winrmListener.hasValue() && size(self.?forProvider.?winrmListener.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "winrmListener"
+                || v.field.startsWith("winrmListener.") || v.field.startsWith("winrmListener["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of sourceImageId, sourceImageReference
-              rule: '(self.?forProvider.?sourceImageId.hasValue() ? 1 : 0) + (self.?forProvider.?sourceImageReference.hasValue()
+              rule: '(self.?forProvider.?sourceImageId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceImageId") ? 1 : 0) + (self.?forProvider.?sourceImageReference.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "sourceImageReference"
+                || v.field.startsWith("sourceImageReference.") || v.field.startsWith("sourceImageReference["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: WindowsVirtualMachineStatus is the observed state.
             properties:
               atProvider:

@@ -74,6 +74,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^maintenanceWindow\.allowed($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             maintenanceWindow:
@@ -104,6 +114,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^maintenanceWindow\.notAllowed($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           properties:
@@ -136,6 +156,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^maintenanceWindowAutoUpgrade\.notAllowed($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             maintenanceWindowAutoUpgrade:
@@ -167,6 +197,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^maintenanceWindowNodeOs\.notAllowed($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             maintenanceWindowNodeOs:
@@ -185,6 +225,17 @@ spec:
                             - LateInitialize
             description: AKSClusterSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -5040,6 +5091,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -5064,57 +5163,77 @@ spec:
                 || self.?forProvider.?azureActiveDirectoryRoleBasedAccessControl.?tenantId.hasValue()
                 || self.?initProvider.?azureActiveDirectoryRoleBasedAccessControl.?adminGroupObjectIds.hasValue()
                 || self.?initProvider.?azureActiveDirectoryRoleBasedAccessControl.?tenantId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "azureActiveDirectoryRoleBasedAccessControl.adminGroupObjectIds"
+                || v.field.startsWith("azureActiveDirectoryRoleBasedAccessControl.adminGroupObjectIds.")
+                || v.field.startsWith("azureActiveDirectoryRoleBasedAccessControl.adminGroupObjectIds[")
+                || v.field == "azureActiveDirectoryRoleBasedAccessControl.tenantId")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.confidentialComputing.sgxQuoteHelperEnabled
                 is a required parameter
               rule: '!self.?forProvider.?confidentialComputing.hasValue() || self.?forProvider.?confidentialComputing.?sgxQuoteHelperEnabled.hasValue()
                 || self.?initProvider.?confidentialComputing.?sgxQuoteHelperEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "confidentialComputing.sgxQuoteHelperEnabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.defaultNodePool is a required parameter
               rule: self.?forProvider.?defaultNodePool.hasValue() || self.?initProvider.?defaultNodePool.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "defaultNodePool"
+                || v.field.startsWith("defaultNodePool.") || v.field.startsWith("defaultNodePool["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.defaultNodePool.kubeletConfig takes only one
                 of containerLogMaxFiles, containerLogMaxLine
               rule: '(self.?forProvider.?defaultNodePool.?kubeletConfig.?containerLogMaxFiles.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "defaultNodePool.kubeletConfig.containerLogMaxFiles")
                 ? 1 : 0) + (self.?forProvider.?defaultNodePool.?kubeletConfig.?containerLogMaxLine.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "defaultNodePool.kubeletConfig.containerLogMaxLine")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.defaultNodePool.linuxOsConfig takes only one
                 of transparentHugePage, transparentHugePageEnabled
               rule: '(self.?forProvider.?defaultNodePool.?linuxOsConfig.?transparentHugePage.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "defaultNodePool.linuxOsConfig.transparentHugePage")
                 ? 1 : 0) + (self.?forProvider.?defaultNodePool.?linuxOsConfig.?transparentHugePageEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "defaultNodePool.linuxOsConfig.transparentHugePageEnabled")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.defaultNodePool.name is a required parameter
               rule: '!self.?forProvider.?defaultNodePool.hasValue() || self.?forProvider.?defaultNodePool.?name.hasValue()
-                || self.?initProvider.?defaultNodePool.?name.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?defaultNodePool.?name.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "defaultNodePool.name") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.defaultNodePool.upgradeSettings.maxSurge is
                 a required parameter
               rule: '!self.?forProvider.?defaultNodePool.?upgradeSettings.hasValue()
                 || self.?forProvider.?defaultNodePool.?upgradeSettings.?maxSurge.hasValue()
                 || self.?initProvider.?defaultNodePool.?upgradeSettings.?maxSurge.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "defaultNodePool.upgradeSettings.maxSurge")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.identity.type is a required parameter
               rule: '!self.?forProvider.?identity.hasValue() || self.?forProvider.?identity.?type.hasValue()
-                || self.?initProvider.?identity.?type.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?identity.?type.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "identity.type") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.ingressApplicationGateway takes only one of
                 gatewayId, subnetCidr
               rule: '(self.?forProvider.?ingressApplicationGateway.?gatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ingressApplicationGateway.gatewayId")
                 ? 1 : 0) + (self.?forProvider.?ingressApplicationGateway.?subnetCidr.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ingressApplicationGateway.subnetCidr")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.ingressApplicationGateway takes only one of
                 gatewayId, subnetId
               rule: '(self.?forProvider.?ingressApplicationGateway.?gatewayId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ingressApplicationGateway.gatewayId")
                 ? 1 : 0) + (self.?forProvider.?ingressApplicationGateway.?subnetId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ingressApplicationGateway.subnetId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.ingressApplicationGateway takes only one of
                 subnetCidr, subnetId
               rule: '(self.?forProvider.?ingressApplicationGateway.?subnetCidr.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ingressApplicationGateway.subnetCidr")
                 ? 1 : 0) + (self.?forProvider.?ingressApplicationGateway.?subnetId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ingressApplicationGateway.subnetId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.keyVaultSecretsProvider needs one of secretRotationEnabled,
@@ -5123,60 +5242,77 @@ spec:
                 || self.?forProvider.?keyVaultSecretsProvider.?secretRotationInterval.hasValue()
                 || self.?initProvider.?keyVaultSecretsProvider.?secretRotationEnabled.hasValue()
                 || self.?initProvider.?keyVaultSecretsProvider.?secretRotationInterval.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "keyVaultSecretsProvider.secretRotationEnabled"
+                || v.field == "keyVaultSecretsProvider.secretRotationInterval") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.linuxProfile.adminUsername is a required parameter
               rule: '!self.?forProvider.?linuxProfile.hasValue() || self.?forProvider.?linuxProfile.?adminUsername.hasValue()
-                || self.?initProvider.?linuxProfile.?adminUsername.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?linuxProfile.?adminUsername.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "linuxProfile.adminUsername")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.linuxProfile.sshKey is a required parameter
               rule: '!self.?forProvider.?linuxProfile.hasValue() || self.?forProvider.?linuxProfile.?sshKey.hasValue()
-                || self.?initProvider.?linuxProfile.?sshKey.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?linuxProfile.?sshKey.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "linuxProfile.sshKey" || v.field.startsWith("linuxProfile.sshKey.")
+                || v.field.startsWith("linuxProfile.sshKey[")) || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.linuxProfile.sshKey.keyData is a required
                 parameter
               rule: '!self.?forProvider.?linuxProfile.?sshKey.hasValue() || self.?forProvider.?linuxProfile.?sshKey.?keyData.hasValue()
                 || self.?initProvider.?linuxProfile.?sshKey.?keyData.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "linuxProfile.sshKey.keyData")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.location is a required parameter
               rule: self.?forProvider.?location.hasValue() || self.?initProvider.?location.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "location")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.maintenanceWindow needs one of allowed, notAllowed
               rule: '!self.?forProvider.?maintenanceWindow.hasValue() || self.?forProvider.?maintenanceWindow.?allowed.hasValue()
                 || self.?forProvider.?maintenanceWindow.?notAllowed.hasValue() ||
                 self.?initProvider.?maintenanceWindow.?allowed.hasValue() || self.?initProvider.?maintenanceWindow.?notAllowed.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "maintenanceWindow.allowed"
+                || v.field.startsWith("maintenanceWindow.allowed.") || v.field.startsWith("maintenanceWindow.allowed[")
+                || v.field == "maintenanceWindow.notAllowed" || v.field.startsWith("maintenanceWindow.notAllowed.")
+                || v.field.startsWith("maintenanceWindow.notAllowed[")) || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.maintenanceWindowAutoUpgrade.duration is a
                 required parameter
               rule: '!self.?forProvider.?maintenanceWindowAutoUpgrade.hasValue() ||
                 self.?forProvider.?maintenanceWindowAutoUpgrade.?duration.hasValue()
                 || self.?initProvider.?maintenanceWindowAutoUpgrade.?duration.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "maintenanceWindowAutoUpgrade.duration")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.maintenanceWindowAutoUpgrade.frequency is
                 a required parameter
               rule: '!self.?forProvider.?maintenanceWindowAutoUpgrade.hasValue() ||
                 self.?forProvider.?maintenanceWindowAutoUpgrade.?frequency.hasValue()
                 || self.?initProvider.?maintenanceWindowAutoUpgrade.?frequency.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "maintenanceWindowAutoUpgrade.frequency")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.maintenanceWindowAutoUpgrade.interval is a
                 required parameter
               rule: '!self.?forProvider.?maintenanceWindowAutoUpgrade.hasValue() ||
                 self.?forProvider.?maintenanceWindowAutoUpgrade.?interval.hasValue()
                 || self.?initProvider.?maintenanceWindowAutoUpgrade.?interval.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "maintenanceWindowAutoUpgrade.interval")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.maintenanceWindowNodeOs.duration is a required
                 parameter
               rule: '!self.?forProvider.?maintenanceWindowNodeOs.hasValue() || self.?forProvider.?maintenanceWindowNodeOs.?duration.hasValue()
                 || self.?initProvider.?maintenanceWindowNodeOs.?duration.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "maintenanceWindowNodeOs.duration")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.maintenanceWindowNodeOs.frequency is a required
                 parameter
               rule: '!self.?forProvider.?maintenanceWindowNodeOs.hasValue() || self.?forProvider.?maintenanceWindowNodeOs.?frequency.hasValue()
                 || self.?initProvider.?maintenanceWindowNodeOs.?frequency.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "maintenanceWindowNodeOs.frequency")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.maintenanceWindowNodeOs.interval is a required
                 parameter
               rule: '!self.?forProvider.?maintenanceWindowNodeOs.hasValue() || self.?forProvider.?maintenanceWindowNodeOs.?interval.hasValue()
                 || self.?initProvider.?maintenanceWindowNodeOs.?interval.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "maintenanceWindowNodeOs.interval")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.networkProfile.advancedNetworking needs one
                 of observabilityEnabled, securityEnabled
@@ -5185,92 +5321,127 @@ spec:
                 || self.?forProvider.?networkProfile.?advancedNetworking.?securityEnabled.hasValue()
                 || self.?initProvider.?networkProfile.?advancedNetworking.?observabilityEnabled.hasValue()
                 || self.?initProvider.?networkProfile.?advancedNetworking.?securityEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkProfile.advancedNetworking.observabilityEnabled"
+                || v.field == "networkProfile.advancedNetworking.securityEnabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.networkProfile.loadBalancerProfile takes only
                 one of managedOutboundIpCount, outboundIpAddressIds
               rule: '(self.?forProvider.?networkProfile.?loadBalancerProfile.?managedOutboundIpCount.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.managedOutboundIpCount")
                 ? 1 : 0) + (self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpAddressIds.hasValue()
                 && size(self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpAddressIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.outboundIpAddressIds"
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpAddressIds.")
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpAddressIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.networkProfile.loadBalancerProfile takes only
                 one of managedOutboundIpCount, outboundIpPrefixIds
               rule: '(self.?forProvider.?networkProfile.?loadBalancerProfile.?managedOutboundIpCount.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.managedOutboundIpCount")
                 ? 1 : 0) + (self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpPrefixIds.hasValue()
                 && size(self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpPrefixIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.outboundIpPrefixIds"
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpPrefixIds.")
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpPrefixIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.networkProfile.loadBalancerProfile takes only
                 one of managedOutboundIpv6Count, outboundIpAddressIds
               rule: '(self.?forProvider.?networkProfile.?loadBalancerProfile.?managedOutboundIpv6Count.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.managedOutboundIpv6Count")
                 ? 1 : 0) + (self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpAddressIds.hasValue()
                 && size(self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpAddressIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.outboundIpAddressIds"
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpAddressIds.")
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpAddressIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.networkProfile.loadBalancerProfile takes only
                 one of managedOutboundIpv6Count, outboundIpPrefixIds
               rule: '(self.?forProvider.?networkProfile.?loadBalancerProfile.?managedOutboundIpv6Count.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.managedOutboundIpv6Count")
                 ? 1 : 0) + (self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpPrefixIds.hasValue()
                 && size(self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpPrefixIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.outboundIpPrefixIds"
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpPrefixIds.")
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpPrefixIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.networkProfile.loadBalancerProfile takes only
                 one of outboundIpAddressIds, outboundIpPrefixIds
               rule: '(self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpAddressIds.hasValue()
                 && size(self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpAddressIds.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpPrefixIds.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.outboundIpAddressIds"
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpAddressIds.")
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpAddressIds["))
+                ? 1 : 0) + (self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpPrefixIds.hasValue()
                 && size(self.?forProvider.?networkProfile.?loadBalancerProfile.?outboundIpPrefixIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "networkProfile.loadBalancerProfile.outboundIpPrefixIds"
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpPrefixIds.")
+                || v.field.startsWith("networkProfile.loadBalancerProfile.outboundIpPrefixIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider.networkProfile.networkPlugin is a required
                 parameter
               rule: '!self.?forProvider.?networkProfile.hasValue() || self.?forProvider.?networkProfile.?networkPlugin.hasValue()
                 || self.?initProvider.?networkProfile.?networkPlugin.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "networkProfile.networkPlugin")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.nodeProvisioningProfile needs one of defaultNodePools,
                 mode
               rule: '!self.?forProvider.?nodeProvisioningProfile.hasValue() || self.?forProvider.?nodeProvisioningProfile.?defaultNodePools.hasValue()
                 || self.?forProvider.?nodeProvisioningProfile.?mode.hasValue() ||
                 self.?initProvider.?nodeProvisioningProfile.?defaultNodePools.hasValue()
                 || self.?initProvider.?nodeProvisioningProfile.?mode.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "nodeProvisioningProfile.defaultNodePools"
+                || v.field == "nodeProvisioningProfile.mode") || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceMeshProfile.certificateAuthority.certChainObjectName
                 is a required parameter
               rule: '!self.?forProvider.?serviceMeshProfile.?certificateAuthority.hasValue()
                 || self.?forProvider.?serviceMeshProfile.?certificateAuthority.?certChainObjectName.hasValue()
                 || self.?initProvider.?serviceMeshProfile.?certificateAuthority.?certChainObjectName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serviceMeshProfile.certificateAuthority.certChainObjectName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceMeshProfile.certificateAuthority.certObjectName
                 is a required parameter
               rule: '!self.?forProvider.?serviceMeshProfile.?certificateAuthority.hasValue()
                 || self.?forProvider.?serviceMeshProfile.?certificateAuthority.?certObjectName.hasValue()
                 || self.?initProvider.?serviceMeshProfile.?certificateAuthority.?certObjectName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serviceMeshProfile.certificateAuthority.certObjectName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceMeshProfile.certificateAuthority.keyObjectName
                 is a required parameter
               rule: '!self.?forProvider.?serviceMeshProfile.?certificateAuthority.hasValue()
                 || self.?forProvider.?serviceMeshProfile.?certificateAuthority.?keyObjectName.hasValue()
                 || self.?initProvider.?serviceMeshProfile.?certificateAuthority.?keyObjectName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serviceMeshProfile.certificateAuthority.keyObjectName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceMeshProfile.certificateAuthority.rootCertObjectName
                 is a required parameter
               rule: '!self.?forProvider.?serviceMeshProfile.?certificateAuthority.hasValue()
                 || self.?forProvider.?serviceMeshProfile.?certificateAuthority.?rootCertObjectName.hasValue()
                 || self.?initProvider.?serviceMeshProfile.?certificateAuthority.?rootCertObjectName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "serviceMeshProfile.certificateAuthority.rootCertObjectName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceMeshProfile.mode is a required parameter
               rule: '!self.?forProvider.?serviceMeshProfile.hasValue() || self.?forProvider.?serviceMeshProfile.?mode.hasValue()
-                || self.?initProvider.?serviceMeshProfile.?mode.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?serviceMeshProfile.?mode.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "serviceMeshProfile.mode") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.serviceMeshProfile.revisions is a required
                 parameter
               rule: '!self.?forProvider.?serviceMeshProfile.hasValue() || self.?forProvider.?serviceMeshProfile.?revisions.hasValue()
                 || self.?initProvider.?serviceMeshProfile.?revisions.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "serviceMeshProfile.revisions"
+                || v.field.startsWith("serviceMeshProfile.revisions.") || v.field.startsWith("serviceMeshProfile.revisions["))
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.servicePrincipal.clientId is a required parameter
               rule: '!self.?forProvider.?servicePrincipal.hasValue() || self.?forProvider.?servicePrincipal.?clientId.hasValue()
-                || self.?initProvider.?servicePrincipal.?clientId.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?servicePrincipal.?clientId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "servicePrincipal.clientId") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.servicePrincipal.clientSecretSecretRef is
                 a required parameter
               rule: '!self.?forProvider.?servicePrincipal.hasValue() || self.?forProvider.?servicePrincipal.?clientSecretSecretRef.hasValue()
@@ -5280,6 +5451,7 @@ spec:
                 parameter
               rule: '!self.?forProvider.?upgradeOverride.hasValue() || self.?forProvider.?upgradeOverride.?forceUpgradeEnabled.hasValue()
                 || self.?initProvider.?upgradeOverride.?forceUpgradeEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "upgradeOverride.forceUpgradeEnabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.windowsProfile.adminPasswordSecretRef is a
                 required parameter
@@ -5290,34 +5462,51 @@ spec:
                 parameter
               rule: '!self.?forProvider.?windowsProfile.hasValue() || self.?forProvider.?windowsProfile.?adminUsername.hasValue()
                 || self.?initProvider.?windowsProfile.?adminUsername.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "windowsProfile.adminUsername")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.windowsProfile.gmsa.dnsServer is a required
                 parameter
               rule: '!self.?forProvider.?windowsProfile.?gmsa.hasValue() || self.?forProvider.?windowsProfile.?gmsa.?dnsServer.hasValue()
                 || self.?initProvider.?windowsProfile.?gmsa.?dnsServer.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "windowsProfile.gmsa.dnsServer")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.windowsProfile.gmsa.rootDomain is a required
                 parameter
               rule: '!self.?forProvider.?windowsProfile.?gmsa.hasValue() || self.?forProvider.?windowsProfile.?gmsa.?rootDomain.hasValue()
                 || self.?initProvider.?windowsProfile.?gmsa.?rootDomain.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "windowsProfile.gmsa.rootDomain")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of dnsPrefix, dnsPrefixPrivateCluster
               rule: self.?forProvider.?dnsPrefix.hasValue() || self.?forProvider.?dnsPrefixPrivateCluster.hasValue()
                 || self.?initProvider.?dnsPrefix.hasValue() || self.?initProvider.?dnsPrefixPrivateCluster.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "dnsPrefix"
+                || v.field == "dnsPrefixPrivateCluster") || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider needs one of identity, servicePrincipal
               rule: self.?forProvider.?identity.hasValue() || self.?forProvider.?servicePrincipal.hasValue()
                 || self.?initProvider.?identity.hasValue() || self.?initProvider.?servicePrincipal.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "identity"
+                || v.field.startsWith("identity.") || v.field.startsWith("identity[")
+                || v.field == "servicePrincipal" || v.field.startsWith("servicePrincipal.")
+                || v.field.startsWith("servicePrincipal[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of dnsPrefix, dnsPrefixPrivateCluster
-              rule: '(self.?forProvider.?dnsPrefix.hasValue() ? 1 : 0) + (self.?forProvider.?dnsPrefixPrivateCluster.hasValue()
+              rule: '(self.?forProvider.?dnsPrefix.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "dnsPrefix") ? 1 : 0) + (self.?forProvider.?dnsPrefixPrivateCluster.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "dnsPrefixPrivateCluster")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of identity, servicePrincipal
-              rule: '(self.?forProvider.?identity.hasValue() ? 1 : 0) + (self.?forProvider.?servicePrincipal.hasValue()
+              rule: '(self.?forProvider.?identity.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "identity" || v.field.startsWith("identity.")
+                || v.field.startsWith("identity[")) ? 1 : 0) + (self.?forProvider.?servicePrincipal.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "servicePrincipal"
+                || v.field.startsWith("servicePrincipal.") || v.field.startsWith("servicePrincipal["))
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: AKSClusterStatus is the observed state.
             properties:
               atProvider:

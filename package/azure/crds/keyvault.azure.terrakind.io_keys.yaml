@@ -54,6 +54,17 @@ spec:
           spec:
             description: KeySpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -388,6 +399,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -407,9 +466,12 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.keyOpts is a required parameter
               rule: self.?forProvider.?keyOpts.hasValue() || self.?initProvider.?keyOpts.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "keyOpts"
+                || v.field.startsWith("keyOpts.") || v.field.startsWith("keyOpts["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.keyType is a required parameter
               rule: self.?forProvider.?keyType.hasValue() || self.?initProvider.?keyType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "keyType")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.rotationPolicy.automatic needs one of timeAfterCreation,
                 timeBeforeExpiry
@@ -417,17 +479,26 @@ spec:
                 || self.?forProvider.?rotationPolicy.?automatic.?timeBeforeExpiry.hasValue()
                 || self.?initProvider.?rotationPolicy.?automatic.?timeAfterCreation.hasValue()
                 || self.?initProvider.?rotationPolicy.?automatic.?timeBeforeExpiry.hasValue()
-                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                || has(self.values) && self.values.exists(v, v.field == "rotationPolicy.automatic.timeAfterCreation"
+                || v.field == "rotationPolicy.automatic.timeBeforeExpiry") || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.rotationPolicy needs one of automatic, expireAfter
               rule: '!self.?forProvider.?rotationPolicy.hasValue() || self.?forProvider.?rotationPolicy.?automatic.hasValue()
                 || self.?forProvider.?rotationPolicy.?expireAfter.hasValue() || self.?initProvider.?rotationPolicy.?automatic.hasValue()
-                || self.?initProvider.?rotationPolicy.?expireAfter.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?rotationPolicy.?expireAfter.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "rotationPolicy.automatic" ||
+                v.field.startsWith("rotationPolicy.automatic.") || v.field.startsWith("rotationPolicy.automatic[")
+                || v.field == "rotationPolicy.expireAfter") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of curve, keySize
-              rule: '(self.?forProvider.?curve.hasValue() ? 1 : 0) + (self.?forProvider.?keySize.hasValue()
+              rule: '(self.?forProvider.?curve.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "curve") ? 1 : 0) + (self.?forProvider.?keySize.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "keySize")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: KeyStatus is the observed state.
             properties:
               atProvider:

@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^authenticationCertificate($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - authenticationCertificate
@@ -92,6 +102,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^backend($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - backend
@@ -115,6 +135,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^backendAddressPool($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -152,6 +182,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^backendHttpSettings($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - backendHttpSettings
@@ -177,6 +217,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^customErrorConfiguration($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - customErrorConfiguration
@@ -200,6 +250,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^frontendIpConfiguration($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -226,6 +286,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^frontendPort($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - frontendPort
@@ -249,6 +319,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^gatewayIpConfiguration($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -283,6 +363,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^httpListener($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - httpListener
@@ -309,6 +399,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^listener($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -342,6 +442,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^privateLinkConfiguration($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - privateLinkConfiguration
@@ -374,6 +484,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^probe($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - probe
@@ -398,6 +518,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^redirectConfiguration($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -424,6 +554,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^requestRoutingRule($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -471,6 +611,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^rewriteRuleSet($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - rewriteRuleSet
@@ -499,6 +649,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^routingRule($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - routingRule
@@ -523,6 +683,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^sslCertificate($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - sslCertificate
@@ -546,6 +716,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^sslProfile($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -572,6 +752,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^trustedClientCertificate($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - trustedClientCertificate
@@ -595,6 +785,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^trustedRootCertificate($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -627,6 +827,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^urlPathMap($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - urlPathMap
@@ -652,6 +862,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^wafConfiguration\.disabledRuleGroup($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           properties:
@@ -683,6 +903,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^wafConfiguration\.exclusion($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             wafConfiguration:
@@ -701,6 +931,17 @@ spec:
                             - LateInitialize
             description: ApplicationGatewaySpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -3786,6 +4027,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -3807,78 +4096,113 @@ spec:
                 parameter
               rule: '!self.?forProvider.?autoscaleConfiguration.hasValue() || self.?forProvider.?autoscaleConfiguration.?minCapacity.hasValue()
                 || self.?initProvider.?autoscaleConfiguration.?minCapacity.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "autoscaleConfiguration.minCapacity")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.backendAddressPool is a required parameter
               rule: self.?forProvider.?backendAddressPool.hasValue() || self.?initProvider.?backendAddressPool.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "backendAddressPool"
+                || v.field.startsWith("backendAddressPool.") || v.field.startsWith("backendAddressPool["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.frontendIpConfiguration is a required parameter
               rule: self.?forProvider.?frontendIpConfiguration.hasValue() || self.?initProvider.?frontendIpConfiguration.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "frontendIpConfiguration"
+                || v.field.startsWith("frontendIpConfiguration.") || v.field.startsWith("frontendIpConfiguration["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.frontendPort is a required parameter
               rule: self.?forProvider.?frontendPort.hasValue() || self.?initProvider.?frontendPort.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "frontendPort"
+                || v.field.startsWith("frontendPort.") || v.field.startsWith("frontendPort["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.gatewayIpConfiguration is a required parameter
               rule: self.?forProvider.?gatewayIpConfiguration.hasValue() || self.?initProvider.?gatewayIpConfiguration.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "gatewayIpConfiguration"
+                || v.field.startsWith("gatewayIpConfiguration.") || v.field.startsWith("gatewayIpConfiguration["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.global.requestBufferingEnabled is a required
                 parameter
               rule: '!self.?forProvider.?global.hasValue() || self.?forProvider.?global.?requestBufferingEnabled.hasValue()
                 || self.?initProvider.?global.?requestBufferingEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "global.requestBufferingEnabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.global.responseBufferingEnabled is a required
                 parameter
               rule: '!self.?forProvider.?global.hasValue() || self.?forProvider.?global.?responseBufferingEnabled.hasValue()
                 || self.?initProvider.?global.?responseBufferingEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "global.responseBufferingEnabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.identity.type is a required parameter
               rule: '!self.?forProvider.?identity.hasValue() || self.?forProvider.?identity.?type.hasValue()
-                || self.?initProvider.?identity.?type.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?identity.?type.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "identity.type") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.location is a required parameter
               rule: self.?forProvider.?location.hasValue() || self.?initProvider.?location.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "location")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.sku is a required parameter
               rule: self.?forProvider.?sku.hasValue() || self.?initProvider.?sku.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "sku" || v.field.startsWith("sku.")
+                || v.field.startsWith("sku[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.sku.name is a required parameter
               rule: '!self.?forProvider.?sku.hasValue() || self.?forProvider.?sku.?name.hasValue()
-                || self.?initProvider.?sku.?name.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?sku.?name.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "sku.name") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sku.tier is a required parameter
               rule: '!self.?forProvider.?sku.hasValue() || self.?forProvider.?sku.?tier.hasValue()
-                || self.?initProvider.?sku.?tier.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?sku.?tier.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "sku.tier") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.wafConfiguration.enabled is a required parameter
               rule: '!self.?forProvider.?wafConfiguration.hasValue() || self.?forProvider.?wafConfiguration.?enabled.hasValue()
-                || self.?initProvider.?wafConfiguration.?enabled.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?wafConfiguration.?enabled.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "wafConfiguration.enabled") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.wafConfiguration.firewallMode is a required
                 parameter
               rule: '!self.?forProvider.?wafConfiguration.hasValue() || self.?forProvider.?wafConfiguration.?firewallMode.hasValue()
                 || self.?initProvider.?wafConfiguration.?firewallMode.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "wafConfiguration.firewallMode")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.wafConfiguration.ruleSetVersion is a required
                 parameter
               rule: '!self.?forProvider.?wafConfiguration.hasValue() || self.?forProvider.?wafConfiguration.?ruleSetVersion.hasValue()
                 || self.?initProvider.?wafConfiguration.?ruleSetVersion.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "wafConfiguration.ruleSetVersion")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of backend, backendHttpSettings
               rule: self.?forProvider.?backend.hasValue() || self.?forProvider.?backendHttpSettings.hasValue()
                 || self.?initProvider.?backend.hasValue() || self.?initProvider.?backendHttpSettings.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "backend"
+                || v.field.startsWith("backend.") || v.field.startsWith("backend[")
+                || v.field == "backendHttpSettings" || v.field.startsWith("backendHttpSettings.")
+                || v.field.startsWith("backendHttpSettings[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider needs one of httpListener, listener
               rule: self.?forProvider.?httpListener.hasValue() || self.?forProvider.?listener.hasValue()
                 || self.?initProvider.?httpListener.hasValue() || self.?initProvider.?listener.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "httpListener"
+                || v.field.startsWith("httpListener.") || v.field.startsWith("httpListener[")
+                || v.field == "listener" || v.field.startsWith("listener.") || v.field.startsWith("listener["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider needs one of requestRoutingRule, routingRule
               rule: self.?forProvider.?requestRoutingRule.hasValue() || self.?forProvider.?routingRule.hasValue()
                 || self.?initProvider.?requestRoutingRule.hasValue() || self.?initProvider.?routingRule.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "requestRoutingRule"
+                || v.field.startsWith("requestRoutingRule.") || v.field.startsWith("requestRoutingRule[")
+                || v.field == "routingRule" || v.field.startsWith("routingRule.")
+                || v.field.startsWith("routingRule[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of enableHttp2, http2Enabled
-              rule: '(self.?forProvider.?enableHttp2.hasValue() ? 1 : 0) + (self.?forProvider.?http2Enabled.hasValue()
+              rule: '(self.?forProvider.?enableHttp2.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "enableHttp2") ? 1 : 0) + (self.?forProvider.?http2Enabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "http2Enabled")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: ApplicationGatewayStatus is the observed state.
             properties:
               atProvider:

@@ -55,6 +55,17 @@ spec:
           spec:
             description: LoadBalancerNatRuleSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -549,6 +560,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -568,35 +627,51 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.backendPort is a required parameter
               rule: self.?forProvider.?backendPort.hasValue() || self.?initProvider.?backendPort.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "backendPort")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.frontendIpConfigurationName is a required
                 parameter
               rule: self.?forProvider.?frontendIpConfigurationName.hasValue() || self.?initProvider.?frontendIpConfigurationName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "frontendIpConfigurationName")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.protocol is a required parameter
               rule: self.?forProvider.?protocol.hasValue() || self.?initProvider.?protocol.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "protocol")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of backendAddressPoolId, frontendPort
-              rule: '(self.?forProvider.?backendAddressPoolId.hasValue() ? 1 : 0)
-                + (self.?forProvider.?frontendPort.hasValue() ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?backendAddressPoolId.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "backendAddressPoolId") ? 1 :
+                0) + (self.?forProvider.?frontendPort.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "frontendPort") ? 1 : 0) <= 1
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider takes only one of enableFloatingIp, floatingIpEnabled
-              rule: '(self.?forProvider.?enableFloatingIp.hasValue() ? 1 : 0) + (self.?forProvider.?floatingIpEnabled.hasValue()
-                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?enableFloatingIp.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "enableFloatingIp") ? 1 : 0) +
+                (self.?forProvider.?floatingIpEnabled.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "floatingIpEnabled") ? 1 : 0)
+                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of enableTcpReset, tcpResetEnabled
-              rule: '(self.?forProvider.?enableTcpReset.hasValue() ? 1 : 0) + (self.?forProvider.?tcpResetEnabled.hasValue()
+              rule: '(self.?forProvider.?enableTcpReset.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "enableTcpReset") ? 1 : 0) + (self.?forProvider.?tcpResetEnabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "tcpResetEnabled")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of frontendPort, frontendPortEnd
-              rule: '(self.?forProvider.?frontendPort.hasValue() ? 1 : 0) + (self.?forProvider.?frontendPortEnd.hasValue()
+              rule: '(self.?forProvider.?frontendPort.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "frontendPort") ? 1 : 0) + (self.?forProvider.?frontendPortEnd.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "frontendPortEnd")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of frontendPort, frontendPortStart
-              rule: '(self.?forProvider.?frontendPort.hasValue() ? 1 : 0) + (self.?forProvider.?frontendPortStart.hasValue()
+              rule: '(self.?forProvider.?frontendPort.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "frontendPort") ? 1 : 0) + (self.?forProvider.?frontendPortStart.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "frontendPortStart")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: LoadBalancerNatRuleStatus is the observed state.
             properties:
               atProvider:

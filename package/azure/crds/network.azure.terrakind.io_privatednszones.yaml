@@ -54,6 +54,17 @@ spec:
           spec:
             description: PrivateDNSZoneSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -325,6 +336,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -344,9 +403,12 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.soaRecord.email is a required parameter
               rule: '!self.?forProvider.?soaRecord.hasValue() || self.?forProvider.?soaRecord.?email.hasValue()
-                || self.?initProvider.?soaRecord.?email.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?soaRecord.?email.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "soaRecord.email") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: PrivateDNSZoneStatus is the observed state.
             properties:
               atProvider:

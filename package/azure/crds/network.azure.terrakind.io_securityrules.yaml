@@ -55,6 +55,17 @@ spec:
           spec:
             description: SecurityRuleSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -735,6 +746,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -754,66 +813,100 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.access is a required parameter
               rule: self.?forProvider.?access.hasValue() || self.?initProvider.?access.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "access")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.direction is a required parameter
               rule: self.?forProvider.?direction.hasValue() || self.?initProvider.?direction.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "direction")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.priority is a required parameter
               rule: self.?forProvider.?priority.hasValue() || self.?initProvider.?priority.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "priority")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.protocol is a required parameter
               rule: self.?forProvider.?protocol.hasValue() || self.?initProvider.?protocol.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "protocol")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of destinationAddressPrefix,
                 destinationAddressPrefixes
-              rule: '(self.?forProvider.?destinationAddressPrefix.hasValue() ? 1 :
-                0) + (self.?forProvider.?destinationAddressPrefixes.hasValue() &&
-                size(self.?forProvider.?destinationAddressPrefixes.value()) > 0 ?
-                1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?destinationAddressPrefix.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationAddressPrefix") ?
+                1 : 0) + (self.?forProvider.?destinationAddressPrefixes.hasValue()
+                && size(self.?forProvider.?destinationAddressPrefixes.value()) > 0
+                || has(self.values) && self.values.exists(v, v.field == "destinationAddressPrefixes"
+                || v.field.startsWith("destinationAddressPrefixes.") || v.field.startsWith("destinationAddressPrefixes["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of destinationAddressPrefix,
                 destinationApplicationSecurityGroupIds
-              rule: '(self.?forProvider.?destinationAddressPrefix.hasValue() ? 1 :
-                0) + (self.?forProvider.?destinationApplicationSecurityGroupIds.hasValue()
+              rule: '(self.?forProvider.?destinationAddressPrefix.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationAddressPrefix") ?
+                1 : 0) + (self.?forProvider.?destinationApplicationSecurityGroupIds.hasValue()
                 && size(self.?forProvider.?destinationApplicationSecurityGroupIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "destinationApplicationSecurityGroupIds"
+                || v.field.startsWith("destinationApplicationSecurityGroupIds.") ||
+                v.field.startsWith("destinationApplicationSecurityGroupIds[")) ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of destinationAddressPrefixes,
                 destinationApplicationSecurityGroupIds
               rule: '(self.?forProvider.?destinationAddressPrefixes.hasValue() &&
-                size(self.?forProvider.?destinationAddressPrefixes.value()) > 0 ?
-                1 : 0) + (self.?forProvider.?destinationApplicationSecurityGroupIds.hasValue()
+                size(self.?forProvider.?destinationAddressPrefixes.value()) > 0 ||
+                has(self.values) && self.values.exists(v, v.field == "destinationAddressPrefixes"
+                || v.field.startsWith("destinationAddressPrefixes.") || v.field.startsWith("destinationAddressPrefixes["))
+                ? 1 : 0) + (self.?forProvider.?destinationApplicationSecurityGroupIds.hasValue()
                 && size(self.?forProvider.?destinationApplicationSecurityGroupIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "destinationApplicationSecurityGroupIds"
+                || v.field.startsWith("destinationApplicationSecurityGroupIds.") ||
+                v.field.startsWith("destinationApplicationSecurityGroupIds[")) ? 1
+                : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of destinationPortRange, destinationPortRanges
-              rule: '(self.?forProvider.?destinationPortRange.hasValue() ? 1 : 0)
-                + (self.?forProvider.?destinationPortRanges.hasValue() && size(self.?forProvider.?destinationPortRanges.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?destinationPortRange.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "destinationPortRange") ? 1 :
+                0) + (self.?forProvider.?destinationPortRanges.hasValue() && size(self.?forProvider.?destinationPortRanges.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "destinationPortRanges"
+                || v.field.startsWith("destinationPortRanges.") || v.field.startsWith("destinationPortRanges["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of sourceAddressPrefix, sourceAddressPrefixes
-              rule: '(self.?forProvider.?sourceAddressPrefix.hasValue() ? 1 : 0) +
-                (self.?forProvider.?sourceAddressPrefixes.hasValue() && size(self.?forProvider.?sourceAddressPrefixes.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?sourceAddressPrefix.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceAddressPrefix") ? 1 : 0)
+                + (self.?forProvider.?sourceAddressPrefixes.hasValue() && size(self.?forProvider.?sourceAddressPrefixes.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "sourceAddressPrefixes"
+                || v.field.startsWith("sourceAddressPrefixes.") || v.field.startsWith("sourceAddressPrefixes["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of sourceAddressPrefix, sourceApplicationSecurityGroupIds
-              rule: '(self.?forProvider.?sourceAddressPrefix.hasValue() ? 1 : 0) +
-                (self.?forProvider.?sourceApplicationSecurityGroupIds.hasValue() &&
-                size(self.?forProvider.?sourceApplicationSecurityGroupIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+              rule: '(self.?forProvider.?sourceAddressPrefix.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourceAddressPrefix") ? 1 : 0)
+                + (self.?forProvider.?sourceApplicationSecurityGroupIds.hasValue()
+                && size(self.?forProvider.?sourceApplicationSecurityGroupIds.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "sourceApplicationSecurityGroupIds"
+                || v.field.startsWith("sourceApplicationSecurityGroupIds.") || v.field.startsWith("sourceApplicationSecurityGroupIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of sourceAddressPrefixes, sourceApplicationSecurityGroupIds
               rule: '(self.?forProvider.?sourceAddressPrefixes.hasValue() && size(self.?forProvider.?sourceAddressPrefixes.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?sourceApplicationSecurityGroupIds.hasValue()
+                > 0 || has(self.values) && self.values.exists(v, v.field == "sourceAddressPrefixes"
+                || v.field.startsWith("sourceAddressPrefixes.") || v.field.startsWith("sourceAddressPrefixes["))
+                ? 1 : 0) + (self.?forProvider.?sourceApplicationSecurityGroupIds.hasValue()
                 && size(self.?forProvider.?sourceApplicationSecurityGroupIds.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "sourceApplicationSecurityGroupIds"
+                || v.field.startsWith("sourceApplicationSecurityGroupIds.") || v.field.startsWith("sourceApplicationSecurityGroupIds["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
             - message: spec.forProvider takes only one of sourcePortRange, sourcePortRanges
-              rule: '(self.?forProvider.?sourcePortRange.hasValue() ? 1 : 0) + (self.?forProvider.?sourcePortRanges.hasValue()
-                && size(self.?forProvider.?sourcePortRanges.value()) > 0 ? 1 : 0)
-                <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+              rule: '(self.?forProvider.?sourcePortRange.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sourcePortRange") ? 1 : 0) +
+                (self.?forProvider.?sourcePortRanges.hasValue() && size(self.?forProvider.?sourcePortRanges.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "sourcePortRanges"
+                || v.field.startsWith("sourcePortRanges.") || v.field.startsWith("sourcePortRanges["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: SecurityRuleStatus is the observed state.
             properties:
               atProvider:

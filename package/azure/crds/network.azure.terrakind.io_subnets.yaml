@@ -70,6 +70,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^delegation($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - delegation
@@ -84,6 +94,17 @@ spec:
                             - LateInitialize
             description: SubnetSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -728,6 +749,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -747,23 +816,34 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.ipAddressPool.id is a required parameter
               rule: '!self.?forProvider.?ipAddressPool.hasValue() || self.?forProvider.?ipAddressPool.?id.hasValue()
-                || self.?initProvider.?ipAddressPool.?id.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?ipAddressPool.?id.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipAddressPool.id") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.ipAddressPool.numberOfIpAddresses is a required
                 parameter
               rule: '!self.?forProvider.?ipAddressPool.hasValue() || self.?forProvider.?ipAddressPool.?numberOfIpAddresses.hasValue()
                 || self.?initProvider.?ipAddressPool.?numberOfIpAddresses.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "ipAddressPool.numberOfIpAddresses")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of addressPrefixes, ipAddressPool
               rule: self.?forProvider.?addressPrefixes.hasValue() || self.?forProvider.?ipAddressPool.hasValue()
                 || self.?initProvider.?addressPrefixes.hasValue() || self.?initProvider.?ipAddressPool.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "addressPrefixes"
+                || v.field.startsWith("addressPrefixes.") || v.field.startsWith("addressPrefixes[")
+                || v.field == "ipAddressPool" || v.field.startsWith("ipAddressPool.")
+                || v.field.startsWith("ipAddressPool[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of addressPrefixes, ipAddressPool
               rule: '(self.?forProvider.?addressPrefixes.hasValue() && size(self.?forProvider.?addressPrefixes.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?ipAddressPool.hasValue() ? 1 :
-                0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
-                ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "addressPrefixes"
+                || v.field.startsWith("addressPrefixes.") || v.field.startsWith("addressPrefixes["))
+                ? 1 : 0) + (self.?forProvider.?ipAddressPool.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ipAddressPool" || v.field.startsWith("ipAddressPool.")
+                || v.field.startsWith("ipAddressPool[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+                p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: SubnetStatus is the observed state.
             properties:
               atProvider:

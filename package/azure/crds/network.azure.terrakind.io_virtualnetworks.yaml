@@ -66,6 +66,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^ipAddressPool($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - ipAddressPool
@@ -80,6 +90,17 @@ spec:
                             - LateInitialize
             description: VirtualNetworkSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -740,6 +761,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -759,29 +828,43 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.ddosProtectionPlan.enable is a required parameter
               rule: '!self.?forProvider.?ddosProtectionPlan.hasValue() || self.?forProvider.?ddosProtectionPlan.?enable.hasValue()
-                || self.?initProvider.?ddosProtectionPlan.?enable.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?ddosProtectionPlan.?enable.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ddosProtectionPlan.enable") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.ddosProtectionPlan.id is a required parameter
               rule: '!self.?forProvider.?ddosProtectionPlan.hasValue() || self.?forProvider.?ddosProtectionPlan.?id.hasValue()
-                || self.?initProvider.?ddosProtectionPlan.?id.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?ddosProtectionPlan.?id.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "ddosProtectionPlan.id") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.encryption.enforcement is a required parameter
               rule: '!self.?forProvider.?encryption.hasValue() || self.?forProvider.?encryption.?enforcement.hasValue()
-                || self.?initProvider.?encryption.?enforcement.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?encryption.?enforcement.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "encryption.enforcement") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.location is a required parameter
               rule: self.?forProvider.?location.hasValue() || self.?initProvider.?location.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "location")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider needs one of addressSpace, ipAddressPool
               rule: self.?forProvider.?addressSpace.hasValue() || self.?forProvider.?ipAddressPool.hasValue()
                 || self.?initProvider.?addressSpace.hasValue() || self.?initProvider.?ipAddressPool.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "addressSpace"
+                || v.field.startsWith("addressSpace.") || v.field.startsWith("addressSpace[")
+                || v.field == "ipAddressPool" || v.field.startsWith("ipAddressPool.")
+                || v.field.startsWith("ipAddressPool[")) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of addressSpace, ipAddressPool
               rule: '(self.?forProvider.?addressSpace.hasValue() && size(self.?forProvider.?addressSpace.value())
-                > 0 ? 1 : 0) + (self.?forProvider.?ipAddressPool.hasValue() && size(self.?forProvider.?ipAddressPool.value())
-                > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'',
-                ''Create'', ''Update''])'
+                > 0 || has(self.values) && self.values.exists(v, v.field == "addressSpace"
+                || v.field.startsWith("addressSpace.") || v.field.startsWith("addressSpace["))
+                ? 1 : 0) + (self.?forProvider.?ipAddressPool.hasValue() && size(self.?forProvider.?ipAddressPool.value())
+                > 0 || has(self.values) && self.values.exists(v, v.field == "ipAddressPool"
+                || v.field.startsWith("ipAddressPool.") || v.field.startsWith("ipAddressPool["))
+                ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
+                ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: VirtualNetworkStatus is the observed state.
             properties:
               atProvider:

@@ -71,6 +71,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^blobProperties\.corsRule($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             blobProperties:
@@ -100,6 +110,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^networkRules\.privateLinkAccess($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           properties:
@@ -135,6 +155,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^queueProperties\.corsRule($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             queueProperties:
@@ -169,6 +199,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^shareProperties\.corsRule($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           properties:
                             shareProperties:
@@ -187,6 +227,17 @@ spec:
                             - LateInitialize
             description: AccountSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -2005,6 +2056,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -2024,117 +2123,143 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.accountReplicationType is a required parameter
               rule: self.?forProvider.?accountReplicationType.hasValue() || self.?initProvider.?accountReplicationType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "accountReplicationType")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.accountTier is a required parameter
               rule: self.?forProvider.?accountTier.hasValue() || self.?initProvider.?accountTier.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "accountTier")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.azureFilesAuthentication.activeDirectory.domainGuid
                 is a required parameter
               rule: '!self.?forProvider.?azureFilesAuthentication.?activeDirectory.hasValue()
                 || self.?forProvider.?azureFilesAuthentication.?activeDirectory.?domainGuid.hasValue()
                 || self.?initProvider.?azureFilesAuthentication.?activeDirectory.?domainGuid.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "azureFilesAuthentication.activeDirectory.domainGuid")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.azureFilesAuthentication.activeDirectory.domainName
                 is a required parameter
               rule: '!self.?forProvider.?azureFilesAuthentication.?activeDirectory.hasValue()
                 || self.?forProvider.?azureFilesAuthentication.?activeDirectory.?domainName.hasValue()
                 || self.?initProvider.?azureFilesAuthentication.?activeDirectory.?domainName.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "azureFilesAuthentication.activeDirectory.domainName")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.azureFilesAuthentication.directoryType is
                 a required parameter
               rule: '!self.?forProvider.?azureFilesAuthentication.hasValue() || self.?forProvider.?azureFilesAuthentication.?directoryType.hasValue()
                 || self.?initProvider.?azureFilesAuthentication.?directoryType.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "azureFilesAuthentication.directoryType")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.blobProperties.restorePolicy.days is a required
                 parameter
               rule: '!self.?forProvider.?blobProperties.?restorePolicy.hasValue()
                 || self.?forProvider.?blobProperties.?restorePolicy.?days.hasValue()
                 || self.?initProvider.?blobProperties.?restorePolicy.?days.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "blobProperties.restorePolicy.days")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.customDomain.name is a required parameter
               rule: '!self.?forProvider.?customDomain.hasValue() || self.?forProvider.?customDomain.?name.hasValue()
-                || self.?initProvider.?customDomain.?name.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?customDomain.?name.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "customDomain.name") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.customerManagedKey takes only one of keyVaultKeyId,
                 managedHsmKeyId
               rule: '(self.?forProvider.?customerManagedKey.?keyVaultKeyId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "customerManagedKey.keyVaultKeyId")
                 ? 1 : 0) + (self.?forProvider.?customerManagedKey.?managedHsmKeyId.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "customerManagedKey.managedHsmKeyId")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider.identity.type is a required parameter
               rule: '!self.?forProvider.?identity.hasValue() || self.?forProvider.?identity.?type.hasValue()
-                || self.?initProvider.?identity.?type.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?identity.?type.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "identity.type") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.immutabilityPolicy.allowProtectedAppendWrites
                 is a required parameter
               rule: '!self.?forProvider.?immutabilityPolicy.hasValue() || self.?forProvider.?immutabilityPolicy.?allowProtectedAppendWrites.hasValue()
                 || self.?initProvider.?immutabilityPolicy.?allowProtectedAppendWrites.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "immutabilityPolicy.allowProtectedAppendWrites")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.immutabilityPolicy.periodSinceCreationInDays
                 is a required parameter
               rule: '!self.?forProvider.?immutabilityPolicy.hasValue() || self.?forProvider.?immutabilityPolicy.?periodSinceCreationInDays.hasValue()
                 || self.?initProvider.?immutabilityPolicy.?periodSinceCreationInDays.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "immutabilityPolicy.periodSinceCreationInDays")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.immutabilityPolicy.state is a required parameter
               rule: '!self.?forProvider.?immutabilityPolicy.hasValue() || self.?forProvider.?immutabilityPolicy.?state.hasValue()
-                || self.?initProvider.?immutabilityPolicy.?state.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?immutabilityPolicy.?state.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "immutabilityPolicy.state") ||
+                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.location is a required parameter
               rule: self.?forProvider.?location.hasValue() || self.?initProvider.?location.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "location")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.networkRules.defaultAction is a required parameter
               rule: '!self.?forProvider.?networkRules.hasValue() || self.?forProvider.?networkRules.?defaultAction.hasValue()
-                || self.?initProvider.?networkRules.?defaultAction.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?networkRules.?defaultAction.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "networkRules.defaultAction")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.hourMetrics.enabled is a required
                 parameter
               rule: '!self.?forProvider.?queueProperties.?hourMetrics.hasValue() ||
                 self.?forProvider.?queueProperties.?hourMetrics.?enabled.hasValue()
                 || self.?initProvider.?queueProperties.?hourMetrics.?enabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "queueProperties.hourMetrics.enabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.hourMetrics.version is a required
                 parameter
               rule: '!self.?forProvider.?queueProperties.?hourMetrics.hasValue() ||
                 self.?forProvider.?queueProperties.?hourMetrics.?version.hasValue()
                 || self.?initProvider.?queueProperties.?hourMetrics.?version.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "queueProperties.hourMetrics.version")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.logging.delete is a required
                 parameter
               rule: '!self.?forProvider.?queueProperties.?logging.hasValue() || self.?forProvider.?queueProperties.?logging.?delete.hasValue()
                 || self.?initProvider.?queueProperties.?logging.?delete.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "queueProperties.logging.delete")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.logging.read is a required
                 parameter
               rule: '!self.?forProvider.?queueProperties.?logging.hasValue() || self.?forProvider.?queueProperties.?logging.?read.hasValue()
                 || self.?initProvider.?queueProperties.?logging.?read.hasValue() ||
-                !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
+                has(self.values) && self.values.exists(v, v.field == "queueProperties.logging.read")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.logging.version is a required
                 parameter
               rule: '!self.?forProvider.?queueProperties.?logging.hasValue() || self.?forProvider.?queueProperties.?logging.?version.hasValue()
                 || self.?initProvider.?queueProperties.?logging.?version.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "queueProperties.logging.version")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.logging.write is a required
                 parameter
               rule: '!self.?forProvider.?queueProperties.?logging.hasValue() || self.?forProvider.?queueProperties.?logging.?write.hasValue()
                 || self.?initProvider.?queueProperties.?logging.?write.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "queueProperties.logging.write")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.minuteMetrics.enabled is a
                 required parameter
               rule: '!self.?forProvider.?queueProperties.?minuteMetrics.hasValue()
                 || self.?forProvider.?queueProperties.?minuteMetrics.?enabled.hasValue()
                 || self.?initProvider.?queueProperties.?minuteMetrics.?enabled.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "queueProperties.minuteMetrics.enabled")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.queueProperties.minuteMetrics.version is a
                 required parameter
               rule: '!self.?forProvider.?queueProperties.?minuteMetrics.hasValue()
                 || self.?forProvider.?queueProperties.?minuteMetrics.?version.hasValue()
                 || self.?initProvider.?queueProperties.?minuteMetrics.?version.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "queueProperties.minuteMetrics.version")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.sasPolicy.expirationPeriod is a required parameter
               rule: '!self.?forProvider.?sasPolicy.hasValue() || self.?forProvider.?sasPolicy.?expirationPeriod.hasValue()
-                || self.?initProvider.?sasPolicy.?expirationPeriod.hasValue() || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
+                || self.?initProvider.?sasPolicy.?expirationPeriod.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "sasPolicy.expirationPeriod")
+                || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: AccountStatus is the observed state.
             properties:
               atProvider:

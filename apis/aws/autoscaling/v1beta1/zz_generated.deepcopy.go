@@ -2165,6 +2165,7 @@ func (in *AutoscalingGroupParametersWarmPoolInstanceReusePolicy) DeepCopy() *Aut
 func (in *AutoscalingGroupSpec) DeepCopyInto(out *AutoscalingGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3369,6 +3370,7 @@ func (in *PolicyParametersTargetTrackingConfigurationCustomizedMetricSpecificati
 func (in *PolicySpec) DeepCopyInto(out *PolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -711,6 +711,7 @@ func (in *MetricAlarmParametersMetricQueryMetric) DeepCopy() *MetricAlarmParamet
 func (in *MetricAlarmSpec) DeepCopyInto(out *MetricAlarmSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

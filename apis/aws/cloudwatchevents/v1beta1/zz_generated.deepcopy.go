@@ -254,6 +254,7 @@ func (in *RuleParameters) DeepCopy() *RuleParameters {
 func (in *RuleSpec) DeepCopyInto(out *RuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1721,6 +1722,7 @@ func (in *TargetParametersSqsTarget) DeepCopy() *TargetParametersSqsTarget {
 func (in *TargetSpec) DeepCopyInto(out *TargetSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

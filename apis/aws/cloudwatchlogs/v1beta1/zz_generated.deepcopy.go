@@ -224,6 +224,7 @@ func (in *GroupParameters) DeepCopy() *GroupParameters {
 func (in *GroupSpec) DeepCopyInto(out *GroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -517,6 +518,7 @@ func (in *MetricFilterParametersMetricTransformation) DeepCopy() *MetricFilterPa
 func (in *MetricFilterSpec) DeepCopyInto(out *MetricFilterSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -696,6 +698,7 @@ func (in *ResourcePolicyParameters) DeepCopy() *ResourcePolicyParameters {
 func (in *ResourcePolicySpec) DeepCopyInto(out *ResourcePolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -870,6 +873,7 @@ func (in *StreamParameters) DeepCopy() *StreamParameters {
 func (in *StreamSpec) DeepCopyInto(out *StreamSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1117,6 +1121,7 @@ func (in *SubscriptionFilterParameters) DeepCopy() *SubscriptionFilterParameters
 func (in *SubscriptionFilterSpec) DeepCopyInto(out *SubscriptionFilterSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

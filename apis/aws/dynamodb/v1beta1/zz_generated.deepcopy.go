@@ -163,6 +163,7 @@ func (in *ResourcePolicyParameters) DeepCopy() *ResourcePolicyParameters {
 func (in *ResourcePolicySpec) DeepCopyInto(out *ResourcePolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -399,6 +400,7 @@ func (in *TableItemParameters) DeepCopy() *TableItemParameters {
 func (in *TableItemSpec) DeepCopyInto(out *TableItemSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1852,6 +1854,7 @@ func (in *TableParametersTimeouts) DeepCopy() *TableParametersTimeouts {
 func (in *TableSpec) DeepCopyInto(out *TableSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -32,6 +32,7 @@ type AMILookupList struct {
 // AMILookupSpec is the desired state.
 type AMILookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider AMILookupParameters `json:"forProvider"`

@@ -549,6 +549,7 @@ func (in *AMILookupParametersTimeouts) DeepCopy() *AMILookupParametersTimeouts {
 func (in *AMILookupSpec) DeepCopyInto(out *AMILookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -783,6 +784,7 @@ func (in *CustomerGatewayParameters) DeepCopy() *CustomerGatewayParameters {
 func (in *CustomerGatewaySpec) DeepCopyInto(out *CustomerGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1108,6 +1110,7 @@ func (in *EBSSnapshotParametersTimeouts) DeepCopy() *EBSSnapshotParametersTimeou
 func (in *EBSSnapshotSpec) DeepCopyInto(out *EBSSnapshotSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1488,6 +1491,7 @@ func (in *EBSVolumeParametersTimeouts) DeepCopy() *EBSVolumeParametersTimeouts {
 func (in *EBSVolumeSpec) DeepCopyInto(out *EBSVolumeSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1744,6 +1748,7 @@ func (in *EIPAssociationParameters) DeepCopy() *EIPAssociationParameters {
 func (in *EIPAssociationSpec) DeepCopyInto(out *EIPAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2107,6 +2112,7 @@ func (in *EIPParametersTimeouts) DeepCopy() *EIPParametersTimeouts {
 func (in *EIPSpec) DeepCopyInto(out *EIPSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2285,6 +2291,7 @@ func (in *EgressOnlyInternetGatewayParameters) DeepCopy() *EgressOnlyInternetGat
 func (in *EgressOnlyInternetGatewaySpec) DeepCopyInto(out *EgressOnlyInternetGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2736,6 +2743,7 @@ func (in *FlowLogParametersDestinationOptions) DeepCopy() *FlowLogParametersDest
 func (in *FlowLogSpec) DeepCopyInto(out *FlowLogSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4854,6 +4862,7 @@ func (in *InstanceParametersTimeouts) DeepCopy() *InstanceParametersTimeouts {
 func (in *InstanceSpec) DeepCopyInto(out *InstanceSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5112,6 +5121,7 @@ func (in *InternetGatewayParametersTimeouts) DeepCopy() *InternetGatewayParamete
 func (in *InternetGatewaySpec) DeepCopyInto(out *InternetGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5322,6 +5332,7 @@ func (in *KeyPairParameters) DeepCopy() *KeyPairParameters {
 func (in *KeyPairSpec) DeepCopyInto(out *KeyPairSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -7950,6 +7961,7 @@ func (in *LaunchTemplateParametersTagSpecifications) DeepCopy() *LaunchTemplateP
 func (in *LaunchTemplateSpec) DeepCopyInto(out *LaunchTemplateSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -8219,6 +8231,7 @@ func (in *ManagedPrefixListParametersEntry) DeepCopy() *ManagedPrefixListParamet
 func (in *ManagedPrefixListSpec) DeepCopyInto(out *ManagedPrefixListSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -8757,6 +8770,7 @@ func (in *NATGatewayParametersTimeouts) DeepCopy() *NATGatewayParametersTimeouts
 func (in *NATGatewaySpec) DeepCopyInto(out *NATGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -9339,6 +9353,7 @@ func (in *NetworkACLRuleParameters) DeepCopy() *NetworkACLRuleParameters {
 func (in *NetworkACLRuleSpec) DeepCopyInto(out *NetworkACLRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -9374,6 +9389,7 @@ func (in *NetworkACLRuleStatus) DeepCopy() *NetworkACLRuleStatus {
 func (in *NetworkACLSpec) DeepCopyInto(out *NetworkACLSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -9960,6 +9976,7 @@ func (in *NetworkInterfaceParametersEnaSrdSpecificationEnaSrdUDPSpecification) D
 func (in *NetworkInterfaceSpec) DeepCopyInto(out *NetworkInterfaceSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -10417,6 +10434,7 @@ func (in *RouteParametersTimeouts) DeepCopy() *RouteParametersTimeouts {
 func (in *RouteSpec) DeepCopyInto(out *RouteSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -10711,6 +10729,7 @@ func (in *RouteTableAssociationParametersTimeouts) DeepCopy() *RouteTableAssocia
 func (in *RouteTableAssociationSpec) DeepCopyInto(out *RouteTableAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -11216,6 +11235,7 @@ func (in *RouteTableParametersTimeouts) DeepCopy() *RouteTableParametersTimeouts
 func (in *RouteTableSpec) DeepCopyInto(out *RouteTableSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -11533,6 +11553,7 @@ func (in *SecurityGroupEgressRuleParameters) DeepCopy() *SecurityGroupEgressRule
 func (in *SecurityGroupEgressRuleSpec) DeepCopyInto(out *SecurityGroupEgressRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -11823,6 +11844,7 @@ func (in *SecurityGroupIngressRuleParameters) DeepCopy() *SecurityGroupIngressRu
 func (in *SecurityGroupIngressRuleSpec) DeepCopyInto(out *SecurityGroupIngressRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -12557,6 +12579,7 @@ func (in *SecurityGroupRuleParametersTimeouts) DeepCopy() *SecurityGroupRulePara
 func (in *SecurityGroupRuleSpec) DeepCopyInto(out *SecurityGroupRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -12592,6 +12615,7 @@ func (in *SecurityGroupRuleStatus) DeepCopy() *SecurityGroupRuleStatus {
 func (in *SecurityGroupSpec) DeepCopyInto(out *SecurityGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -13035,6 +13059,7 @@ func (in *SubnetParametersTimeouts) DeepCopy() *SubnetParametersTimeouts {
 func (in *SubnetSpec) DeepCopyInto(out *SubnetSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -13559,6 +13584,7 @@ func (in *TransitGatewayRouteParameters) DeepCopy() *TransitGatewayRouteParamete
 func (in *TransitGatewayRouteSpec) DeepCopyInto(out *TransitGatewayRouteSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -13785,6 +13811,7 @@ func (in *TransitGatewayRouteTableAssociationParameters) DeepCopy() *TransitGate
 func (in *TransitGatewayRouteTableAssociationSpec) DeepCopyInto(out *TransitGatewayRouteTableAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14107,6 +14134,7 @@ func (in *TransitGatewayRouteTablePropagationParameters) DeepCopy() *TransitGate
 func (in *TransitGatewayRouteTablePropagationSpec) DeepCopyInto(out *TransitGatewayRouteTablePropagationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14142,6 +14170,7 @@ func (in *TransitGatewayRouteTablePropagationStatus) DeepCopy() *TransitGatewayR
 func (in *TransitGatewayRouteTableSpec) DeepCopyInto(out *TransitGatewayRouteTableSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14177,6 +14206,7 @@ func (in *TransitGatewayRouteTableStatus) DeepCopy() *TransitGatewayRouteTableSt
 func (in *TransitGatewaySpec) DeepCopyInto(out *TransitGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14467,6 +14497,7 @@ func (in *TransitGatewayVPCAttachmentParameters) DeepCopy() *TransitGatewayVPCAt
 func (in *TransitGatewayVPCAttachmentSpec) DeepCopyInto(out *TransitGatewayVPCAttachmentSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14698,6 +14729,7 @@ func (in *VPCDHCPOptionsAssociationParameters) DeepCopy() *VPCDHCPOptionsAssocia
 func (in *VPCDHCPOptionsAssociationSpec) DeepCopyInto(out *VPCDHCPOptionsAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14901,6 +14933,7 @@ func (in *VPCDHCPOptionsParameters) DeepCopy() *VPCDHCPOptionsParameters {
 func (in *VPCDHCPOptionsSpec) DeepCopyInto(out *VPCDHCPOptionsSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -15912,6 +15945,7 @@ func (in *VPCEndpointServiceParametersTimeouts) DeepCopy() *VPCEndpointServicePa
 func (in *VPCEndpointServiceSpec) DeepCopyInto(out *VPCEndpointServiceSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -15947,6 +15981,7 @@ func (in *VPCEndpointServiceStatus) DeepCopy() *VPCEndpointServiceStatus {
 func (in *VPCEndpointSpec) DeepCopyInto(out *VPCEndpointSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -16194,6 +16229,7 @@ func (in *VPCIPv4CidrBlockAssociationParametersTimeouts) DeepCopy() *VPCIPv4Cidr
 func (in *VPCIPv4CidrBlockAssociationSpec) DeepCopyInto(out *VPCIPv4CidrBlockAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -16630,6 +16666,7 @@ func (in *VPCLookupParametersTimeouts) DeepCopy() *VPCLookupParametersTimeouts {
 func (in *VPCLookupSpec) DeepCopyInto(out *VPCLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 
@@ -17216,6 +17253,7 @@ func (in *VPCPeeringConnectionParametersTimeouts) DeepCopy() *VPCPeeringConnecti
 func (in *VPCPeeringConnectionSpec) DeepCopyInto(out *VPCPeeringConnectionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -17251,6 +17289,7 @@ func (in *VPCPeeringConnectionStatus) DeepCopy() *VPCPeeringConnectionStatus {
 func (in *VPCSpec) DeepCopyInto(out *VPCSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -18315,6 +18354,7 @@ func (in *VPNConnectionParametersTunnel1LogOptionsCloudwatchLogOptions) DeepCopy
 func (in *VPNConnectionSpec) DeepCopyInto(out *VPNConnectionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -18518,6 +18558,7 @@ func (in *VPNGatewayParameters) DeepCopy() *VPNGatewayParameters {
 func (in *VPNGatewaySpec) DeepCopyInto(out *VPNGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -18797,6 +18838,7 @@ func (in *VolumeAttachmentParametersTimeouts) DeepCopy() *VolumeAttachmentParame
 func (in *VolumeAttachmentSpec) DeepCopyInto(out *VolumeAttachmentSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

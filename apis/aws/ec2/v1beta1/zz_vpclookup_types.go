@@ -32,6 +32,7 @@ type VPCLookupList struct {
 // VPCLookupSpec is the desired state.
 type VPCLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider VPCLookupParameters `json:"forProvider"`

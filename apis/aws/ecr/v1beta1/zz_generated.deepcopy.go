@@ -152,6 +152,7 @@ func (in *LifecyclePolicyParameters) DeepCopy() *LifecyclePolicyParameters {
 func (in *LifecyclePolicySpec) DeepCopyInto(out *LifecyclePolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -424,6 +425,7 @@ func (in *RegistryScanningConfigurationParametersRuleRepositoryFilter) DeepCopy(
 func (in *RegistryScanningConfigurationSpec) DeepCopyInto(out *RegistryScanningConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1006,6 +1008,7 @@ func (in *RepositoryPolicyParameters) DeepCopy() *RepositoryPolicyParameters {
 func (in *RepositoryPolicySpec) DeepCopyInto(out *RepositoryPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1041,6 +1044,7 @@ func (in *RepositoryPolicyStatus) DeepCopy() *RepositoryPolicyStatus {
 func (in *RepositorySpec) DeepCopyInto(out *RepositorySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -682,6 +682,7 @@ func (in *ClusterParametersTimeouts) DeepCopy() *ClusterParametersTimeouts {
 func (in *ClusterSpec) DeepCopyInto(out *ClusterSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -941,6 +942,7 @@ func (in *ParameterGroupParametersParameter) DeepCopy() *ParameterGroupParameter
 func (in *ParameterGroupSpec) DeepCopyInto(out *ParameterGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1833,6 +1835,7 @@ func (in *ReplicationGroupParametersTimeouts) DeepCopy() *ReplicationGroupParame
 func (in *ReplicationGroupSpec) DeepCopyInto(out *ReplicationGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2045,6 +2048,7 @@ func (in *SubnetGroupParameters) DeepCopy() *SubnetGroupParameters {
 func (in *SubnetGroupSpec) DeepCopyInto(out *SubnetGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2279,6 +2283,7 @@ func (in *UserGroupParameters) DeepCopy() *UserGroupParameters {
 func (in *UserGroupSpec) DeepCopyInto(out *UserGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2627,6 +2632,7 @@ func (in *UserParametersTimeouts) DeepCopy() *UserParametersTimeouts {
 func (in *UserSpec) DeepCopyInto(out *UserSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

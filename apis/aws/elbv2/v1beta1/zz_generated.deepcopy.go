@@ -244,6 +244,7 @@ func (in *LBListenerCertificateParameters) DeepCopy() *LBListenerCertificatePara
 func (in *LBListenerCertificateSpec) DeepCopyInto(out *LBListenerCertificateSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3104,6 +3105,7 @@ func (in *LBListenerRuleParametersTransformHostHeaderRewriteConfigRewrite) DeepC
 func (in *LBListenerRuleSpec) DeepCopyInto(out *LBListenerRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3139,6 +3141,7 @@ func (in *LBListenerRuleStatus) DeepCopy() *LBListenerRuleStatus {
 func (in *LBListenerSpec) DeepCopyInto(out *LBListenerSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3908,6 +3911,7 @@ func (in *LBParametersTimeouts) DeepCopy() *LBParametersTimeouts {
 func (in *LBSpec) DeepCopyInto(out *LBSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4142,6 +4146,7 @@ func (in *LBTargetGroupAttachmentParameters) DeepCopy() *LBTargetGroupAttachment
 func (in *LBTargetGroupAttachmentSpec) DeepCopyInto(out *LBTargetGroupAttachmentSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4976,6 +4981,7 @@ func (in *LBTargetGroupParametersTargetHealthState) DeepCopy() *LBTargetGroupPar
 func (in *LBTargetGroupSpec) DeepCopyInto(out *LBTargetGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

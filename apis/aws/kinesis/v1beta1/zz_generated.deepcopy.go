@@ -359,6 +359,7 @@ func (in *StreamParametersTimeouts) DeepCopy() *StreamParametersTimeouts {
 func (in *StreamSpec) DeepCopyInto(out *StreamSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -168,6 +168,7 @@ func (in *AliasParameters) DeepCopy() *AliasParameters {
 func (in *AliasSpec) DeepCopyInto(out *AliasSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -484,6 +485,7 @@ func (in *GrantParametersConstraints) DeepCopy() *GrantParametersConstraints {
 func (in *GrantSpec) DeepCopyInto(out *GrantSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -824,6 +826,7 @@ func (in *KeyParametersTimeouts) DeepCopy() *KeyParametersTimeouts {
 func (in *KeySpec) DeepCopyInto(out *KeySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1079,6 +1082,7 @@ func (in *ReplicaKeyParameters) DeepCopy() *ReplicaKeyParameters {
 func (in *ReplicaKeySpec) DeepCopyInto(out *ReplicaKeySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -242,6 +242,7 @@ func (in *AliasParametersRoutingConfig) DeepCopy() *AliasParametersRoutingConfig
 func (in *AliasSpec) DeepCopyInto(out *AliasSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1413,6 +1414,7 @@ func (in *EventSourceMappingParametersSourceAccessConfiguration) DeepCopy() *Eve
 func (in *EventSourceMappingSpec) DeepCopyInto(out *EventSourceMappingSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1747,6 +1749,7 @@ func (in *FunctionEventInvokeConfigParametersDestinationConfigOnFailure) DeepCop
 func (in *FunctionEventInvokeConfigSpec) DeepCopyInto(out *FunctionEventInvokeConfigSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3130,6 +3133,7 @@ func (in *FunctionParametersVPCConfig) DeepCopy() *FunctionParametersVPCConfig {
 func (in *FunctionSpec) DeepCopyInto(out *FunctionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3494,6 +3498,7 @@ func (in *FunctionURLParametersTimeouts) DeepCopy() *FunctionURLParametersTimeou
 func (in *FunctionURLSpec) DeepCopyInto(out *FunctionURLSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3793,6 +3798,7 @@ func (in *LayerVersionParameters) DeepCopy() *LayerVersionParameters {
 func (in *LayerVersionSpec) DeepCopyInto(out *LayerVersionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4080,6 +4086,7 @@ func (in *PermissionParameters) DeepCopy() *PermissionParameters {
 func (in *PermissionSpec) DeepCopyInto(out *PermissionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -581,6 +581,7 @@ func (in *ClusterInstanceParametersTimeouts) DeepCopy() *ClusterInstanceParamete
 func (in *ClusterInstanceSpec) DeepCopyInto(out *ClusterInstanceSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1503,6 +1504,7 @@ func (in *ClusterParameterGroupParametersParameter) DeepCopy() *ClusterParameter
 func (in *ClusterParameterGroupSpec) DeepCopyInto(out *ClusterParameterGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2227,6 +2229,7 @@ func (in *ClusterParametersTimeouts) DeepCopy() *ClusterParametersTimeouts {
 func (in *ClusterSpec) DeepCopyInto(out *ClusterSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2558,6 +2561,7 @@ func (in *EventSubscriptionParametersTimeouts) DeepCopy() *EventSubscriptionPara
 func (in *EventSubscriptionSpec) DeepCopyInto(out *EventSubscriptionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3003,6 +3007,7 @@ func (in *OptionGroupParametersTimeouts) DeepCopy() *OptionGroupParametersTimeou
 func (in *OptionGroupSpec) DeepCopyInto(out *OptionGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3292,6 +3297,7 @@ func (in *ParameterGroupParametersParameter) DeepCopy() *ParameterGroupParameter
 func (in *ParameterGroupSpec) DeepCopyInto(out *ParameterGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3790,6 +3796,7 @@ func (in *ProxyParametersTimeouts) DeepCopy() *ProxyParametersTimeouts {
 func (in *ProxySpec) DeepCopyInto(out *ProxySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5211,6 +5218,7 @@ func (in *RDSInstanceParametersTimeouts) DeepCopy() *RDSInstanceParametersTimeou
 func (in *RDSInstanceSpec) DeepCopyInto(out *RDSInstanceSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5546,6 +5554,7 @@ func (in *SnapshotParametersTimeouts) DeepCopy() *SnapshotParametersTimeouts {
 func (in *SnapshotSpec) DeepCopyInto(out *SnapshotSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5773,6 +5782,7 @@ func (in *SubnetGroupParameters) DeepCopy() *SubnetGroupParameters {
 func (in *SubnetGroupSpec) DeepCopyInto(out *SubnetGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

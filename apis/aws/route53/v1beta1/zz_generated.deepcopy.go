@@ -128,6 +128,7 @@ func (in *DelegationSetParameters) DeepCopy() *DelegationSetParameters {
 func (in *DelegationSetSpec) DeepCopyInto(out *DelegationSetSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -519,6 +520,7 @@ func (in *HealthCheckParameters) DeepCopy() *HealthCheckParameters {
 func (in *HealthCheckSpec) DeepCopyInto(out *HealthCheckSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1337,6 +1339,7 @@ func (in *RecordParametersWeightedRoutingPolicy) DeepCopy() *RecordParametersWei
 func (in *RecordSpec) DeepCopyInto(out *RecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1709,6 +1712,7 @@ func (in *ZoneParametersVPC) DeepCopy() *ZoneParametersVPC {
 func (in *ZoneSpec) DeepCopyInto(out *ZoneSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -32,6 +32,7 @@ type BucketWebsiteConfigurationList struct {
 // BucketWebsiteConfigurationSpec is the desired state.
 type BucketWebsiteConfigurationSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
 	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.

@@ -424,6 +424,7 @@ func (in *BucketACLParametersAccessControlPolicyOwner) DeepCopy() *BucketACLPara
 func (in *BucketACLSpec) DeepCopyInto(out *BucketACLSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -603,6 +604,7 @@ func (in *BucketAccelerateConfigurationParameters) DeepCopy() *BucketAccelerateC
 func (in *BucketAccelerateConfigurationSpec) DeepCopyInto(out *BucketAccelerateConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -876,6 +878,7 @@ func (in *BucketCorsConfigurationParametersCorsRule) DeepCopy() *BucketCorsConfi
 func (in *BucketCorsConfigurationSpec) DeepCopyInto(out *BucketCorsConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1731,6 +1734,7 @@ func (in *BucketLifecycleConfigurationParametersTimeouts) DeepCopy() *BucketLife
 func (in *BucketLifecycleConfigurationSpec) DeepCopyInto(out *BucketLifecycleConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2231,6 +2235,7 @@ func (in *BucketLoggingParametersTargetObjectKeyFormatSimplePrefix) DeepCopy() *
 func (in *BucketLoggingSpec) DeepCopyInto(out *BucketLoggingSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2712,6 +2717,7 @@ func (in *BucketNotificationParametersTopic) DeepCopy() *BucketNotificationParam
 func (in *BucketNotificationSpec) DeepCopyInto(out *BucketNotificationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3851,6 +3857,7 @@ func (in *BucketOwnershipControlsParametersRule) DeepCopy() *BucketOwnershipCont
 func (in *BucketOwnershipControlsSpec) DeepCopyInto(out *BucketOwnershipControlsSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4953,6 +4960,7 @@ func (in *BucketPolicyParameters) DeepCopy() *BucketPolicyParameters {
 func (in *BucketPolicySpec) DeepCopyInto(out *BucketPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5162,6 +5170,7 @@ func (in *BucketPublicAccessBlockParameters) DeepCopy() *BucketPublicAccessBlock
 func (in *BucketPublicAccessBlockSpec) DeepCopyInto(out *BucketPublicAccessBlockSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6074,6 +6083,7 @@ func (in *BucketReplicationConfigurationParametersRuleSourceSelectionCriteria) D
 func (in *BucketReplicationConfigurationSpec) DeepCopyInto(out *BucketReplicationConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6377,6 +6387,7 @@ func (in *BucketServerSideEncryptionConfigurationParametersRuleApplyServerSideEn
 func (in *BucketServerSideEncryptionConfigurationSpec) DeepCopyInto(out *BucketServerSideEncryptionConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6412,6 +6423,7 @@ func (in *BucketServerSideEncryptionConfigurationStatus) DeepCopy() *BucketServe
 func (in *BucketSpec) DeepCopyInto(out *BucketSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6651,6 +6663,7 @@ func (in *BucketVersioningParametersVersioningConfiguration) DeepCopy() *BucketV
 func (in *BucketVersioningSpec) DeepCopyInto(out *BucketVersioningSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -7194,6 +7207,7 @@ func (in *BucketWebsiteConfigurationParametersRoutingRuleRedirect) DeepCopy() *B
 func (in *BucketWebsiteConfigurationSpec) DeepCopyInto(out *BucketWebsiteConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -7737,6 +7751,7 @@ func (in *ObjectParametersOverrideProviderDefaultTags) DeepCopy() *ObjectParamet
 func (in *ObjectSpec) DeepCopyInto(out *ObjectSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

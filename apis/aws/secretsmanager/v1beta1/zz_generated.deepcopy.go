@@ -457,6 +457,7 @@ func (in *SecretPolicyParameters) DeepCopy() *SecretPolicyParameters {
 func (in *SecretPolicySpec) DeepCopyInto(out *SecretPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -492,6 +493,7 @@ func (in *SecretPolicyStatus) DeepCopy() *SecretPolicyStatus {
 func (in *SecretSpec) DeepCopyInto(out *SecretSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -701,6 +703,7 @@ func (in *SecretVersionParameters) DeepCopy() *SecretVersionParameters {
 func (in *SecretVersionSpec) DeepCopyInto(out *SecretVersionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -673,6 +673,7 @@ func (in *TopicPolicyParameters) DeepCopy() *TopicPolicyParameters {
 func (in *TopicPolicySpec) DeepCopyInto(out *TopicPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -708,6 +709,7 @@ func (in *TopicPolicyStatus) DeepCopy() *TopicPolicyStatus {
 func (in *TopicSpec) DeepCopyInto(out *TopicSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1015,6 +1017,7 @@ func (in *TopicSubscriptionParameters) DeepCopy() *TopicSubscriptionParameters {
 func (in *TopicSubscriptionSpec) DeepCopyInto(out *TopicSubscriptionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -533,6 +533,7 @@ func (in *QueuePolicyParameters) DeepCopy() *QueuePolicyParameters {
 func (in *QueuePolicySpec) DeepCopyInto(out *QueuePolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -568,6 +569,7 @@ func (in *QueuePolicyStatus) DeepCopy() *QueuePolicyStatus {
 func (in *QueueSpec) DeepCopyInto(out *QueueSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

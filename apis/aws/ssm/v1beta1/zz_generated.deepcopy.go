@@ -389,6 +389,7 @@ func (in *DocumentParametersAttachmentsSource) DeepCopy() *DocumentParametersAtt
 func (in *DocumentSpec) DeepCopyInto(out *DocumentSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -659,6 +660,7 @@ func (in *MaintenanceWindowParameters) DeepCopy() *MaintenanceWindowParameters {
 func (in *MaintenanceWindowSpec) DeepCopyInto(out *MaintenanceWindowSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -934,6 +936,7 @@ func (in *MaintenanceWindowTargetParametersTargets) DeepCopy() *MaintenanceWindo
 func (in *MaintenanceWindowTargetSpec) DeepCopyInto(out *MaintenanceWindowTargetSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1234,6 +1237,7 @@ func (in *ParameterParameters) DeepCopy() *ParameterParameters {
 func (in *ParameterSpec) DeepCopyInto(out *ParameterSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1730,6 +1734,7 @@ func (in *PatchBaselineParametersSource) DeepCopy() *PatchBaselineParametersSour
 func (in *PatchBaselineSpec) DeepCopyInto(out *PatchBaselineSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -32,6 +32,7 @@ type CallerIdentityLookupList struct {
 // CallerIdentityLookupSpec is the desired state.
 type CallerIdentityLookupSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// ForProvider has the resource's arguments.
 	ForProvider CallerIdentityLookupParameters `json:"forProvider"`

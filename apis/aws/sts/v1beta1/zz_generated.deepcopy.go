@@ -126,6 +126,7 @@ func (in *CallerIdentityLookupParameters) DeepCopy() *CallerIdentityLookupParame
 func (in *CallerIdentityLookupSpec) DeepCopyInto(out *CallerIdentityLookupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 }
 

@@ -226,6 +226,7 @@ func (in *ManagementLockParametersTimeouts) DeepCopy() *ManagementLockParameters
 func (in *ManagementLockSpec) DeepCopyInto(out *ManagementLockSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -571,6 +572,7 @@ func (in *RoleAssignmentParametersTimeouts) DeepCopy() *RoleAssignmentParameters
 func (in *RoleAssignmentSpec) DeepCopyInto(out *RoleAssignmentSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -938,6 +940,7 @@ func (in *RoleDefinitionParametersTimeouts) DeepCopy() *RoleDefinitionParameters
 func (in *RoleDefinitionSpec) DeepCopyInto(out *RoleDefinitionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

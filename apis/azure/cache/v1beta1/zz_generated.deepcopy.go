@@ -310,6 +310,7 @@ func (in *RedisCacheAccessPolicyAssignmentParametersTimeouts) DeepCopy() *RedisC
 func (in *RedisCacheAccessPolicyAssignmentSpec) DeepCopyInto(out *RedisCacheAccessPolicyAssignmentSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -532,6 +533,7 @@ func (in *RedisCacheAccessPolicyParametersTimeouts) DeepCopy() *RedisCacheAccess
 func (in *RedisCacheAccessPolicySpec) DeepCopyInto(out *RedisCacheAccessPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1293,6 +1295,7 @@ func (in *RedisCacheParametersTimeouts) DeepCopy() *RedisCacheParametersTimeouts
 func (in *RedisCacheSpec) DeepCopyInto(out *RedisCacheSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1572,6 +1575,7 @@ func (in *RedisFirewallRuleParametersTimeouts) DeepCopy() *RedisFirewallRulePara
 func (in *RedisFirewallRuleSpec) DeepCopyInto(out *RedisFirewallRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

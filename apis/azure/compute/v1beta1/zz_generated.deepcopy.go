@@ -292,6 +292,7 @@ func (in *AvailabilitySetParametersTimeouts) DeepCopy() *AvailabilitySetParamete
 func (in *AvailabilitySetSpec) DeepCopyInto(out *AvailabilitySetSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4501,6 +4502,7 @@ func (in *LinuxVirtualMachineScaleSetParametersTimeouts) DeepCopy() *LinuxVirtua
 func (in *LinuxVirtualMachineScaleSetSpec) DeepCopyInto(out *LinuxVirtualMachineScaleSetSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4536,6 +4538,7 @@ func (in *LinuxVirtualMachineScaleSetStatus) DeepCopy() *LinuxVirtualMachineScal
 func (in *LinuxVirtualMachineSpec) DeepCopyInto(out *LinuxVirtualMachineSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5297,6 +5300,7 @@ func (in *ManagedDiskParametersTimeouts) DeepCopy() *ManagedDiskParametersTimeou
 func (in *ManagedDiskSpec) DeepCopyInto(out *ManagedDiskSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5580,6 +5584,7 @@ func (in *ProximityPlacementGroupParametersTimeouts) DeepCopy() *ProximityPlacem
 func (in *ProximityPlacementGroupSpec) DeepCopyInto(out *ProximityPlacementGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5853,6 +5858,7 @@ func (in *SSHPublicKeyParametersTimeouts) DeepCopy() *SSHPublicKeyParametersTime
 func (in *SSHPublicKeySpec) DeepCopyInto(out *SSHPublicKeySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6419,6 +6425,7 @@ func (in *SnapshotParametersTimeouts) DeepCopy() *SnapshotParametersTimeouts {
 func (in *SnapshotSpec) DeepCopyInto(out *SnapshotSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6706,6 +6713,7 @@ func (in *VirtualMachineDataDiskAttachmentParametersTimeouts) DeepCopy() *Virtua
 func (in *VirtualMachineDataDiskAttachmentSpec) DeepCopyInto(out *VirtualMachineDataDiskAttachmentSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -7112,6 +7120,7 @@ func (in *VirtualMachineExtensionParametersTimeouts) DeepCopy() *VirtualMachineE
 func (in *VirtualMachineExtensionSpec) DeepCopyInto(out *VirtualMachineExtensionSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -8814,6 +8823,7 @@ func (in *WindowsVirtualMachineParametersWinrmListener) DeepCopy() *WindowsVirtu
 func (in *WindowsVirtualMachineSpec) DeepCopyInto(out *WindowsVirtualMachineSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -739,6 +739,7 @@ func (in *RegistryParametersTimeouts) DeepCopy() *RegistryParametersTimeouts {
 func (in *RegistrySpec) DeepCopyInto(out *RegistrySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1018,6 +1019,7 @@ func (in *ScopeMapParametersTimeouts) DeepCopy() *ScopeMapParametersTimeouts {
 func (in *ScopeMapSpec) DeepCopyInto(out *ScopeMapSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1307,6 +1309,7 @@ func (in *TokenParametersTimeouts) DeepCopy() *TokenParametersTimeouts {
 func (in *TokenSpec) DeepCopyInto(out *TokenSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1644,6 +1647,7 @@ func (in *WebhookParametersTimeouts) DeepCopy() *WebhookParametersTimeouts {
 func (in *WebhookSpec) DeepCopyInto(out *WebhookSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -4620,6 +4620,7 @@ func (in *AKSClusterParametersWorkloadAutoscalerProfile) DeepCopy() *AKSClusterP
 func (in *AKSClusterSpec) DeepCopyInto(out *AKSClusterSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6122,6 +6123,7 @@ func (in *KubernetesClusterNodePoolParametersWindowsProfile) DeepCopy() *Kuberne
 func (in *KubernetesClusterNodePoolSpec) DeepCopyInto(out *KubernetesClusterNodePoolSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -32,6 +32,7 @@ type FlexibleServerFirewallRuleList struct {
 // FlexibleServerFirewallRuleSpec is the desired state.
 type FlexibleServerFirewallRuleSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
 	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.

@@ -293,6 +293,7 @@ func (in *FlexibleServerActiveDirectoryAdministratorParametersTimeouts) DeepCopy
 func (in *FlexibleServerActiveDirectoryAdministratorSpec) DeepCopyInto(out *FlexibleServerActiveDirectoryAdministratorSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -542,6 +543,7 @@ func (in *FlexibleServerConfigurationParametersTimeouts) DeepCopy() *FlexibleSer
 func (in *FlexibleServerConfigurationSpec) DeepCopyInto(out *FlexibleServerConfigurationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -791,6 +793,7 @@ func (in *FlexibleServerDatabaseParametersTimeouts) DeepCopy() *FlexibleServerDa
 func (in *FlexibleServerDatabaseSpec) DeepCopyInto(out *FlexibleServerDatabaseSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1050,6 +1053,7 @@ func (in *FlexibleServerFirewallRuleParametersTimeouts) DeepCopy() *FlexibleServ
 func (in *FlexibleServerFirewallRuleSpec) DeepCopyInto(out *FlexibleServerFirewallRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1968,6 +1972,7 @@ func (in *FlexibleServerParametersTimeouts) DeepCopy() *FlexibleServerParameters
 func (in *FlexibleServerSpec) DeepCopyInto(out *FlexibleServerSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

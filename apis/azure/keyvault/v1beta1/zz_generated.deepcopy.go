@@ -286,6 +286,7 @@ func (in *AccessPolicyParametersTimeouts) DeepCopy() *AccessPolicyParametersTime
 func (in *AccessPolicySpec) DeepCopyInto(out *AccessPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -769,6 +770,7 @@ func (in *KeyParametersTimeouts) DeepCopy() *KeyParametersTimeouts {
 func (in *KeySpec) DeepCopyInto(out *KeySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1092,6 +1094,7 @@ func (in *SecretParametersTimeouts) DeepCopy() *SecretParametersTimeouts {
 func (in *SecretSpec) DeepCopyInto(out *SecretSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -1748,6 +1751,7 @@ func (in *VaultParametersTimeouts) DeepCopy() *VaultParametersTimeouts {
 func (in *VaultSpec) DeepCopyInto(out *VaultSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -297,6 +297,7 @@ func (in *FederatedIdentityCredentialParametersTimeouts) DeepCopy() *FederatedId
 func (in *FederatedIdentityCredentialSpec) DeepCopyInto(out *FederatedIdentityCredentialSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -585,6 +586,7 @@ func (in *UserAssignedIdentityParametersTimeouts) DeepCopy() *UserAssignedIdenti
 func (in *UserAssignedIdentitySpec) DeepCopyInto(out *UserAssignedIdentitySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -3890,6 +3890,7 @@ func (in *ApplicationGatewayParametersWafConfigurationExclusion) DeepCopy() *App
 func (in *ApplicationGatewaySpec) DeepCopyInto(out *ApplicationGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4153,6 +4154,7 @@ func (in *ApplicationSecurityGroupParametersTimeouts) DeepCopy() *ApplicationSec
 func (in *ApplicationSecurityGroupSpec) DeepCopyInto(out *ApplicationSecurityGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4636,6 +4638,7 @@ func (in *BastionHostParametersTimeouts) DeepCopy() *BastionHostParametersTimeou
 func (in *BastionHostSpec) DeepCopyInto(out *BastionHostSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4954,6 +4957,7 @@ func (in *DNSAAAARecordParametersTimeouts) DeepCopy() *DNSAAAARecordParametersTi
 func (in *DNSAAAARecordSpec) DeepCopyInto(out *DNSAAAARecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5272,6 +5276,7 @@ func (in *DNSARecordParametersTimeouts) DeepCopy() *DNSARecordParametersTimeouts
 func (in *DNSARecordSpec) DeepCopyInto(out *DNSARecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5590,6 +5595,7 @@ func (in *DNSCNAMERecordParametersTimeouts) DeepCopy() *DNSCNAMERecordParameters
 func (in *DNSCNAMERecordSpec) DeepCopyInto(out *DNSCNAMERecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -5942,6 +5948,7 @@ func (in *DNSMXRecordParametersTimeouts) DeepCopy() *DNSMXRecordParametersTimeou
 func (in *DNSMXRecordSpec) DeepCopyInto(out *DNSMXRecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6284,6 +6291,7 @@ func (in *DNSTXTRecordParametersTimeouts) DeepCopy() *DNSTXTRecordParametersTime
 func (in *DNSTXTRecordSpec) DeepCopyInto(out *DNSTXTRecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6686,6 +6694,7 @@ func (in *DNSZoneParametersTimeouts) DeepCopy() *DNSZoneParametersTimeouts {
 func (in *DNSZoneSpec) DeepCopyInto(out *DNSZoneSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -6969,6 +6978,7 @@ func (in *IPGroupParametersTimeouts) DeepCopy() *IPGroupParametersTimeouts {
 func (in *IPGroupSpec) DeepCopyInto(out *IPGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -7369,6 +7379,7 @@ func (in *LoadBalancerBackendAddressPoolParametersTunnelInterface) DeepCopy() *L
 func (in *LoadBalancerBackendAddressPoolSpec) DeepCopyInto(out *LoadBalancerBackendAddressPoolSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -7800,6 +7811,7 @@ func (in *LoadBalancerNatRuleParametersTimeouts) DeepCopy() *LoadBalancerNatRule
 func (in *LoadBalancerNatRuleSpec) DeepCopyInto(out *LoadBalancerNatRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -8372,6 +8384,7 @@ func (in *LoadBalancerOutboundRuleParametersTimeouts) DeepCopy() *LoadBalancerOu
 func (in *LoadBalancerOutboundRuleSpec) DeepCopyInto(out *LoadBalancerOutboundRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -8885,6 +8898,7 @@ func (in *LoadBalancerProbeParametersTimeouts) DeepCopy() *LoadBalancerProbePara
 func (in *LoadBalancerProbeSpec) DeepCopyInto(out *LoadBalancerProbeSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -9281,6 +9295,7 @@ func (in *LoadBalancerRuleParametersTimeouts) DeepCopy() *LoadBalancerRuleParame
 func (in *LoadBalancerRuleSpec) DeepCopyInto(out *LoadBalancerRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -9316,6 +9331,7 @@ func (in *LoadBalancerRuleStatus) DeepCopy() *LoadBalancerRuleStatus {
 func (in *LoadBalancerSpec) DeepCopyInto(out *LoadBalancerSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -9818,6 +9834,7 @@ func (in *NATGatewayPublicIPAssociationParametersTimeouts) DeepCopy() *NATGatewa
 func (in *NATGatewayPublicIPAssociationSpec) DeepCopyInto(out *NATGatewayPublicIPAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -9853,6 +9870,7 @@ func (in *NATGatewayPublicIPAssociationStatus) DeepCopy() *NATGatewayPublicIPAss
 func (in *NATGatewaySpec) DeepCopyInto(out *NATGatewaySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -10129,6 +10147,7 @@ func (in *NetworkInterfaceBackendAddressPoolAssociationParametersTimeouts) DeepC
 func (in *NetworkInterfaceBackendAddressPoolAssociationSpec) DeepCopyInto(out *NetworkInterfaceBackendAddressPoolAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -10813,6 +10832,7 @@ func (in *NetworkInterfaceSecurityGroupAssociationParametersTimeouts) DeepCopy()
 func (in *NetworkInterfaceSecurityGroupAssociationSpec) DeepCopyInto(out *NetworkInterfaceSecurityGroupAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -10848,6 +10868,7 @@ func (in *NetworkInterfaceSecurityGroupAssociationStatus) DeepCopy() *NetworkInt
 func (in *NetworkInterfaceSpec) DeepCopyInto(out *NetworkInterfaceSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -11146,6 +11167,7 @@ func (in *PrivateDNSARecordParametersTimeouts) DeepCopy() *PrivateDNSARecordPara
 func (in *PrivateDNSARecordSpec) DeepCopyInto(out *PrivateDNSARecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -11444,6 +11466,7 @@ func (in *PrivateDNSCNAMERecordParametersTimeouts) DeepCopy() *PrivateDNSCNAMERe
 func (in *PrivateDNSCNAMERecordSpec) DeepCopyInto(out *PrivateDNSCNAMERecordSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -11846,6 +11869,7 @@ func (in *PrivateDNSZoneParametersTimeouts) DeepCopy() *PrivateDNSZoneParameters
 func (in *PrivateDNSZoneSpec) DeepCopyInto(out *PrivateDNSZoneSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -12159,6 +12183,7 @@ func (in *PrivateDNSZoneVirtualNetworkLinkParametersTimeouts) DeepCopy() *Privat
 func (in *PrivateDNSZoneVirtualNetworkLinkSpec) DeepCopyInto(out *PrivateDNSZoneVirtualNetworkLinkSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -12874,6 +12899,7 @@ func (in *PrivateEndpointParametersTimeouts) DeepCopy() *PrivateEndpointParamete
 func (in *PrivateEndpointSpec) DeepCopyInto(out *PrivateEndpointSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -13594,6 +13620,7 @@ func (in *PublicIPPrefixParametersTimeouts) DeepCopy() *PublicIPPrefixParameters
 func (in *PublicIPPrefixSpec) DeepCopyInto(out *PublicIPPrefixSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -13629,6 +13656,7 @@ func (in *PublicIPPrefixStatus) DeepCopy() *PublicIPPrefixStatus {
 func (in *PublicIPSpec) DeepCopyInto(out *PublicIPSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -13918,6 +13946,7 @@ func (in *RouteParametersTimeouts) DeepCopy() *RouteParametersTimeouts {
 func (in *RouteSpec) DeepCopyInto(out *RouteSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14280,6 +14309,7 @@ func (in *RouteTableParametersTimeouts) DeepCopy() *RouteTableParametersTimeouts
 func (in *RouteTableSpec) DeepCopyInto(out *RouteTableSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -14771,6 +14801,7 @@ func (in *SecurityGroupParametersTimeouts) DeepCopy() *SecurityGroupParametersTi
 func (in *SecurityGroupSpec) DeepCopyInto(out *SecurityGroupSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -15204,6 +15235,7 @@ func (in *SecurityRuleParametersTimeouts) DeepCopy() *SecurityRuleParametersTime
 func (in *SecurityRuleSpec) DeepCopyInto(out *SecurityRuleSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -15502,6 +15534,7 @@ func (in *SubnetNATGatewayAssociationParametersTimeouts) DeepCopy() *SubnetNATGa
 func (in *SubnetNATGatewayAssociationSpec) DeepCopyInto(out *SubnetNATGatewayAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -15741,6 +15774,7 @@ func (in *SubnetNetworkSecurityGroupAssociationParametersTimeouts) DeepCopy() *S
 func (in *SubnetNetworkSecurityGroupAssociationSpec) DeepCopyInto(out *SubnetNetworkSecurityGroupAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -16394,6 +16428,7 @@ func (in *SubnetRouteTableAssociationParametersTimeouts) DeepCopy() *SubnetRoute
 func (in *SubnetRouteTableAssociationSpec) DeepCopyInto(out *SubnetRouteTableAssociationSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -16429,6 +16464,7 @@ func (in *SubnetRouteTableAssociationStatus) DeepCopy() *SubnetRouteTableAssocia
 func (in *SubnetSpec) DeepCopyInto(out *SubnetSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -17580,6 +17616,7 @@ func (in *VirtualNetworkPeeringParametersTimeouts) DeepCopy() *VirtualNetworkPee
 func (in *VirtualNetworkPeeringSpec) DeepCopyInto(out *VirtualNetworkPeeringSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -17615,6 +17652,7 @@ func (in *VirtualNetworkPeeringStatus) DeepCopy() *VirtualNetworkPeeringStatus {
 func (in *VirtualNetworkSpec) DeepCopyInto(out *VirtualNetworkSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -32,6 +32,7 @@ type LoadBalancerRuleList struct {
 // LoadBalancerRuleSpec is the desired state.
 type LoadBalancerRuleSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
 	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.

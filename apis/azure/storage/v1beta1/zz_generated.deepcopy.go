@@ -383,6 +383,7 @@ func (in *AccountNetworkRulesParametersTimeouts) DeepCopy() *AccountNetworkRules
 func (in *AccountNetworkRulesSpec) DeepCopyInto(out *AccountNetworkRulesSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -2687,6 +2688,7 @@ func (in *AccountParametersTimeouts) DeepCopy() *AccountParametersTimeouts {
 func (in *AccountSpec) DeepCopyInto(out *AccountSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3005,6 +3007,7 @@ func (in *ContainerParametersTimeouts) DeepCopy() *ContainerParametersTimeouts {
 func (in *ContainerSpec) DeepCopyInto(out *ContainerSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -3832,6 +3835,7 @@ func (in *ManagementPolicyParametersTimeouts) DeepCopy() *ManagementPolicyParame
 func (in *ManagementPolicySpec) DeepCopyInto(out *ManagementPolicySpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4115,6 +4119,7 @@ func (in *QueueParametersTimeouts) DeepCopy() *QueueParametersTimeouts {
 func (in *QueueSpec) DeepCopyInto(out *QueueSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }
@@ -4561,6 +4566,7 @@ func (in *ShareParametersTimeouts) DeepCopy() *ShareParametersTimeouts {
 func (in *ShareSpec) DeepCopyInto(out *ShareSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

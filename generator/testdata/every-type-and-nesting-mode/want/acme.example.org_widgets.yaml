@@ -72,6 +72,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^anything($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - anything
@@ -95,6 +105,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^listBlock($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -120,6 +140,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^nestedList($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - nestedList
@@ -143,6 +173,16 @@ spec:
               - not:
                   not:
                     anyOf:
+                    - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^nestedSet($|[.\[])
+                      required:
+                      - values
                     - properties:
                         initProvider:
                           required:
@@ -168,6 +208,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^setBlock($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - setBlock
@@ -182,6 +232,17 @@ spec:
                             - LateInitialize
             description: WidgetSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -681,6 +742,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -710,14 +819,18 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.nestedSingle.port is a required parameter
               rule: '!self.?forProvider.?nestedSingle.hasValue() || self.?forProvider.?nestedSingle.?port.hasValue()
-                || self.?initProvider.?nestedSingle.?port.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?nestedSingle.?port.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "nestedSingle.port") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.oneList is a required parameter
               rule: self.?forProvider.?oneList.hasValue() || self.?initProvider.?oneList.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "oneList"
+                || v.field.startsWith("oneList.") || v.field.startsWith("oneList["))
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.oneList.port is a required parameter
               rule: '!self.?forProvider.?oneList.hasValue() || self.?forProvider.?oneList.?port.hasValue()
-                || self.?initProvider.?oneList.?port.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?oneList.?port.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "oneList.port") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.passwordSecretRef is a required parameter
               rule: self.?forProvider.?passwordSecretRef.hasValue() || self.?initProvider.?passwordSecretRef.hasValue()
@@ -727,12 +840,16 @@ spec:
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.singleBlock.port is a required parameter
               rule: '!self.?forProvider.?singleBlock.hasValue() || self.?forProvider.?singleBlock.?port.hasValue()
-                || self.?initProvider.?singleBlock.?port.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?singleBlock.?port.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "singleBlock.port") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.size is a required parameter
               rule: self.?forProvider.?size.hasValue() || self.?initProvider.?size.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "size") ||
+                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
           status:
+            default:
+              observedGeneration: -1
             description: WidgetStatus is the observed state.
             properties:
               atProvider:

@@ -33,6 +33,7 @@ type WidgetList struct {
 // WidgetSpec is the desired state.
 type WidgetSpec struct {
 	xpv2.ManagedResourceSpec `json:",inline"`
+	kind.Expressions         `json:",inline"`
 
 	// DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
 	// it never does, whatever managementPolicies has. Otherwise managementPolicies decides.

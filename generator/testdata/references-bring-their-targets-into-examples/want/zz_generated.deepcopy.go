@@ -278,6 +278,7 @@ func (in *ShipParametersRadio) DeepCopy() *ShipParametersRadio {
 func (in *ShipSpec) DeepCopyInto(out *ShipSpec) {
 	*out = *in
 	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
 	in.ForProvider.DeepCopyInto(&out.ForProvider)
 	in.InitProvider.DeepCopyInto(&out.InitProvider)
 }

@@ -70,6 +70,16 @@ spec:
                   not:
                     anyOf:
                     - properties:
+                        values:
+                          not:
+                            items:
+                              not:
+                                properties:
+                                  field:
+                                    pattern: ^rule($|[.\[])
+                      required:
+                      - values
+                    - properties:
                         initProvider:
                           required:
                           - rule
@@ -84,6 +94,17 @@ spec:
                             - LateInitialize
             description: GateSpec is the desired state.
             properties:
+              connectionKeys:
+                additionalProperties:
+                  maxLength: 16384
+                  minLength: 1
+                  type: string
+                description: ConnectionKeys adds keys to the connection Secret. Each
+                  is CEL over self, which is status.atProvider, and secret, the Secret's
+                  other keys.
+                maxProperties: 64
+                nullable: true
+                type: object
               deletionPolicy:
                 description: |-
                   DeletionPolicy says whether deleting this object deletes the cloud resource too. With Orphan
@@ -406,6 +427,54 @@ spec:
                 - kind
                 - name
                 type: object
+              values:
+                description: Values compute fields of forProvider from other resources
+                  and ConfigMaps.
+                items:
+                  properties:
+                    expression:
+                      description: CEL over the names in from. A map or list becomes
+                        JSON for a string field.
+                      maxLength: 16384
+                      minLength: 1
+                      type: string
+                    field:
+                      description: A path in forProvider, such as tags.owner or rule[0].arn.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    from:
+                      additionalProperties:
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            description: Another namespace, if the object's annotation
+                              terrakind.io/share-with lists this one.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        - name
+                        type: object
+                      description: Names for objects. Each stands for a resource's
+                        status.atProvider, or a ConfigMap's data.
+                      maxProperties: 16
+                      nullable: true
+                      type: object
+                  required:
+                  - expression
+                  - field
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToReference specifies the namespace and name of a
@@ -425,29 +494,41 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.direction is a required parameter
               rule: self.?forProvider.?direction.hasValue() || self.?initProvider.?direction.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "direction")
                 || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider.latch.namespace is a required parameter
               rule: '!self.?forProvider.?latch.hasValue() || self.?forProvider.?latch.?__namespace__.hasValue()
-                || self.?initProvider.?latch.?__namespace__.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?latch.?__namespace__.hasValue() || has(self.values)
+                && self.values.exists(v, v.field == "latch.namespace") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.latch needs one of codeSecretRef, key
               rule: '!self.?forProvider.?latch.hasValue() || self.?forProvider.?latch.?codeSecretRef.hasValue()
                 || self.?forProvider.?latch.?key.hasValue() || self.?initProvider.?latch.?codeSecretRef.hasValue()
-                || self.?initProvider.?latch.?key.hasValue() || !self.managementPolicies.exists(p,
+                || self.?initProvider.?latch.?key.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "latch.key") || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider needs one of prefix, privatePrefix
               rule: self.?forProvider.?prefix.hasValue() || self.?forProvider.?privatePrefix.hasValue()
                 || self.?initProvider.?prefix.hasValue() || self.?initProvider.?privatePrefix.hasValue()
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
+                || has(self.values) && self.values.exists(v, v.field == "prefix" ||
+                v.field == "privatePrefix") || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of prefix, privatePrefix
-              rule: '(self.?forProvider.?prefix.hasValue() ? 1 : 0) + (self.?forProvider.?privatePrefix.hasValue()
+              rule: '(self.?forProvider.?prefix.hasValue() || has(self.values) &&
+                self.values.exists(v, v.field == "prefix") ? 1 : 0) + (self.?forProvider.?privatePrefix.hasValue()
+                || has(self.values) && self.values.exists(v, v.field == "privatePrefix")
                 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p, p in [''*'', ''Create'',
                 ''Update''])'
             - message: spec.forProvider takes only one of open, rule
-              rule: '(self.?forProvider.?open.hasValue() ? 1 : 0) + (self.?forProvider.?rule.hasValue()
-                && size(self.?forProvider.?rule.value()) > 0 ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
+              rule: '(self.?forProvider.?open.hasValue() || has(self.values) && self.values.exists(v,
+                v.field == "open") ? 1 : 0) + (self.?forProvider.?rule.hasValue()
+                && size(self.?forProvider.?rule.value()) > 0 || has(self.values) &&
+                self.values.exists(v, v.field == "rule" || v.field.startsWith("rule.")
+                || v.field.startsWith("rule[")) ? 1 : 0) <= 1 || !self.managementPolicies.exists(p,
                 p in [''*'', ''Create'', ''Update''])'
           status:
+            default:
+              observedGeneration: -1
             description: GateStatus is the observed state.
             properties:
               atProvider:
