@@ -43,7 +43,7 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 	// azurerm reads a resource where its ID says, but sends many updates to the
 	// configured subscription, where they would make a second resource.
 	subscription, _ := block["subscription_id"].(string)
-	settings := engine.Settings{Config: block, Account: subscription, Endpoint: spec.MetadataHost, Origin: in.origin}
+	settings := engine.Settings{Config: block, Account: subscription, Endpoint: spec.MetadataHost, Origin: in.origin, Advice: advice}
 	if in.token != "" {
 		settings.Secrets = []string{in.token}
 	}
@@ -69,7 +69,7 @@ func providerBlock(spec *v1beta1.ProviderConfigSpec, access engine.Access) map[s
 		"enhanced_validation":             one(map[string]any{"locations": false, "resource_providers": false}),
 
 		"storage_use_azuread": spec.StorageUseAzureAD,
-		"features":            features(spec, named(access)),
+		"features":            features(spec, namesRecoverable(access)),
 	}
 }
 

@@ -46,6 +46,7 @@ var (
 type access struct {
 	secret        []byte
 	tenant, named bool
+	resource      string
 }
 
 func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
@@ -58,9 +59,8 @@ func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
 func (access) Describe(ref kind.CredentialsRef) string { return ref.Name + "/" + ref.Key }
 func (access) Region() string                          { return "" }
 
-func (a access) Named() bool { return a.named }
-
-func (access) Resource() string { return "azurerm_key_vault" }
+func (a access) Named() bool      { return a.named }
+func (a access) Resource() string { return a.resource }
 
 func (a access) PodIdentity(string) error {
 	if a.tenant {
@@ -242,6 +242,21 @@ func TestATenantCannotUseThePodsIdentity(t *testing.T) {
 		spec := &v1beta1.ProviderConfigSpec{Credentials: v1beta1.Credentials{Source: source}, OIDCTokenFilePath: filepath.Join(t.TempDir(), "token")}
 		if _, err := Configure(t.Context(), spec, access{tenant: true}); !errors.Is(err, errTenant) {
 			t.Errorf("%s: got %v, want %v", source, err, errTenant)
+		}
+	}
+}
+
+func TestOnlyANamedKindWithSoftDeleteGetsSettingsOfItsOwn(t *testing.T) {
+	for _, c := range []struct {
+		access
+		want bool
+	}{
+		{access{resource: "azurerm_key_vault", named: true}, true},
+		{access{resource: "azurerm_key_vault"}, false},
+		{access{resource: "azurerm_subnet", named: true}, false},
+	} {
+		if got := namesRecoverable(c.access); got != c.want {
+			t.Errorf("%+v: got %v", c.access, got)
 		}
 	}
 }

@@ -4,14 +4,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/terrakind/terrakind/apis/azure/v1beta1"
-	"github.com/terrakind/terrakind/engine"
 )
-
-// named reports whether the object asks for a resource that was there before.
-func named(access engine.Access) bool {
-	a, ok := access.(interface{ Named() bool })
-	return ok && a.Named()
-}
 
 // features sets every one of azurerm's features. Its own defaults purge what
 // is deleted and recover what a stranger deleted, and some of them change
