@@ -152,7 +152,7 @@ func TestOnlyTheNamedSourceSeesThePod(t *testing.T) {
 		"{source: Secret, secretRef: {name: a}}":                                                                      false,
 	} {
 		settings := mustConfigure(t, "credentials: "+credentials, access{secret: keys})
-		if all := asJSON(settings); strings.Contains(all, "of-the-pod") != usesPod || settings.Config["skip_metadata_api_check"] != "true" {
+		if all := asJSON([]any{settings.Config, settings.Env}); strings.Contains(all, "of-the-pod") != usesPod || settings.Config["skip_metadata_api_check"] != "true" {
 			t.Errorf("%s gives %s", credentials, all)
 		}
 		if _, err := configure(t, "credentials: "+credentials, access{secret: keys, tenant: true}); (err != nil) != usesPod {
@@ -250,7 +250,7 @@ func TestSessionsAreRetiredWhileAnEKSTokenWouldStillOutliveThem(t *testing.T) {
 		if err := setRoles(&settings, signIn{webIdentityRole: "r"}, now); err != nil {
 			t.Fatal(err)
 		}
-		instance := asJSON(settings)
+		instance := asJSON([]any{settings.Config, settings.Env})
 		if _, running := starts[instance]; !running {
 			starts[instance] = now
 		}
