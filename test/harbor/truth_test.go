@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/terrakind/terrakind/internal/sandbox/fakeharbor"
 	"github.com/terrakind/terrakind/test/harness"
@@ -84,4 +85,45 @@ func TestRotatingTheAdministratorsPassword(t *testing.T) {
 	e.SetSecret("credentials", map[string]string{"credentials": fmt.Sprintf(`{"url": %q, "username": "admin", "password": "Rotated-1234"}`, e.Cloud.URL)})
 	admin.WaitReady()
 	e.AssertIdle()
+}
+
+func TestWhatDoesNotWorkIsNotReady(t *testing.T) {
+	e := start(t)
+	const address = "https://other.example.com"
+	robot := e.apply("HarborRobotAccount", "ci", "{forProvider: {level: system, duration: 30, "+pullLibrary+"}, writeConnectionSecretToRef: {name: ci}}")
+	registry := e.apply("HarborRegistry", "other", fmt.Sprintf("{forProvider: {providerName: docker-registry, endpointUrl: %q}}", address))
+	both := harness.Objects{robot, registry}.WaitReady()
+	password := e.Secret("ci", "password")["password"]
+
+	e.fake.AgeRobots(31 * 24 * time.Hour)
+	e.fake.SetRemote(address, fakeharbor.Remote{Down: true})
+	robot.WaitCondition("Ready", "False", "expired")
+	registry.WaitCondition("Ready", "False", "unhealthy")
+	if at, err := time.Parse(time.RFC3339, robot.Field("status.atProvider.expiresAt")); err != nil || at.After(time.Now()) {
+		t.Errorf("the status has the expiry %v: %v", at, err)
+	}
+
+	robot.Patch("spec: {forProvider: {duration: 90}}")
+	e.fake.SetRemote(address, fakeharbor.Remote{})
+	both.WaitReady()
+	e.awaitLogin("robot$ci", password)
+}
+
+func TestOnlyAPasswordThatWorksIsPublished(t *testing.T) {
+	e := start(t)
+	e.makeRobot("adopted")
+	e.SetSecret("given", map[string]string{"robot": "Given-1234", "user": "Good-1234"})
+	e.adopt("HarborRobotAccount", "adopted", "adopted",
+		"{forProvider: {level: system, secretSecretRef: {name: given, key: robot}, "+pullLibrary+"}, writeConnectionSecretToRef: {name: robot}}")
+	user := e.apply("HarborUser", "user",
+		"{forProvider: {fullName: A, email: a@example.com, passwordWoSecretRef: {name: given, key: user}}, writeConnectionSecretToRef: {name: user}}").WaitReady()
+	e.awaitSecret("robot", "password", "Given-1234")
+	if !e.logsIn("robot$adopted", "Given-1234") {
+		t.Error("the robot's secret was published and not sent")
+	}
+
+	e.SetSecret("given", map[string]string{"robot": "Given-1234", "user": "weakling"})
+	e.wantUnsynced(user, "8-128")
+	e.AwaitPolls(1)
+	e.awaitSecret("user", "password", "Good-1234")
 }
