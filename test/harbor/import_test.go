@@ -1,6 +1,7 @@
 package harbor_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,9 +55,11 @@ func TestImport(t *testing.T) {
 		}
 	}
 	e.AwaitPolls(1)
+	// Harbor never shows these two secrets, so the ones that the specs give are sent.
+	secretsAt := []string{ids[all.Kind("HarborRegistry")], ids[all.Named("HarborRobotAccount", "ci")]}
 	for _, call := range e.Cloud.Writes()[writes:] {
 		// The default scanner is read only once it is managed, so adopting sets the scans again.
-		if !strings.HasSuffix(call.Path, "/scanAll/schedule") {
+		if !strings.HasSuffix(call.Path, "/scanAll/schedule") && !slices.Contains(secretsAt, strings.TrimPrefix(call.Path, "/api/v2.0")) {
 			t.Errorf("adopting wrote to Harbor: %v", call)
 		}
 	}

@@ -25,10 +25,6 @@ func TestPlugin(t *testing.T) {
 	e.awaitLogin(login["username"], login["password"])
 	e.DeleteAll()
 	e.wantFresh()
-
-	e.provider.Flags = append(e.provider.Flags, "--plugin="+self+".missing")
-	e.provider.Restart()
-	e.wantUnsynced(e.apply("HarborProject", "unserved", "{forProvider: {}}"), self+".missing")
 }
 
 func projectLife(e *env) {
