@@ -21,6 +21,12 @@ type Resource struct {
 	// ExternalName predicts, so that what the spec does not name is kept.
 	Implicit bool
 
+	// UniqueBy and FindExisting are for a resource whose ID is assigned, and whose
+	// create returns or takes over one that exists. That one is then reported as taken.
+	// UniqueBy lists the arguments that it shares, and needs a provider that can list the kind.
+	UniqueBy     []string
+	FindExisting FindFunc
+
 	// References are keyed by field path.
 	References ujconfig.References
 	// Sensitive lists fields that the provider should have marked so.

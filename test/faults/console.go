@@ -124,9 +124,30 @@ func (c Console) AWS(service, region, query string) Element {
 	var answer Element
 	harness.Check(c.t, xml.Unmarshal(c.must(http.MethodPost, "/", form.Encode(), func(r *http.Request) {
 		r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-		r.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=sandbox/20260101/"+region+"/"+service+"/aws4_request")
+		sign(r, service, region)
 	}), &answer))
 	return answer
+}
+
+// JSON calls one of the AWS services that take JSON. target is like "DynamoDB_20120810.ListTables".
+func (c Console) JSON(service, region, target, body string) string {
+	c.t.Helper()
+	return string(c.must(http.MethodPost, "/", body, func(r *http.Request) {
+		r.Header.Set("Content-Type", "application/x-amz-json-1.0")
+		r.Header.Set("X-Amz-Target", target)
+		sign(r, service, region)
+	}))
+}
+
+// S3 calls a path that starts with a bucket.
+func (c Console) S3(method, path, body string) string {
+	c.t.Helper()
+	return string(c.must(method, path, body, func(r *http.Request) { sign(r, "s3", "us-west-2") }))
+}
+
+// sign gives moto what it reads from a signature, which it does not check.
+func sign(r *http.Request, service, region string) {
+	r.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=sandbox/20260101/"+region+"/"+service+"/aws4_request")
 }
 
 // All returns the elements at a path such as "vpcSet/item".

@@ -61,8 +61,15 @@ func (c *Client) planCreate(ctx context.Context, f lifecycle.Facts) (*Change, er
 // overwritten, and whatever has that ID later on is ours. It returns the config to create with.
 func (c *Client) checkID(ctx context.Context, f lifecycle.Facts, config cty.Value, facts *lifecycle.Plan) (cty.Value, error) {
 	id, region := facts.ID, c.connection.Scope.Region
-	if id == "" || c.spec.Pending {
+	if c.spec.Pending {
 		return config, nil
+	}
+	if id == "" {
+		found, err := c.findExisting(ctx, config, region)
+		if err != nil {
+			return config, fmt.Errorf("cannot tell whether such a resource exists: %w", err)
+		}
+		return config, c.noteExisting(ctx, f, found, facts)
 	}
 	if f.Record.Exists() {
 		// A replacement frees its own ID.
@@ -88,12 +95,39 @@ func (c *Client) checkID(ctx context.Context, f lifecycle.Facts, config cty.Valu
 			return config, err
 		}
 	}
-	if found.Exists() {
-		existing, err := c.observation(ctx, lifecycle.Record{}, cty.NilVal, found)
-		facts.Existing = &existing
-		return config, err
+	return config, c.noteExisting(ctx, f, found, facts)
+}
+
+// noteExisting passes over the resource that is being replaced, which a cloud may find under the new name too.
+func (c *Client) noteExisting(ctx context.Context, f lifecycle.Facts, found protocol.State, facts *lifecycle.Plan) error {
+	if !found.Exists() {
+		return nil
 	}
-	return config, nil
+	existing, err := c.observation(ctx, lifecycle.Record{}, cty.NilVal, found)
+	if id := existing.Identity; !f.Record.Exists() || id.ID == "" || id.ID != f.Seen.Identity.ID || id.Place != f.Seen.Identity.Place {
+		facts.Existing = &existing
+	}
+	return err
+}
+
+// findExisting returns the resource that a create would return instead of a new one, for the kinds whose config says how to find it.
+func (c *Client) findExisting(ctx context.Context, config cty.Value, region string) (protocol.State, error) {
+	var id string
+	var err error
+	if find := c.config.FindExisting; find != nil {
+		id, err = find(ctx, c.connection.ReadDataSource, config)
+	} else if unique := c.config.UniqueBy; unique != nil && c.kind.ListQuery != nil {
+		err = c.connection.List(ctx, c.resource, value.Type(c.kind.ListQuery), c.query(config, region), func(listed protocol.State) bool {
+			if !slices.ContainsFunc(unique, func(path string) bool { return !value.Get(listed.Value, path).RawEquals(value.Get(config, path)) }) {
+				id = value.Text(value.Get(listed.Value, "id"))
+			}
+			return id == ""
+		})
+	}
+	if id == "" || err != nil {
+		return c.resource.None(), err
+	}
+	return c.lookUpID(ctx, id, config, region)
 }
 
 // fitInto makes the create of a part of something else keep what the spec does
