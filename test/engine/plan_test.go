@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/terrakind/terrakind/internal/preview"
+	"github.com/terrakind/terrakind/internal/sandbox/fakeharbor"
 	"github.com/terrakind/terrakind/test/harness"
 )
 
@@ -136,16 +137,55 @@ Plan: 0 to create, 1 to update, 0 to replace, 0 unchanged.
 func TestPlanNamesTheFileAndTheCause(t *testing.T) {
 	e := setUp(t)
 	e.Install("harbor.terrakind.io/v1beta1", "HarborProject")
+	e.Install("harbor.terrakind.io/v1beta1", "HarborRegistry")
 	for cause, manifests := range map[string]string{
 		"has no kind HarborProjekt":               manifest("HarborProjekt", "name: a", "forProvider: {}"),
 		`unknown field "spec.forProvider.pubic"`:  manifest("HarborProject", "name: a", "forProvider: {pubic: true}"),
 		"deploymentSecurity":                      manifest("HarborProject", "name: a", "forProvider: {deploymentSecurity: strict}"),
 		"already exists":                          manifest("HarborProject", "name: library", "forProvider: {}"),
+		"it refers to nothing":                    manifest("HarborProject", "name: a", "forProvider: {registryIdRef: {name: nowhere}}"),
 		`no resource with the external name "no"`: manifest("HarborProject", "name: a, annotations: {crossplane.io/external-name: 'no'}", "managementPolicies: [Observe], forProvider: {}"),
 		"provider-awz is not on the PATH":         "{apiVersion: ec2.awz.terrakind.io/v1beta1, kind: VPC, metadata: {name: a}}",
 	} {
 		if text, code := e.plan(manifests); code != 1 || !strings.Contains(text, cause) || !strings.Contains(text, "team.yaml") {
 			t.Errorf("want exit code 1, the file and %q; got %d and %s", cause, code, text)
 		}
+	}
+}
+
+func TestPlanSendsNoSecretOfTheClusterWhereOnlyTheFilesSay(t *testing.T) {
+	e := setUp(t)
+	e.Install("harbor.terrakind.io/v1beta1", "HarborProject")
+	e.Install("harbor.terrakind.io/v1beta1", "HarborUser")
+	e.SetSecret("password", map[string]string{"password": "Marker-password-1"})
+	elsewhere := harness.Harbor(t, fakeharbor.New())
+	project := manifest("HarborProject", "name: pr", "forProvider: {}")
+	config := func(kind, name, namespace string) string {
+		return fmt.Sprintf("{apiVersion: harbor.terrakind.io/v1beta1, kind: %s, metadata: {name: %s}, spec: {url: %q, credentials: {secretRef: {namespace: %s, name: credentials, key: credentials}}}}\n",
+			kind, name, elsewhere.Cloud.URL, namespace)
+	}
+	credentials := fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: credentials}, stringData: {credentials: %q}}\n", elsewhere.Cloud.Credentials)
+	for name, c := range map[string]struct{ manifests, want string }{
+		"a new config": {
+			config("ClusterProviderConfig", "pr", elsewhere.Namespace) + strings.Replace(project, "kind: ProviderConfig, name: default", "kind: ClusterProviderConfig, name: pr", 1),
+			"is not given the cluster's Secret",
+		},
+		"a changed config": {config("ProviderConfig", "default", e.Namespace) + project, "is not given the cluster's Secret"},
+		"changed credentials": {
+			credentials + manifest("HarborUser", "name: pr", "forProvider: {fullName: A, email: a@example.com, passwordSecretRef: {name: password, key: password}}"),
+			"is not given the cluster's Secret team/password",
+		},
+		"another namespace": {manifest("HarborProject", "name: pr, namespace: "+elsewhere.Namespace, "forProvider: {}"), "--allow-namespace="},
+	} {
+		if text, code := e.plan(c.manifests); code != 1 || !strings.Contains(text, c.want) {
+			t.Errorf("%s: want exit code 1 and %q; got %d and %s", name, c.want, code, text)
+		}
+	}
+	if calls := elsewhere.Cloud.Calls(); len(calls) > 0 {
+		t.Fatalf("the other Harbor got %v", calls)
+	}
+	// What the files hold themselves can go where they say.
+	if text, code := e.plan(credentials + project); code != 2 || len(elsewhere.Cloud.Calls()) == 0 {
+		t.Errorf("with its own credentials it exited with %d and printed %s", code, text)
 	}
 }

@@ -133,6 +133,9 @@ func TestCloudAssignedIDIsFoundByItsTag(t *testing.T) {
 	e.loseState(stateless, unsent)
 	e.provider.Start()
 
+	// That the search finds nothing is no proof, so a person must say that nothing was made.
+	unsent.WaitCondition("Synced", "False", "CreateOutcomeUnknown")
+	annotate(unsent, pending, "null")
 	for _, vpc := range all.WaitReady() {
 		e.equal("the VPCs named "+vpc.Name, vpcs(e.console, region, vpc.Name), []string{vpc.ExternalName()})
 	}
@@ -219,7 +222,7 @@ func TestDeleteDuringACreateLeavesNothing(t *testing.T) {
 	label.WaitCondition("Ready", "False", "Deleting")
 	create.Lift()
 	label.WaitGone()
-	e.equal("the state", e.state(uid), "")
+	e.becomes("the state", func() any { return e.state(uid) }, "")
 
 	create = e.After("^POST ", faults.Hang)
 	label = e.apply("HarborLabel", "killed", "")

@@ -70,7 +70,7 @@ func TestLostStateAndRestoreChangeNothing(t *testing.T) {
 	e := onHarbor(t)
 	account := e.apply("HarborRobotAccount", "puller", robot, "writeConnectionSecretToRef: {name: puller}").WaitReady()
 	person := e.apply("HarborUser", "person", user("person")).WaitReady()
-	// A generated password is sent again, since it may have been generated anew.
+	// With no connection Secret to show that the cloud has it, the password is sent again.
 	writes := func() int { return e.writes("") - e.writes("/password$") }
 	password, uid := e.Secret("puller", "password")["password"], account.Get().GetUID()
 	check := func(when string) {
