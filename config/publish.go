@@ -11,8 +11,8 @@ import (
 // A ReadFunc reads one of the provider's DataSources. Arguments left out are null.
 type ReadFunc func(ctx context.Context, dataSource string, arguments map[string]cty.Value) (cty.Value, error)
 
-// A FindFunc returns the ID of the resource that a create with those arguments would return, or "".
-type FindFunc func(ctx context.Context, read ReadFunc, arguments cty.Value) (string, error)
+// A FindFunc returns the IDs of the resources that a create with those arguments might return.
+type FindFunc func(ctx context.Context, read ReadFunc, arguments cty.Value) ([]string, error)
 
 // A PublishFunc computes the content of a Secret. It runs on every poll, so it
 // must return the same bytes for as long as they are good.

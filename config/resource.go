@@ -21,9 +21,9 @@ type Resource struct {
 	// ExternalName predicts, so that what the spec does not name is kept.
 	Implicit bool
 
-	// UniqueBy and FindExisting are for a resource whose ID is assigned, and whose
-	// create returns or takes over one that exists. That one is then reported as taken.
-	// UniqueBy lists the arguments that it shares, and needs a provider that can list the kind.
+	// UniqueBy is for a resource whose ID is assigned, and whose create returns or takes
+	// over the one that has the same values for these arguments. That one is reported
+	// as taken instead. The provider must be able to list the kind, or else FindExisting finds the candidates.
 	UniqueBy     []string
 	FindExisting FindFunc
 

@@ -81,7 +81,7 @@ func withoutValues(text string, values []string) string {
 			text = strings.ReplaceAll(text, v, "_")
 			continue
 		}
-		for _, opening := range []string{`"`, `'`, "(", "/", "[", "="} {
+		for _, opening := range []string{`"`, `'`, "`", "(", "/", "[", "="} {
 			if longest > 0 || opening == `"` || opening == "(" {
 				text = replaceSetOff(text, opening, v)
 			}
@@ -90,7 +90,7 @@ func withoutValues(text string, values []string) string {
 	return text
 }
 
-var closings = map[string]string{`"`: `"`, `'`: `'`, "(": ")", "[": "]"}
+var closings = map[string]string{`"`: `"`, `'`: `'`, "`": "`", "(": ")", "[": "]"}
 
 func replaceSetOff(text, opening, v string) string {
 	return strings.ReplaceAll(text, opening+v+closings[opening], opening+"_"+closings[opening])

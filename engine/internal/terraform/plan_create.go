@@ -112,22 +112,32 @@ func (c *Client) noteExisting(ctx context.Context, f lifecycle.Facts, found prot
 
 // findExisting returns the resource that a create would return instead of a new one, for the kinds whose config says how to find it.
 func (c *Client) findExisting(ctx context.Context, config cty.Value, region string) (protocol.State, error) {
-	var id string
-	var err error
-	if find := c.config.FindExisting; find != nil {
-		id, err = find(ctx, c.connection.ReadDataSource, config)
-	} else if unique := c.config.UniqueBy; unique != nil && c.kind.ListQuery != nil {
-		err = c.connection.List(ctx, c.resource, value.Type(c.kind.ListQuery), c.query(config, region), func(listed protocol.State) bool {
-			if !slices.ContainsFunc(unique, func(path string) bool { return !value.Get(listed.Value, path).RawEquals(value.Get(config, path)) }) {
-				id = value.Text(value.Get(listed.Value, "id"))
-			}
-			return id == ""
+	same := func(found protocol.State) bool {
+		return found.Exists() && !slices.ContainsFunc(c.config.UniqueBy, func(path string) bool {
+			return value.Text(value.Get(found.Value, path)) != value.Text(value.Get(config, path))
 		})
 	}
-	if id == "" || err != nil {
-		return c.resource.None(), err
+	var ids []string
+	var err error
+	switch {
+	case c.config.UniqueBy == nil:
+	case c.config.FindExisting != nil:
+		ids, err = c.config.FindExisting(ctx, c.connection.ReadDataSource, config)
+	case c.kind.ListQuery != nil:
+		err = c.connection.List(ctx, c.resource, value.Type(c.kind.ListQuery), c.query(config, region), func(listed protocol.State) bool {
+			if same(listed) {
+				ids = append(ids, value.Text(value.Get(listed.Value, "id")))
+			}
+			return ids == nil
+		})
 	}
-	return c.lookUpID(ctx, id, config, region)
+	for i := 0; err == nil && i < len(ids); i++ {
+		var found protocol.State
+		if found, err = c.lookUpID(ctx, ids[i], config, region); same(found) {
+			return found, err
+		}
+	}
+	return c.resource.None(), err
 }
 
 // fitInto makes the create of a part of something else keep what the spec does
