@@ -666,40 +666,18 @@ func dataSources() map[string]*kind.Type {
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "token", API: "token", Flags: kind.Computed | kind.Sensitive, Type: kind.StringType},
 		}},
-		"aws_vpc_peering_connection": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "accepter", API: "accepter", Flags: kind.Computed, Type: kind.MapOf(kind.BoolType)},
-			{Name: "cidr_block", API: "cidrBlock", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "cidr_block_set", API: "cidrBlockSet", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "cidr_block", API: "cidrBlock", Flags: kind.Optional, Type: kind.StringType},
-			}})},
+		"aws_vpc_peering_connections": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
 			}})},
 			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "ipv6_cidr_block_set", API: "ipv6CidrBlockSet", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "ipv6_cidr_block", API: "ipv6CidrBlock", Flags: kind.Optional, Type: kind.StringType},
-			}})},
-			{Name: "owner_id", API: "ownerId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "peer_cidr_block", API: "peerCidrBlock", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "peer_cidr_block_set", API: "peerCidrBlockSet", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "cidr_block", API: "cidrBlock", Flags: kind.Optional, Type: kind.StringType},
-			}})},
-			{Name: "peer_ipv6_cidr_block_set", API: "peerIpv6CidrBlockSet", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "ipv6_cidr_block", API: "ipv6CidrBlock", Flags: kind.Optional, Type: kind.StringType},
-			}})},
-			{Name: "peer_owner_id", API: "peerOwnerId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "peer_region", API: "peerRegion", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "peer_vpc_id", API: "peerVpcId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "region", API: "region", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "requester", API: "requester", Flags: kind.Computed, Type: kind.MapOf(kind.BoolType)},
-			{Name: "requester_region", API: "requesterRegion", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "status", API: "status", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "ids", API: "ids", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
 			}}},
-			{Name: "vpc_id", API: "vpcId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 		}},
 		"aws_vpn_connection": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "category", API: "category", Flags: kind.Computed, Type: kind.StringType},
