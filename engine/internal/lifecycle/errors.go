@@ -37,6 +37,8 @@ func (c Class) Transient() bool {
 type Error struct {
 	Class   Class  `json:"class"`
 	Message string `json:"message"`
+	// Reason, if set, is that of Synced in place of the class's own.
+	Reason Reason `json:"reason,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -51,14 +53,14 @@ func WaitingFor(format string, arguments ...any) *Error {
 	return Errorf(Waiting, "waiting for "+format, arguments...)
 }
 
-// AsError keeps the whole text of err, and the class of the Error that it wraps. One with no class may pass.
+// AsError keeps the whole text of err, and the class and reason of the Error that it wraps. One with no class may pass.
 func AsError(err error) *Error {
 	if err == nil {
 		return nil
 	}
-	class := Unavailable
+	whole := &Error{Class: Unavailable, Message: err.Error()}
 	if inner, ok := errors.AsType[*Error](err); ok {
-		class = inner.Class
+		whole.Class, whole.Reason = inner.Class, inner.Reason
 	}
-	return &Error{Class: class, Message: err.Error()}
+	return whole
 }

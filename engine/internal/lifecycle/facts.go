@@ -98,6 +98,15 @@ type Spec struct {
 	Pending bool
 	// Ungenerated names a password that is to be generated and is not in its Secret.
 	Ungenerated string
+	// InUse is set for an object that is being deleted, while its dependants must go first.
+	InUse *Hold
+}
+
+// A Hold is a wait for other resources.
+type Hold struct {
+	Message string
+	// Until is when to look again. It is zero if only their going ends the wait.
+	Until time.Time
 }
 
 // A Connection is the way to the cloud that the ProviderConfig gives now.

@@ -40,6 +40,12 @@ func secretsOutlived(f *Facts) bool {
 	return !r.Exists() && r.Name != "" && r.Rival == nil && !f.Unpublished
 }
 
+func inUse(f *Facts) bool { return f.Object.Deleting && f.Spec.InUse != nil }
+
+func awaitDependants(f *Facts) Step {
+	return Step{Do: Stop, Reason: ReasonInUse, Message: f.Spec.InUse.Message}.until(f.Spec.InUse.Until)
+}
+
 // updateMayFreeDelete covers a delete that is refused until a field is changed, which the user has then done.
 func updateMayFreeDelete(f *Facts) bool {
 	last := f.Record.Last

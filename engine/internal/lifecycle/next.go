@@ -60,6 +60,7 @@ var table = []phase{
 	}},
 	{"Delete", []rule{
 		{"already gone", func(f *Facts) bool { return f.Object.Deleting && !f.Record.Exists() }, do(Finalize)},
+		{"dependants go first", inUse, awaitDependants},
 		{"delete refused, spec not applied", updateMayFreeDelete, updateBeforeDelete},
 		{"to be deleted", func(f *Facts) bool { return f.Object.Deleting }, deleteResource},
 	}},

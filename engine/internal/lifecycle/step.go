@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -70,6 +71,8 @@ const (
 	ReasonSecretLost             Reason = "SecretLost"
 	ReasonDuplicateFound         Reason = "DuplicateFound"
 	ReasonTooLarge               Reason = "TooLarge"
+	ReasonReferenceCycle         Reason = "ReferenceCycle"
+	ReasonInUse                  Reason = "InUse"
 )
 
 // A Step is one thing to do.
@@ -110,7 +113,7 @@ func StopFor(err *Error) Step {
 	if err.Class == Waiting {
 		return Step{Do: Stop, Reason: ReasonWaiting, Message: err.Message}
 	}
-	return Step{Do: Stop, Reason: ReasonError, Message: err.Message, Stalled: !err.Class.Transient() || err.Class == Denied, BackOff: true}
+	return Step{Do: Stop, Reason: cmp.Or(err.Reason, ReasonError), Message: err.Message, Stalled: !err.Class.Transient() || err.Class == Denied, BackOff: true}
 }
 
 func (s Step) until(when time.Time) Step {
