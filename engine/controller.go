@@ -30,6 +30,8 @@ import (
 
 	"github.com/terrakind/terrakind/engine/internal/connect"
 	"github.com/terrakind/terrakind/engine/internal/fair"
+	"github.com/terrakind/terrakind/engine/internal/foreign"
+	"github.com/terrakind/terrakind/engine/internal/graph"
 	"github.com/terrakind/terrakind/engine/internal/managed"
 	"github.com/terrakind/terrakind/engine/internal/object"
 	"github.com/terrakind/terrakind/engine/internal/operation"
@@ -76,6 +78,11 @@ type controller struct {
 	entries   sync.Map
 	resources atomic.Int64
 	survey    survey
+
+	foreign *foreign.Watches
+	graph   *graph.Graph
+	// linked is when the first object was put into the graph.
+	linked atomic.Pointer[time.Time]
 }
 
 func newController(m manager.Manager, o options, kinds managed.Kinds, connector *connect.Connector, logger logr.Logger) (c *controller, err error) {
@@ -84,7 +91,7 @@ func newController(m manager.Manager, o options, kinds managed.Kinds, connector 
 		return nil, err
 	}
 	wake := func(r watch.Reader) { c.enqueue(r, priorityWork) }
-	c.index = watch.NewIndex(wake)
+	c.index, c.graph = watch.NewIndex(wake), graph.New(wake)
 	c.secrets = &watch.Secrets{Reader: c.live, OnVersion: c.sawSecret, OnChange: func(name types.NamespacedName) { c.index.Changed(watch.SecretKey(name)) }}
 	c.states = &state.Store{Client: c.live, Namespace: o.Namespace, MoveFrom: o.MoveStateFrom, Clock: c.clock, Inspect: c.inspect}
 	c.turns = fair.NewGate(c.clock, fair.Limits{Concurrent: workers - 1, PerSecond: float64(o.MaxReconcileRate)}, c.enqueue)
@@ -101,6 +108,7 @@ func newController(m manager.Manager, o options, kinds managed.Kinds, connector 
 		return nil, err
 	}
 	c.secrets.Metadata, err = metadata.NewForConfigAndClient(m.GetConfig(), m.GetHTTPClient())
+	c.foreign = &foreign.Watches{Manager: m, Metadata: c.secrets.Metadata, Index: c.index}
 	return c, errors.Join(err, m.Add(c.secrets), m.Add(manager.RunnableFunc(c.tend)), m.Add(manager.RunnableFunc(c.sweep)),
 		c.loop.Watch(source.TypedFunc[watch.Reader](func(_ context.Context, q queue) error {
 			c.queue.Store(new(q.(priorityqueue.PriorityQueue[watch.Reader]))) // See UsePriorityQueue.

@@ -17,7 +17,6 @@ import (
 
 	"github.com/terrakind/terrakind/engine/internal/connect"
 	"github.com/terrakind/terrakind/engine/internal/fair"
-	"github.com/terrakind/terrakind/engine/internal/inputs"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/managed"
 	"github.com/terrakind/terrakind/engine/internal/object"
@@ -160,7 +159,7 @@ func (a *attempt) run(ctx context.Context) (step lifecycle.Step, gone bool, err 
 	defer cancel()
 	resource := managed.Resource{
 		Kind: a.kind, Object: o, Connect: a.connect, Memory: &e.terraform, States: a.kind.Type.NewCodec(),
-		Finder:  inputs.Finder{Kinds: a.kinds, For: o, Depend: func(key watch.Key) { a.index.Note(e.reader, key) }},
+		Finder: a.finder(), Graph: a,
 		Secrets: watch.ClusterSecrets{Secrets: a.secrets, Client: a.live, Index: a.index, Reader: e.reader},
 	}
 	reporter := report.Reporter{Events: report.NewEvents(a.events, o), Object: o, Kind: a.kind.Schema(), Clock: a.clock, Decode: resource.States.Decode}

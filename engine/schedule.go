@@ -14,9 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
+	"github.com/terrakind/terrakind/engine/internal/inputs"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/managed"
 	"github.com/terrakind/terrakind/engine/internal/object"
+	"github.com/terrakind/terrakind/engine/internal/reference"
 	"github.com/terrakind/terrakind/engine/internal/watch"
 )
 
@@ -57,11 +59,13 @@ func (c *controller) handler(k *managed.Kind) handler.TypedFuncs[client.Object, 
 			c.index.Changed(reader(e.Object).Key)
 			// After a restart, what was edited meanwhile goes before the polls of all the rest.
 			o := e.Object.(object.Managed) // The informer has only these.
+			c.link(k, reader(o), o)
 			add(o, q, !e.IsInInitialList || meta.WasDeleted(o) || !object.Ready(o) || o.Parts().Status.ObservedGeneration != o.GetGeneration())
 		},
 		DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) {
 			c.index.Changed(reader(e.Object).Key)
 			last := e.Object.(object.Managed) // The informer has only these.
+			c.graph.Remove(inputs.Node(k.GVK, last))
 			if e.DeleteStateUnknown {
 				last = nil
 			}
@@ -71,6 +75,9 @@ func (c *controller) handler(k *managed.Kind) handler.TypedFuncs[client.Object, 
 			old, now := e.ObjectOld.(object.Managed), e.ObjectNew.(object.Managed) // The informer has only these.
 			if old.GetUID() != now.GetUID() {
 				remove(old, nil, q)
+			}
+			if concernsItself(old, now) {
+				c.link(k, reader(now), now)
 			}
 			if concernsReferrers(old, now) {
 				c.index.Changed(reader(now).Key)
@@ -84,7 +91,7 @@ func (c *controller) handler(k *managed.Kind) handler.TypedFuncs[client.Object, 
 
 func concernsReferrers(old, now object.Managed) bool {
 	return object.Ready(old) != object.Ready(now) || meta.WasDeleted(old) != meta.WasDeleted(now) || !maps.Equal(old.GetLabels(), now.GetLabels()) ||
-		!reflect.DeepEqual(old.Parts().AtProvider, now.Parts().AtProvider)
+		old.GetAnnotations()[reference.ShareAnnotation] != now.GetAnnotations()[reference.ShareAnnotation] || !reflect.DeepEqual(old.Parts().AtProvider, now.Parts().AtProvider)
 }
 
 func concernsItself(old, now object.Managed) bool {

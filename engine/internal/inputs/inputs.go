@@ -1,4 +1,4 @@
-// Package inputs turns a spec, with the references and Secrets that it names,
+// Package inputs turns a spec, with the references, values and Secrets that it names,
 // into Terraform values, or says what it is waiting for.
 package inputs
 
@@ -9,10 +9,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/terrakind/terrakind/engine/internal/graph"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/object"
 	"github.com/terrakind/terrakind/engine/internal/reconcile"
-	"github.com/terrakind/terrakind/engine/internal/reference"
 	"github.com/terrakind/terrakind/engine/internal/value"
 	"github.com/terrakind/terrakind/engine/internal/watch"
 	"github.com/terrakind/terrakind/engine/kind"
@@ -47,14 +47,19 @@ type Spec struct {
 type Resolver struct {
 	kind    *kind.Kind
 	object  *object.Object
-	finder  reference.Finder
+	targets Targets
+	graph   Graph
 	secrets *secrets
 	spec    Spec
+
+	// forProvider is the object's, with its values set, and waits has the targets that are not ready.
+	forProvider map[string]any
+	waits       []graph.Wait
 }
 
-// NewResolver returns the resolver for an object.
-func NewResolver(k *kind.Kind, o *object.Object, finder reference.Finder, store watch.SecretStore) *Resolver {
-	return &Resolver{kind: k, object: o, finder: finder, secrets: newSecrets(k, o, store)}
+// NewResolver returns the resolver for an object. A plan has no graph.
+func NewResolver(k *kind.Kind, o *object.Object, targets Targets, g Graph, store watch.SecretStore) *Resolver {
+	return &Resolver{kind: k, object: o, targets: targets, graph: g, secrets: newSecrets(k, o, store)}
 }
 
 // Spec returns what Resolve has found.
@@ -63,10 +68,15 @@ func (r *Resolver) Spec() Spec { return r.spec }
 // Resolve reads as much as it can, so that a resource with a missing input can still be observed and deleted.
 func (r *Resolver) Resolve(ctx context.Context, record lifecycle.Record) (lifecycle.Spec, error) {
 	o := r.object.Facts()
+	r.waits = nil
 	problem := r.resolveReferences(ctx, record.Exists())
-	if errors.Is(problem, reconcile.ErrStale) {
+	if problem = worst(problem, r.resolveValues(ctx)); errors.Is(problem, reconcile.ErrStale) {
 		return lifecycle.Spec{}, problem
 	}
+	inUse, cycle := r.consultGraph()
+	// A value that is unknown for want of its source is not one that a plan will supply.
+	resolved := problem == nil
+	problem = first(cycle, problem)
 	spec := Spec{Name: r.object.GetName(), ExternalName: o.Annotations[lifecycle.ExternalNameAnnotation], Initial: r.initial, Secrets: r.secrets.read}
 	spec.ConnectionSecret, spec.ExtraSecret = r.object.SecretNames()
 
@@ -86,12 +96,12 @@ func (r *Resolver) Resolve(ctx context.Context, record lifecycle.Record) (lifecy
 		spec.ForProvider, spec.InitProvider = cty.UnknownVal(value.Type(r.kind.Schema)), value.Null(r.kind.Schema)
 	}
 	spec.Digest = record.Digest(encode(spec.ForProvider), encode(spec.InitProvider))
-	spec.Pending = !value.WithoutSecrets(r.kind.Schema, spec.ForProvider).IsWhollyKnown()
+	spec.Pending = resolved && !value.WithoutSecrets(r.kind.Schema, spec.ForProvider).IsWhollyKnown()
 	if o.Policy.Manages() {
 		problem = first(problem, r.awaitReferable(spec))
 	}
 
-	facts := lifecycle.Spec{Digest: spec.Digest, Pending: spec.Pending, Problem: lifecycle.AsError(problem)}
+	facts := lifecycle.Spec{Digest: spec.Digest, Pending: spec.Pending, Problem: lifecycle.AsError(problem), InUse: inUse}
 	for _, password := range r.secrets.missing {
 		spec.Ungenerated, facts.Ungenerated = append(spec.Ungenerated, password.field), password.describe()
 	}
@@ -106,16 +116,27 @@ func first(a, b error) error {
 	return b
 }
 
+// worst is first, but for that a mistake goes before a wait, and a stale object before both.
+func worst(a, b error) error {
+	if a != nil && b != nil && (errors.Is(b, reconcile.ErrStale) || lifecycle.AsError(a).Class == lifecycle.Waiting && lifecycle.AsError(b).Class != lifecycle.Waiting) {
+		return b
+	}
+	return first(a, b)
+}
+
 func encode(v cty.Value) []byte {
 	data, _ := msgpack.Marshal(v, v.Type()) // This fails only for values that are marked or do not have their own type.
 	return data
 }
 
 func (r *Resolver) decode(section string, secrets value.SecretFunc) (cty.Value, error) {
-	if section == InitProvider && len(r.object.Section(section)) == 0 {
-		return value.Null(r.kind.Schema), nil
+	given := r.forProvider
+	if section == InitProvider {
+		if given = r.object.Section(section); len(given) == 0 {
+			return value.Null(r.kind.Schema), nil
+		}
 	}
-	return value.FromSpec(r.kind.Schema, r.object.Section(section), "spec."+section, secrets)
+	return value.FromSpec(r.kind.Schema, given, "spec."+section, secrets)
 }
 
 // initial generates the passwords of initProvider as it goes, since only a create reads them.

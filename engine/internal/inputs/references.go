@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
@@ -18,41 +19,52 @@ import (
 const (
 	// ResolvedAnnotation lists the fields that references have filled in, each with a digest of the value.
 	ResolvedAnnotation = "terrakind.io/resolved"
+	// InListsAnnotation has what the references inside lists gave, which is not written into the spec.
+	InListsAnnotation = "terrakind.io/resolved-in-lists"
 )
 
 // resolveReferences fills in the spec, and writes what changed back in one patch.
 func (r *Resolver) resolveReferences(ctx context.Context, exists bool) error {
 	o := r.object
-	was := o.GetAnnotations()[ResolvedAnnotation]
 	filled := &reference.Filled{SetByUser: func(path string) (bool, error) { return r.setByUser(ctx, path) }}
-	_ = json.Unmarshal([]byte(was), &filled.Digests) // With a damaged one, values stay as a user's do.
-	resolver := reference.Resolver{Finder: r.finder, Namespace: o.GetNamespace(), Filled: filled}
-	owner := metav1.GetControllerOfNoCopy(o)
-	if owner != nil {
+	_ = json.Unmarshal([]byte(o.GetAnnotations()[ResolvedAnnotation]), &filled.Digests) // With a damaged one, values stay as a user's do.
+	inLists := reference.DecodeInLists(o.GetAnnotations()[InListsAnnotation])
+	resolver := reference.Resolver{Finder: r.targets, Namespace: o.GetNamespace(), Filled: filled, InLists: inLists, Await: r.await}
+	if owner := metav1.GetControllerOfNoCopy(o); owner != nil {
 		resolver.Controller = string(owner.UID)
 	}
 	changed := map[string]any{}
+	var problem error
 	for _, section := range []string{ForProvider, InitProvider} {
-		resolver.Once = section == InitProvider
+		// Once the resource exists, nothing waits for initProvider.
+		past := section == InitProvider && exists
+		if resolver.Once = section == InitProvider; past {
+			resolver.Await = nil
+		}
 		resolved, err := resolver.Resolve(ctx, r.kind.Schema, o.Section(section), "spec."+section)
 		if missing := reference.MissingError(""); errors.As(err, &missing) {
 			err = lifecycle.WaitingFor("%s", missing)
 		}
-		if err != nil && (section == ForProvider || !exists) {
-			return err
-		}
-		if owner != nil {
-			reference.DropLists(resolved)
+		if !past {
+			problem = worst(problem, err)
 		}
 		if len(resolved) > 0 {
 			changed[section] = resolved
 		}
 	}
-	now := filled.Encode()
-	if (len(changed) == 0 && now == was) || meta.WasDeleted(o) {
+	if problem != nil {
+		return problem
+	}
+	return r.store(ctx, changed, map[string]string{ResolvedAnnotation: filled.Encode(), InListsAnnotation: inLists.Encode()})
+}
+
+// store patches the object, if that changes it.
+func (r *Resolver) store(ctx context.Context, spec map[string]any, annotations map[string]string) error {
+	maps.DeleteFunc(annotations, func(key, text string) bool { return r.object.GetAnnotations()[key] == text })
+	if len(spec)+len(annotations) == 0 || meta.WasDeleted(r.object) {
 		return nil
 	}
-	return o.PatchSpec(ctx, changed, map[string]string{ResolvedAnnotation: now})
+	return r.object.PatchSpec(ctx, spec, annotations)
 }
 
 // setByUser tells a value that a reference left behind from the same value, written in the reference's place.
@@ -65,7 +77,7 @@ func (r *Resolver) setByUser(ctx context.Context, path string) (bool, error) {
 	}
 	live, err := r.object.Metadata(ctx)
 	if err != nil || strings.Contains(path, "[") {
-		// Whoever edits a list owns all of it, so that says nothing about its items.
+		// The key of a map is not spelled so in the managed fields.
 		return false, err
 	}
 	owned := "f:" + strings.ReplaceAll(path, ".", ".f:")

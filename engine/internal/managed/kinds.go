@@ -78,8 +78,26 @@ func NewKinds(written *config.Provider, tables []*kind.Kind, adapt func(*kind.Ki
 	return kinds
 }
 
-// Name returns the Kubernetes kind of a Terraform resource.
-func (ks Kinds) Name(resource string) string { return ks[resource].GVK.Kind }
+// GVK returns the Kubernetes kind of a Terraform resource.
+func (ks Kinds) GVK(resource string) schema.GroupVersionKind { return ks[resource].GVK }
+
+// Resource returns the Terraform resource of a Kubernetes kind, or "" if it is not among them.
+func (ks Kinds) Resource(gvk schema.GroupVersionKind) string {
+	for resource, k := range ks {
+		if k.GVK == gvk {
+			return resource
+		}
+	}
+	return ""
+}
+
+// Schema is nil until the kind is active.
+func (ks Kinds) Schema(resource string) *kind.Type {
+	if ks.Objects(resource) == nil {
+		return nil
+	}
+	return ks[resource].table.Schema
+}
 
 // Objects is nil until the kind is active.
 func (ks Kinds) Objects(resource string) *object.Kind { return ks[resource].Objects() }

@@ -10,7 +10,6 @@ import (
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/object"
 	"github.com/terrakind/terrakind/engine/internal/reconcile"
-	"github.com/terrakind/terrakind/engine/internal/reference"
 	"github.com/terrakind/terrakind/engine/internal/report"
 	"github.com/terrakind/terrakind/engine/internal/terraform"
 	"github.com/terrakind/terrakind/engine/internal/watch"
@@ -18,9 +17,11 @@ import (
 
 // A Resource is one object, with the ways in which its caller reaches the cluster.
 type Resource struct {
-	Kind    *Kind
-	Object  *object.Object
-	Finder  reference.Finder
+	Kind   *Kind
+	Object *object.Object
+	Finder inputs.Targets
+	// Graph is nil in a plan.
+	Graph   inputs.Graph
 	Secrets watch.SecretStore
 	// Connect completes a request with the ProviderConfig, and makes it.
 	Connect func(context.Context, connect.Request) (*connect.Connection, error)
@@ -31,9 +32,9 @@ type Resource struct {
 
 // Reconciler returns one that has its object, inputs, cloud and Secrets. The caller adds the rest.
 func (r Resource) Reconciler() *reconcile.Reconciler {
-	resolver := inputs.NewResolver(r.Kind.table, r.Object, r.Finder, r.Secrets)
+	resolver := inputs.NewResolver(r.Kind.table, r.Object, r.Finder, r.Graph, r.Secrets)
 	return &reconcile.Reconciler{
-		Kind: r.Kind.Type.Facts(), Object: r.Object, Inputs: resolver, Secrets: r.published(),
+		Kind: r.Kind.Type.Facts(), Object: r.Object, Inputs: resolver, Secrets: withKeys{r.published(), r.Kind.table, r.States.Decode},
 		Connect: func(ctx context.Context, f lifecycle.Facts) (reconcile.Cloud, error) {
 			return r.open(ctx, f, resolver.Spec())
 		},
@@ -64,7 +65,7 @@ func (r Resource) open(ctx context.Context, f lifecycle.Facts, spec inputs.Spec)
 // Lookup is the whole reconcile of a kind that stands for a data source, which has no record.
 // Its value is unknown if it refers to what is only planned. It is there beside an error in publishing it.
 func (r Resource) Lookup(ctx context.Context) (cty.Value, error) {
-	resolver := inputs.NewResolver(r.Kind.table, r.Object, r.Finder, r.Secrets)
+	resolver := inputs.NewResolver(r.Kind.table, r.Object, r.Finder, r.Graph, r.Secrets)
 	facts, err := resolver.Resolve(ctx, lifecycle.Record{})
 	switch {
 	case err != nil:
@@ -85,5 +86,6 @@ func (r Resource) Lookup(ctx context.Context) (cty.Value, error) {
 	if err != nil {
 		return found, err
 	}
-	return found, r.published().Publish(ctx, lifecycle.Record{}, details, func() error { return nil })
+	secrets := withKeys{r.published(), r.Kind.table, func(lifecycle.State) (cty.Value, error) { return found, nil }}
+	return found, secrets.Publish(ctx, lifecycle.Record{}, details, func() error { return nil })
 }

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,14 +10,12 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terrakind/terrakind/engine/internal/inputs"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/managed"
 	"github.com/terrakind/terrakind/engine/internal/object"
 	"github.com/terrakind/terrakind/engine/internal/reconcile"
 	"github.com/terrakind/terrakind/engine/internal/terraform"
 	"github.com/terrakind/terrakind/engine/internal/value"
-	"github.com/terrakind/terrakind/engine/internal/watch"
 	"github.com/terrakind/terrakind/internal/preview"
 )
 
@@ -35,7 +34,10 @@ func (p *planner) plan(ctx context.Context, d *draft) {
 	d.begun, d.result.Action = true, preview.None
 	ctx, cancel := context.WithTimeout(ctx, planTime)
 	defer cancel()
-	if err := p.planDraft(ctx, d); err != nil {
+	p.planning = append(p.planning, d)
+	err := p.planDraft(ctx, d)
+	p.planning = p.planning[:len(p.planning)-1]
+	if err = cmp.Or(d.cycle, err); err != nil {
 		d.result.Plan.Changes, d.result.Action, d.result.Message = nil, preview.Failed, err.Error()
 	}
 }
@@ -49,7 +51,7 @@ func (p *planner) planDraft(ctx context.Context, d *draft) error {
 		return errors.New("it is being deleted; apply it again when it is gone")
 	}
 	access := &access{planner: p, draft: d}
-	finder := &finder{Finder: inputs.Finder{Kinds: p, For: o, Depend: func(watch.Key) {}}, planner: p}
+	finder := newFinder(p, o)
 	resource := managed.Resource{Kind: d.kind, Object: o, Finder: finder, Secrets: access, Connect: access.connect, Memory: new(terraform.Memory), States: d.kind.Type.NewCodec()}
 	if d.kind.Type.IsLookup() {
 		d.after, err = resource.Lookup(ctx)

@@ -16,6 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	apimeta "k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -27,6 +28,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 
 	"github.com/terrakind/terrakind/engine/internal/connect"
+	"github.com/terrakind/terrakind/engine/internal/graph"
 	"github.com/terrakind/terrakind/engine/internal/inputs"
 	"github.com/terrakind/terrakind/engine/internal/managed"
 	"github.com/terrakind/terrakind/engine/internal/object"
@@ -34,6 +36,7 @@ import (
 	"github.com/terrakind/terrakind/engine/internal/state"
 	"github.com/terrakind/terrakind/engine/internal/value"
 	"github.com/terrakind/terrakind/engine/internal/watch"
+	"github.com/terrakind/terrakind/engine/kind"
 	"github.com/terrakind/terrakind/internal/preview"
 )
 
@@ -59,15 +62,21 @@ type planner struct {
 	byKey   map[watch.Key]*draft
 	secrets map[types.NamespacedName]*corev1.Secret
 	configs map[watch.Key]resource.ProviderConfig
+	// foreign has the manifests that are not the provider's, which values may read.
+	foreign map[graph.Node]*unstructured.Unstructured
+	// planning has the drafts whose plans are under way, each for the one before it.
+	planning []*draft
 }
 
 // A draft is a managed resource as it would be with its manifest applied.
 type draft struct {
 	kind   *managed.Kind
 	object object.Managed
-	// applied is set if the cluster has the object already.
-	applied bool
-	result  preview.Result
+	// applied is set if the cluster has the object already, and ready if that one is Ready.
+	applied, ready bool
+	// cycle is set if it would wait for itself.
+	cycle  error
+	result preview.Result
 	// begun is set when its plan is, and after is then the state that it would have. That is null if it would not exist.
 	begun bool
 	after cty.Value
@@ -86,6 +95,7 @@ func Answer(ctx context.Context, in io.Reader, out io.Writer, cluster Cluster, k
 	p := &planner{
 		cluster: cluster, live: live, kinds: kinds, byKind: kinds.ByGroupKind(), connector: connector, namespaces: request.Namespaces,
 		byKey: map[watch.Key]*draft{}, secrets: map[types.NamespacedName]*corev1.Secret{}, configs: map[watch.Key]resource.ProviderConfig{},
+		foreign: map[graph.Node]*unstructured.Unstructured{},
 	}
 	p.states = &state.Store{Client: live, Namespace: cluster.StateNamespace, Clock: connector.Clock}
 	p.states.Inspect = func(ctx context.Context, owner string, uid types.UID) (state.Holder, error) {
@@ -109,8 +119,17 @@ func readOnly(config *rest.Config, scheme *runtime.Scheme) (client.Client, error
 	return client.New(config, client.Options{Scheme: scheme, DryRun: new(true)})
 }
 
-// Name returns the Kubernetes kind of a Terraform resource.
-func (p *planner) Name(resource string) string { return p.kinds.Name(resource) }
+// GVK returns the Kubernetes kind of a Terraform resource.
+func (p *planner) GVK(resource string) schema.GroupVersionKind { return p.kinds.GVK(resource) }
+
+// Resource is the reverse of GVK.
+func (p *planner) Resource(gvk schema.GroupVersionKind) string { return p.kinds.Resource(gvk) }
+
+// Schema activates a kind as Objects does.
+func (p *planner) Schema(resource string) *kind.Type {
+	p.Objects(resource)
+	return p.kinds.Schema(resource)
+}
 
 // Objects activates a kind when it is first needed. It is nil if that fails.
 func (p *planner) Objects(resource string) *object.Kind {
@@ -131,10 +150,11 @@ func (p *planner) activate(k *managed.Kind) (err error) {
 	return k.Activate(&object.Kind{GVK: k.GVK, Live: live, Targets: live})
 }
 
-// load takes in a managed resource, a ProviderConfig or a Secret, and passes over all else.
+// load takes in a managed resource, a ProviderConfig or a Secret, and keeps all else as it is.
 func (p *planner) load(ctx context.Context, d preview.Document) error {
 	gvk, scheme := d.Object.GroupVersionKind(), p.cluster.Scheme
 	if gvk != corev1.SchemeGroupVersion.WithKind("Secret") && !strings.HasSuffix("."+gvk.Group, "."+p.connector.Generated.GroupVersion.Group) {
+		p.foreign[inputs.Node(gvk, d.Object)] = d.Object
 		return nil
 	}
 	k := p.byKind[gvk.GroupKind().String()]
@@ -203,7 +223,7 @@ func (d *draft) applyOverLive(ctx context.Context, gvk schema.GroupVersionKind) 
 	case err != nil:
 		return err
 	default:
-		d.applied = true
+		d.applied, d.ready = true, object.Ready(live)
 		o.SetUID(live.GetUID())
 		o.SetCreationTimestamp(live.GetCreationTimestamp())
 		o.SetOwnerReferences(live.GetOwnerReferences())

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,8 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/terrakind/terrakind/engine/internal/value"
 	"github.com/terrakind/terrakind/engine/kind"
@@ -104,7 +108,7 @@ func (r Resolver) resolve(ctx context.Context, f *kind.Field, parent map[string]
 	} else {
 		where += refName
 	}
-	values, err := r.values(ctx, f, refs, where)
+	values, err := r.values(ctx, f, refs, parent[f.API] != nil, where)
 	if err != nil {
 		return nil, err
 	}
@@ -120,32 +124,51 @@ func (r Resolver) choose(ctx context.Context, f *kind.Field, selector pointer, e
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := r.Finder.List(ctx, target.Resource, selector.MatchLabels)
+	namespace := r.key(selector).Namespace
+	candidates, err := r.Finder.List(ctx, target.Resource, namespace, selector.MatchLabels)
 	if err != nil {
 		return nil, err
 	}
 	var matching []string
 	for _, c := range candidates {
 		if selector.MatchControllerRef == nil || !*selector.MatchControllerRef || (c.Controller != "" && c.Controller == r.Controller) {
-			matching = append(matching, c.Name)
+			matching = append(matching, c.Node.Key.Name)
 		}
 	}
 	chosen := slices.DeleteFunc(slices.Clone(earlier), func(ref pointer) bool {
-		return ref.Kind != selector.Kind || !slices.Contains(matching, ref.Name)
+		return ref.Kind != selector.Kind || r.key(ref).Namespace != namespace || !(slices.Contains(matching, ref.Name) || r.withdrawn(ctx, target, ref))
 	})
 	for _, name := range matching {
 		if !slices.ContainsFunc(chosen, func(ref pointer) bool { return ref.Name == name }) {
-			chosen = append(chosen, pointer{Name: name, Kind: selector.Kind})
+			chosen = append(chosen, pointer{Name: name, Kind: selector.Kind, NamespacedSelector: xpv2.NamespacedSelector{Namespace: selector.Namespace}})
 		}
 	}
 	switch {
 	case len(chosen) == 0 && !selector.optional():
-		return nil, MissingError(fmt.Sprintf("a %s that matches %s (%s)", r.Finder.Kind(target.Resource), where, describe(selector)))
+		missing := fmt.Sprintf("a %s that matches %s (%s)", r.Finder.Kind(target.Resource), where, describe(selector))
+		if namespace != r.Namespace {
+			missing += fmt.Sprintf(" to exist in namespace %q and be shared; %s", namespace, howToShare(r.Namespace))
+		}
+		return nil, MissingError(missing)
 	case len(chosen) > 1 && f.Type.Elem == nil:
 		return chosen[:1], nil
 	default:
 		return chosen, nil
 	}
+}
+
+// withdrawn reports whether a choice in another namespace can no longer be seen. It is then kept and
+// awaited, since choosing again would let the owner of one annotation change another tenant's resource.
+func (r Resolver) withdrawn(ctx context.Context, target kind.Target, ref pointer) bool {
+	if r.key(ref).Namespace == r.Namespace {
+		return false
+	}
+	found, _ := r.Finder.Get(ctx, target.Resource, r.key(ref)) // Reading its value reports the error.
+	return found == nil
+}
+
+func (r Resolver) key(p pointer) types.NamespacedName {
+	return types.NamespacedName{Namespace: cmp.Or(p.Namespace, r.Namespace), Name: p.Name}
 }
 
 func describe(selector pointer) string {
@@ -162,19 +185,34 @@ func describe(selector pointer) string {
 	return strings.Join(terms, ", ")
 }
 
-func (r Resolver) values(ctx context.Context, f *kind.Field, refs []pointer, where string) ([]any, error) {
-	var values []any
+// values returns none if the field must stay as it is.
+func (r Resolver) values(ctx context.Context, f *kind.Field, refs []pointer, filled bool, where string) (values []any, problem error) {
+	keep := false
 	for _, ref := range refs {
 		resolved, err := r.value(ctx, f, ref, where)
 		if errors.As(err, new(MissingError)) && ref.optional() {
+			// Withdrawing a share takes nothing out of a list.
+			keep = keep || (filled && r.key(ref).Namespace != r.Namespace)
 			continue
 		}
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, resolved)
+		values, problem = append(values, resolved), cmp.Or(problem, err)
 	}
-	return values, nil
+	if keep {
+		return nil, problem
+	}
+	return values, problem
+}
+
+// valueAt is nil for a path that leads nowhere, which is awaited like a value that is not there yet.
+func valueAt(attributes any, path string) any {
+	segments, _ := fieldpath.Parse(path) // The generator wrote it.
+	for i := range segments {
+		if _, unknown := attributes.(value.Unknown); unknown {
+			break
+		}
+		attributes, _ = fieldpath.Pave(map[string]any{"at": attributes}).GetValue(fieldpath.Segments{fieldpath.Field("at"), segments[i]}.String())
+	}
+	return attributes
 }
 
 func (r Resolver) value(ctx context.Context, f *kind.Field, ref pointer, where string) (any, error) {
@@ -182,22 +220,20 @@ func (r Resolver) value(ctx context.Context, f *kind.Field, ref pointer, where s
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.Finder.Get(ctx, target.Resource, ref.Name)
+	key := r.key(ref)
+	found, err := r.Finder.Get(ctx, target.Resource, key)
 	if err != nil {
 		return nil, err
 	}
-	missing := func(what string) error {
-		return MissingError(fmt.Sprintf("%s %q to %s, for %s", r.Finder.Kind(target.Resource), ref.Name, what, where))
+	if err := Await(found, r.Finder.Kind(target.Resource), key.Namespace, key.Name, r.Namespace, where); err != nil {
+		if r.Await != nil && !ref.optional() {
+			r.Await(found)
+		}
+		return nil, err
 	}
-	if found == nil {
-		return nil, missing("exist")
-	}
-	if !found.Ready {
-		return nil, missing("be ready")
-	}
-	resolved := found.Value(target.Path)
+	resolved := valueAt(found.Attributes(), target.Path)
 	if resolved == nil {
-		return nil, missing("have status.atProvider." + target.Path)
+		return nil, MissingError(fmt.Sprintf("%s to have status.atProvider.%s, for %s", found.Node.SeenFrom(r.Namespace), target.Path, where))
 	}
 	if _, unknown := resolved.(value.Unknown); unknown {
 		return resolved, nil
@@ -217,8 +253,8 @@ func (r Resolver) value(ctx context.Context, f *kind.Field, ref pointer, where s
 }
 
 func (r Resolver) target(f *kind.Field, p pointer, where string) (kind.Target, error) {
-	if p.Namespace != "" && p.Namespace != r.Namespace {
-		return kind.Target{}, fmt.Errorf("%s names namespace %q, but a resource can refer only to others in its own namespace; give the value itself instead", where, p.Namespace)
+	if p.Namespace != "" && validation.IsDNS1123Label(p.Namespace) != nil {
+		return kind.Target{}, fmt.Errorf("%s names %q, which no namespace can be called", where, p.Namespace)
 	}
 	var kinds []string
 	for _, target := range f.Reference.Targets {

@@ -2,37 +2,43 @@
 // xSelector fields name.
 //
 // It resolves every reference each time, so a changed target or selector is
-// followed. It never looks outside the resource's own namespace.
+// followed. In another namespace it sees only what is shared with the resource's own.
 package reference
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/terrakind/terrakind/engine/internal/graph"
 	"github.com/terrakind/terrakind/engine/kind"
 )
 
-// A Finder looks up resources in the namespace of the one that is being resolved.
+// A Finder looks up the resources that the one being resolved may know of.
 type Finder interface {
 	// Kind returns the Kubernetes kind of a Terraform resource.
 	Kind(resource string) string
 	// Get returns nil if there is no such resource.
-	Get(ctx context.Context, resource, name string) (*Candidate, error)
+	Get(ctx context.Context, resource string, key types.NamespacedName) (*Candidate, error)
 	// List returns the resources that have the labels, oldest first.
-	List(ctx context.Context, resource string, labels map[string]string) ([]*Candidate, error)
+	List(ctx context.Context, resource, namespace string, labels map[string]string) ([]*Candidate, error)
 }
 
 // A Candidate is a resource that a reference may point at.
 type Candidate struct {
-	Name string
+	Node graph.Node
 	// Controller is the UID of its controlling owner.
 	Controller string
 	Ready      bool
-	// Value reads a path of status.atProvider. It is nil if nothing is there.
-	Value func(path string) any
+	// Attributes returns its status.atProvider, or a ConfigMap's data. In a plan, it or any of its fields may be a value.Unknown.
+	Attributes func() any
+	// Sources are those of its spec.values, if it is another provider's.
+	Sources []graph.Node
 }
 
 // MissingError is the error for a target that may yet arrive.
@@ -49,96 +55,58 @@ type Resolver struct {
 	// Once leaves alone each field that already has a value.
 	Once bool
 	// Filled is told what references give, and knows what they gave.
-	Filled *Filled
+	Filled  *Filled
+	InLists *InLists
+	// Await, if set, is told of each target that must become ready.
+	Await func(*Candidate)
+
+	inList bool
 }
 
-// Resolve writes values, and the refs that selectors chose, into spec. It
-// returns a merge patch of what it changed, which is empty if nothing was.
-func (r Resolver) Resolve(ctx context.Context, t *kind.Type, spec map[string]any, where string) (map[string]any, error) {
-	patch := map[string]any{}
+// Resolve writes values, and the refs that selectors chose, into spec. It returns a merge patch of
+// what it changed outside lists. It goes on past the first error, so that every target is asked for.
+func (r Resolver) Resolve(ctx context.Context, t *kind.Type, spec map[string]any, where string) (patch map[string]any, problem error) {
+	patch = map[string]any{}
 	for i := range t.Fields {
-		f := &t.Fields[i]
-		if f.Reference != nil {
-			changed, err := r.field(ctx, f, spec, where)
-			if err != nil {
-				return nil, err
-			}
+		var changed map[string]any
+		var err error
+		switch f := &t.Fields[i]; {
+		case f.Reference != nil && r.inList:
+			err = r.inItem(ctx, f, spec, where)
+		case f.Reference != nil:
+			changed, err = r.field(ctx, f, spec, where)
 			maps.Copy(patch, changed)
-			continue
+		case spec[f.API] != nil:
+			if changed, err = r.within(ctx, f.Type, spec[f.API], where+"."+f.API); len(changed) > 0 {
+				patch[f.API] = changed
+			}
 		}
-		if spec[f.API] == nil {
-			continue
-		}
-		inner, err := r.within(ctx, f.Type, spec[f.API], where+"."+f.API)
-		if err != nil {
-			return nil, err
-		}
-		if inner != nil {
-			patch[f.API] = inner
-		}
+		problem = cmp.Or(problem, err)
 	}
-	return patch, nil
+	return patch, problem
 }
 
-// within resolves inside a value, and returns its patch or nil.
-func (r Resolver) within(ctx context.Context, t *kind.Type, raw any, where string) (any, error) {
+// within resolves inside a value, and returns its patch.
+func (r Resolver) within(ctx context.Context, t *kind.Type, raw any, where string) (patch map[string]any, problem error) {
 	switch raw := raw.(type) {
 	case []any:
-		var patch any
+		r.inList = true
 		for i := 0; t.Elem != nil && i < len(raw); i++ {
-			inner, err := r.within(ctx, t.Elem, raw[i], where+"["+strconv.Itoa(i)+"]")
-			if err != nil {
-				return nil, err
-			}
-			if inner != nil {
-				patch = WholeList(raw)
-			}
+			_, err := r.within(ctx, t.Elem, raw[i], where+"["+strconv.Itoa(i)+"]")
+			problem = cmp.Or(problem, err)
 		}
-		return patch, nil
 	case map[string]any:
-		patch, err := r.withinMap(ctx, t, raw, where)
-		if len(patch) == 0 {
-			return nil, err
+		if t.Shape != kind.ShapeMap {
+			// A list of at most one is shown as its item.
+			return r.Resolve(ctx, cmp.Or(t.Elem, t), raw, where)
 		}
-		return patch, nil
-	default:
-		return nil, nil
-	}
-}
-
-func (r Resolver) withinMap(ctx context.Context, t *kind.Type, raw map[string]any, where string) (map[string]any, error) {
-	if t.Shape != kind.ShapeMap {
-		// A list of at most one is shown as its item.
-		if t.Elem != nil {
-			t = t.Elem
-		}
-		return r.Resolve(ctx, t, raw, where)
-	}
-	patch := map[string]any{}
-	for _, key := range slices.Sorted(maps.Keys(raw)) {
-		inner, err := r.within(ctx, t.Elem, raw[key], fmt.Sprintf("%s[%q]", where, key))
-		if err != nil {
-			return nil, err
-		}
-		if inner != nil {
-			patch[key] = inner
+		patch = map[string]any{}
+		for _, key := range slices.Sorted(maps.Keys(raw)) {
+			inner, err := r.within(ctx, t.Elem, raw[key], fmt.Sprintf("%s[%q]", where, key))
+			if problem = cmp.Or(problem, err); len(inner) > 0 {
+				patch[key] = inner
+			}
 		}
 	}
-	return patch, nil
-}
-
-// A WholeList is in a patch because a reference inside one of its items changed.
-type WholeList []any
-
-// DropLists takes each WholeList out of a patch. Whoever writes such a list
-// owns all of it, and would fight with a composition that writes it too.
-func DropLists(patch map[string]any) {
-	maps.DeleteFunc(patch, func(_ string, inner any) bool {
-		if nested, ok := inner.(map[string]any); ok {
-			DropLists(nested)
-			return len(nested) == 0
-		}
-		_, whole := inner.(WholeList)
-		return whole
-	})
+	return patch, problem
 }
