@@ -1,6 +1,5 @@
 # A role for the service account apps/reports of the cluster in eks.yaml.
-# A trust policy is one string, which no reference can fill in: replace ACCOUNT and
-# ISSUER as docs/aws.md shows.
+# Its trust policy is computed from the cluster's issuer.
 apiVersion: iam.aws.terrakind.io/v1beta1
 kind: OpenIDConnectProvider
 metadata:
@@ -16,20 +15,25 @@ kind: Role
 metadata:
   name: reports
 spec:
-  forProvider:
-    assumeRolePolicy: |
-      {
-        "Version": "2012-10-17",
-        "Statement": [{
-          "Effect": "Allow",
-          "Principal": {"Federated": "arn:aws:iam::ACCOUNT:oidc-provider/ISSUER"},
-          "Action": "sts:AssumeRoleWithWebIdentity",
-          "Condition": {"StringEquals": {
-            "ISSUER:sub": "system:serviceaccount:apps:reports",
-            "ISSUER:aud": "sts.amazonaws.com"
-          }}
-        }]
-      }
+  forProvider: {}
+  values:
+    - field: assumeRolePolicy
+      from:
+        cluster: {apiVersion: eks.aws.terrakind.io/v1beta1, kind: Cluster, name: platform}
+        oidc: {apiVersion: iam.aws.terrakind.io/v1beta1, kind: OpenIDConnectProvider, name: platform}
+      expression: |
+        {
+          "Version": "2012-10-17",
+          "Statement": [{
+            "Effect": "Allow",
+            "Principal": {"Federated": oidc.arn},
+            "Action": "sts:AssumeRoleWithWebIdentity",
+            "Condition": {"StringEquals": {
+              cluster.identity[0].oidc[0].issuer.replace("https://", "") + ":sub": "system:serviceaccount:apps:reports",
+              cluster.identity[0].oidc[0].issuer.replace("https://", "") + ":aud": "sts.amazonaws.com"
+            }}
+          }]
+        }
 ---
 apiVersion: iam.aws.terrakind.io/v1beta1
 kind: Policy
