@@ -127,10 +127,24 @@ func (c *Client) lookUp(ctx context.Context, name string, arguments cty.Value, r
 func (c *Client) lookUpID(ctx context.Context, id string, arguments cty.Value, region string) (protocol.State, error) {
 	stub, err := c.importByID(ctx, id, region)
 	if err != nil && !c.classify(err, id).Transient() && (c.naming.Chosen || c.kind.Schema.Field("id") != nil) {
-		rebuilt := cty.UnknownAsNull(value.Complete(c.kind.Schema, value.WithoutSecrets(c.kind.Schema, arguments)))
-		stub, err = protocol.State{Value: value.Set(rebuilt, "id", cty.StringVal(id))}, nil
+		return c.readImported(ctx, c.rebuilt(id, arguments), nil)
 	}
-	return c.readImported(ctx, stub, err)
+	found, err := c.readImported(ctx, stub, err)
+	if err != nil || found.Exists() || !stub.Exists() || c.naming.Chosen || value.Text(value.Get(stub.Value, "id")) != id {
+		return found, err
+	}
+	// Some importers only copy the ID, while their read goes by the arguments. Such a read counts
+	// only if it gives the wanted ID itself, or a mistyped external name would adopt what the spec describes.
+	if again, err := c.readImported(ctx, c.rebuilt(id+"-unconfirmed", arguments), nil); err == nil && again.Exists() && value.Text(value.Get(again.Value, "id")) == id {
+		return again, nil
+	}
+	return found, nil
+}
+
+// rebuilt is a state that has only the ID and the arguments that are no secret.
+func (c *Client) rebuilt(id string, arguments cty.Value) protocol.State {
+	state := cty.UnknownAsNull(value.Complete(c.kind.Schema, value.WithoutSecrets(c.kind.Schema, arguments)))
+	return protocol.State{Value: value.Set(state, "id", cty.StringVal(id))}
 }
 
 func (c *Client) importByID(ctx context.Context, id, region string) (protocol.State, error) {

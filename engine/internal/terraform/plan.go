@@ -63,11 +63,14 @@ func (ch *Change) forces(field value.Change) bool {
 }
 
 func (c *Client) validate(ctx context.Context, config cty.Value) error {
-	if err := c.connection.Validate(ctx, c.resource, value.Complete(c.kind.Schema, config)); err != nil {
+	err := c.connection.Validate(ctx, c.resource, value.Complete(c.kind.Schema, config))
+	if refused(err) {
 		return fmt.Errorf("the spec is not valid: %w", c.locate(err))
 	}
-	c.memory.valid = c.spec.Digest
-	return nil
+	if err == nil {
+		c.memory.valid = c.spec.Digest
+	}
+	return err
 }
 
 // plan asks the provider what it takes to get from prior to config.

@@ -220,9 +220,16 @@ func (ch *Change) owed(earlier map[string]json.RawMessage) (inDoubt, ifRefused m
 			inDoubt[name] = text
 		}
 	}
-	maps.Copy(inDoubt, earlier)
-	if maps.Copy(ifRefused, earlier); len(ifRefused) == 0 {
-		ifRefused = nil
+	// What is owed must differ from what is sent, or a second failure would plan nothing.
+	return overlay(earlier, inDoubt), overlay(earlier, ifRefused)
+}
+
+func overlay(earlier, later map[string]json.RawMessage) map[string]json.RawMessage {
+	if len(later) == 0 {
+		return earlier
 	}
-	return inDoubt, ifRefused
+	all := map[string]json.RawMessage{}
+	maps.Copy(all, earlier)
+	maps.Copy(all, later)
+	return all
 }

@@ -84,6 +84,19 @@ func TestFailedUpdateKeepsNewIdentifiersAndIsPlannedFromThePriorValues(t *testin
 	}
 }
 
+func TestUndoingAFailedUpdateIsOwedTooIfThatFails(t *testing.T) {
+	b := newBench(t, small)
+	b.apply = func(planned cty.Value, answer *tfprotov6.ApplyResourceChangeResponse) cty.Value {
+		answer.Diagnostics = diagnostics("polling failed: no capacity")
+		return planned
+	}
+	for _, spec := range []string{`{"size": 2}`, `{"size": 1}`, `{"size": 1}`} {
+		if b.update(spec) == nil {
+			t.Fatalf("%s succeeded", spec)
+		}
+	}
+}
+
 func TestDeleteIsPlannedWhereTheProviderAsks(t *testing.T) {
 	for asks, want := range map[bool]string{true: "planned", false: ""} {
 		b := newBench(t, small)
