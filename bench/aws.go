@@ -170,7 +170,7 @@ func (c *awsCmd) configs(ctx context.Context, s *stage, _ *sandbox.Cloud) error 
 	return nil
 }
 
-// start times a provider from its launch until the controllers of ten kinds have their caches and workers.
+// start times a provider from its launch until it watches ten kinds.
 func (c *awsCmd) start(ctx context.Context, s *stage, _ *sandbox.Cloud) error {
 	active := []schema.GroupKind{policyKind.GroupKind()}
 	for _, kind := range []string{"VPC", "Subnet", "SecurityGroup", "SecurityGroupRule", "InternetGateway", "Route", "RouteTable", "RouteTableAssociation", "Instance"} {
@@ -189,7 +189,7 @@ func (c *awsCmd) start(ctx context.Context, s *stage, _ *sandbox.Cloud) error {
 		}
 		// The log is of all runs so far.
 		if err := s.await(ctx, func(context.Context) error {
-			if started := strings.Count(s.process.Log(), `msg="Starting workers" controller=managed/`); started < (run+1)*len(active) {
+			if started := strings.Count(s.process.Log(), `controller=managed source="kind source`); started < (run+1)*len(active) {
 				return fmt.Errorf("%d controllers have started", started)
 			}
 			return nil

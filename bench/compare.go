@@ -32,7 +32,6 @@ type compareCmd struct {
 
 	root    checkout
 	results results
-	workers []float64
 	ec2     []generator.Kind
 }
 

@@ -50,29 +50,20 @@ func closed(c <-chan struct{}) bool {
 	}
 }
 
-// samples returns the values of the provider's metrics whose name and labels start with prefix.
-func (s *stage) samples(ctx context.Context, prefix string) ([]float64, error) {
+// sum adds up the provider's metrics whose name and labels start with prefix.
+func (s *stage) sum(ctx context.Context, prefix string) (total float64, err error) {
 	text, err := s.get(ctx, s.metrics, "/metrics")
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	var values []float64
 	for line := range strings.SplitSeq(string(text), "\n") {
 		if strings.HasPrefix(line, prefix) {
 			value, err := strconv.ParseFloat(line[strings.LastIndexByte(line, ' ')+1:], 64)
 			if err != nil {
-				return nil, err
+				return 0, err
 			}
-			values = append(values, value)
+			total += value
 		}
 	}
-	return values, nil
-}
-
-func (s *stage) sum(ctx context.Context, prefix string) (total float64, err error) {
-	values, err := s.samples(ctx, prefix)
-	for _, value := range values {
-		total += value
-	}
-	return total, err
+	return total, nil
 }

@@ -37,8 +37,8 @@ import (
 	"github.com/terrakind/terrakind/bench/upjet"
 )
 
-// workers is what Terrakind gives a kind. The benchmark checks that the two agree.
-const workers = 16
+// workers is what Terrakind gives one ProviderConfig.
+const workers = 32
 
 type options struct {
 	Poll                   time.Duration `default:"10m"`
