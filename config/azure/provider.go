@@ -2,6 +2,7 @@
 package azure
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/terrakind/terrakind/config"
@@ -18,6 +19,8 @@ func Provider() config.Provider {
 		Rules:     Rules(),
 		Example:   `location: westus2`,
 
+		// A vault's secret is named to recover it, and only its URL can be looked up.
+		MalformedID:    regexp.MustCompile(`expected 2 or 3 path segments`),
 		IDsIgnoreCase:  true,
 		RisingVersions: []string{"kubernetes_version", "orchestrator_version", "default_node_pool.0.orchestrator_version"},
 
