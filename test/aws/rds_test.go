@@ -37,15 +37,19 @@ func TestRDSInstanceLifecycle(t *testing.T) {
 			"AllocatedStorage=20", "MasterUsername=app", "MasterUserPassword="+password)
 		return fmt.Sprintf(database, name, "crossplane.io/external-name: old-"+name)
 	}
-	all := e.Apply(adopt("updated") + "---" + adopt("drifted")).WaitReady()
-	updated, drifted := all[0], all[1]
-	e.AwaitPolls(1)
-	if writes := e.Cloud.Writes(); len(writes) > 0 {
-		t.Fatalf("adoption wrote to the cloud: %v", writes)
+	all := e.Apply(adopt("updated") + "---" + adopt("drifted") + "---" + fmt.Sprintf(database, "created", "")).WaitReady()
+	updated, drifted, created := all[0], all[1], all[2]
+	// Nothing shows that an adopted database has the spec's password, so that is sent, and nothing else.
+	for _, o := range all[:2] {
+		equal(t, "the password of "+o.Name, e.Secret(o.Name, "password")["password"], password)
+	}
+	equal(t, "updates", e.Cloud.Count("ModifyDBInstance"), 2)
+	for _, call := range e.Cloud.Writes() {
+		if form, _ := url.ParseQuery(string(call.Body)); call.Action == "ModifyDBInstance" && (form.Get("MasterUserPassword") != password || form.Has("DBInstanceClass") || form.Has("AllocatedStorage")) {
+			t.Fatalf("adoption sent %s", call.Body)
+		}
 	}
 
-	created := e.Apply(fmt.Sprintf(database, "created", ""))[0]
-	all = append(all, created)
 	updated.Patch("spec: {forProvider: {allocatedStorage: 50}}")
 	aws.call("rds:ModifyDBInstance", "DBInstanceIdentifier=old-drifted", "DBInstanceClass=db.m5.large", "ApplyImmediately=true")
 

@@ -12,7 +12,7 @@ func refuseUnknownName(f *Facts) Step {
 }
 
 func stayAbsent(f *Facts) Step {
-	return stalled(ReasonError, "there is no resource with the external name %q, and the management policies do not allow creating one", f.ExternalName())
+	return stalled(ReasonError, "the external resource does not exist: there is no resource with the external name %q, and the management policies do not allow creating one", f.ExternalName())
 }
 
 // supplyPassword never gives a live resource a new password unasked, since its Secret may only be restored late.
