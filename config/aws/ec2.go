@@ -1,6 +1,10 @@
 package aws
 
-import "github.com/terrakind/terrakind/config"
+import (
+	ujconfig "github.com/crossplane/upjet/v2/pkg/config"
+
+	"github.com/terrakind/terrakind/config"
+)
 
 var ec2 = []config.Resource{
 	{
@@ -109,7 +113,8 @@ var gateways = []config.Resource{
 		FindExisting: findByFilters("aws_vpn_connection", "vpn_connection_id",
 			map[string]string{"customer-gateway-id": "customer_gateway_id", "vpn-gateway-id": "vpn_gateway_id", "transit-gateway-id": "transit_gateway_id"},
 			map[string][]string{"state": {"pending", "available"}}),
-		Example: "{type: ipsec.1, vpnGatewayIdRef: {name: example}}",
+		References: ujconfig.References{"type": {TerraformName: "aws_customer_gateway", Extractor: `ExtractParamPath("type",true)`}},
+		Example:    "{type: ipsec.1, vpnGatewayIdRef: {name: example}}",
 	},
 	{Name: "aws_vpn_gateway", Example: "vpcIdRef: {name: example}"},
 }

@@ -1,6 +1,10 @@
 package aws
 
-import "github.com/terrakind/terrakind/config"
+import (
+	ujconfig "github.com/crossplane/upjet/v2/pkg/config"
+
+	"github.com/terrakind/terrakind/config"
+)
 
 const eksCluster = "{{ .parameters.cluster_name }}"
 
@@ -17,6 +21,13 @@ var eks = []config.Resource{
 		Columns: []config.Column{{Name: "VERSION", Path: "version"}},
 		Publish: publishKubeconfig,
 		Example: "vpcConfig: {subnetIdRefs: " + twoSubnets + "}",
+	},
+	{
+		Name:       "data.aws_eks_cluster_auth",
+		Kind:       "ClusterAuth",
+		References: ujconfig.References{"name": {TerraformName: "aws_eks_cluster"}},
+		Publish:    publishClusterAuth,
+		Example:    "nameRef: {name: example}",
 	},
 	{
 		Name:         "aws_eks_fargate_profile",

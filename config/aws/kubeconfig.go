@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"strings"
 	"time"
@@ -58,6 +59,20 @@ func publishKubeconfig(ctx context.Context, o config.Observed) (config.Published
 		Data:    map[string][]byte{"endpoint": []byte(endpoint), "clusterCA": ca, "kubeconfig": kubeconfig},
 		RenewAt: token.signed.Add(tokenRenewal),
 	}, err
+}
+
+// publishClusterAuth gives the same kubeconfig for a cluster that something else manages.
+func publishClusterAuth(ctx context.Context, o config.Observed) (config.Published, error) {
+	var err error
+	o.State, err = o.Read(ctx, "aws_eks_cluster", map[string]cty.Value{"name": o.State.GetAttr("name"), "region": o.State.GetAttr("region")})
+	published := config.Published{}
+	if err == nil {
+		published, err = publishKubeconfig(ctx, o)
+	}
+	// The data source signs a new token at every poll, which would rewrite the Secret each time.
+	data := map[string][]byte{"attribute.token": nil}
+	maps.Copy(data, published.Data)
+	return config.Published{Data: data, RenewAt: published.RenewAt}, err
 }
 
 // An eksToken is a presigned STS URL in disguise.

@@ -28,7 +28,7 @@ func Provider() config.Provider {
 		Example:     "region: us-west-2",
 		Outputs:     []string{"tags_all"},
 		Switches:    []string{"apply_immediately"},
-		DataSources: []string{"aws_caller_identity", "aws_customer_gateway", "aws_eip", "aws_eks_cluster_auth", "aws_vpc_peering_connections", "aws_vpn_connection"},
+		DataSources: []string{"aws_caller_identity", "aws_customer_gateway", "aws_eip", "aws_eks_cluster", "aws_eks_cluster_auth", "aws_vpc_peering_connections", "aws_vpn_connection"},
 
 		Region: &config.Region{
 			Argument: "region",

@@ -121,6 +121,10 @@ var fieldTargets = map[string]string{
 	"networkmanager:edge_location":           "networkmanager_vpc_attachment.edge_location",
 	"networkmanager:transport_attachment_id": "networkmanager_vpc_attachment",
 
+	"security_group_rule$:cidr_blocks": "vpc.cidr_block subnet.cidr_block", "security_group_rule$:ipv6_cidr_blocks": "vpc.ipv6_cidr_block subnet.ipv6_cidr_block",
+	"ec2_managed_prefix_list:cidr": "vpc.cidr_block subnet.cidr_block", "route53_record$:^records": "eip.public_ip lb.dns_name",
+	"vpc_ipam_pool$:source_resource.resource_id": "vpc", "route53profiles_resource_association:resource_arn": "route53_zone.arn",
+
 	// Classic load balancers go by name.
 	"^load_balancer": "elb.name", "load_balancer_name": "elb.name", "load_balancers": "elb.name", "elb": "elb.name",
 	"lb:target_id": "instance lambda_function.arn lb.arn", "alb:target_id": "instance lambda_function.arn lb.arn",
@@ -171,6 +175,9 @@ var fieldTargets = map[string]string{
 	"appsync:api_id": "appsync_graphql_api", "appsync_channel_namespace:api_id": "appsync_api.api_id",
 
 	// Services' own habits.
+	"access_log_settings.destination_arn": logSinks, "aws_secret_store_arn": secretARN, "securityhub:master_id": "securityhub_member.master_id",
+	"pre_provisioning_hook.target_arn": lambdaARN, "code_hook.uri": lambdaARN, "lex:log_settings.resource_arn": "cloudwatch_log_group.arn s3_bucket.arn",
+	"collection_endpoint": "opensearchserverless_collection.collection_endpoint", "iot:kafka.destination_arn": "iot_topic_rule_destination.arn",
 	"api_gateway:certificate_arn": "acm_certificate_validation.certificate_arn acm_certificate.arn", "transfer_server:^certificate": "acm_certificate.arn",
 	"appconfig:configuration_version": "appconfig_hosted_configuration_version.version_number", "appsync:functions": "appsync_function.function_id",
 	"batch:instance_role": "iam_instance_profile.arn", "codepipeline:artifact_store.location": "s3_bucket.bucket", "sns_caller_arn": roleARN,

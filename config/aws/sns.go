@@ -6,6 +6,7 @@ var sns = []config.Resource{
 	{
 		Name:            "aws_sns_topic",
 		ExternalName:    namedInARN("sns", ""),
+		Connection:      map[string]string{"arn": "arn"},
 		ExampleVariants: map[string]string{"uploads": "policy: " + granting("s3", "sns:Publish", "arn:aws:sns:*:*:uploads")},
 	},
 	{Name: "aws_sns_topic_policy", Example: "policy: " + requiringTLS("sns:Publish", "*")},

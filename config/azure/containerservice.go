@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"strings"
 
 	"github.com/terrakind/terrakind/config"
 )
@@ -40,7 +41,8 @@ func clusterCertificates(_ context.Context, observed config.Observed) (config.Pu
 		if err != nil {
 			return config.Published{}, fmt.Errorf("decode the cluster's %s: %w", attribute, err)
 		}
-		data[key] = pem
+		// The second key is the official provider's.
+		data[key], data["kubeconfig."+strings.ReplaceAll(attribute, "_", "")] = pem, pem
 	}
 	return config.Published{Data: data}, nil
 }

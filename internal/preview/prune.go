@@ -52,7 +52,7 @@ func pruned(o *unstructured.Unstructured) Result {
 	policies, given, _ := unstructured.NestedStringSlice(o.Object, "spec", "managementPolicies")
 	deletion, _, _ := unstructured.NestedString(o.Object, "spec", "deletionPolicy")
 	switch {
-	case strings.HasSuffix(o.GetKind(), "Lookup"):
+	case strings.HasSuffix(o.GetKind(), "Lookup"), o.GetKind() == "ClusterAuth":
 		result.Action, result.Message = Orphan, "It only reads from the cloud."
 	case deletion == "Orphan", given && !slices.Contains(policies, "*") && !slices.Contains(policies, "Delete"):
 		result.Action, result.Message = Orphan, "The object would go, and the cloud resource would stay."

@@ -832,7 +832,11 @@ func ec2ManagedPrefixList() *kind.Kind {
 			{Name: "address_family", API: "addressFamily", Flags: kind.Required, Type: kind.StringType},
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "entry", API: "entry", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "cidr", API: "cidr", Flags: kind.Required, Type: kind.StringType},
+				{Name: "cidr", API: "cidr", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "cidrRef", Selector: "cidrSelector", Targets: []kind.Target{
+					{Resource: "aws_vpc", Path: "cidrBlock"},
+					{Resource: "aws_subnet", Path: "cidrBlock"},
+					{Resource: "data.aws_vpc", Path: "cidrBlock"},
+				}}},
 				{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
 			}})},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
@@ -1372,11 +1376,19 @@ func ec2SecurityGroupRule() *kind.Kind {
 		Stateless:     true,
 		SchemaVersion: 2,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-			{Name: "cidr_blocks", API: "cidrBlocks", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
+			{Name: "cidr_blocks", API: "cidrBlocks", Flags: kind.Optional, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "cidrBlocksRefs", Selector: "cidrBlocksSelector", Targets: []kind.Target{
+				{Resource: "aws_vpc", Path: "cidrBlock"},
+				{Resource: "aws_subnet", Path: "cidrBlock"},
+				{Resource: "data.aws_vpc", Path: "cidrBlock"},
+			}}},
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "from_port", API: "fromPort", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
-			{Name: "ipv6_cidr_blocks", API: "ipv6CidrBlocks", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
+			{Name: "ipv6_cidr_blocks", API: "ipv6CidrBlocks", Flags: kind.Optional, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "ipv6CidrBlocksRefs", Selector: "ipv6CidrBlocksSelector", Targets: []kind.Target{
+				{Resource: "aws_vpc", Path: "ipv6CidrBlock"},
+				{Resource: "aws_subnet", Path: "ipv6CidrBlock"},
+				{Resource: "data.aws_vpc", Path: "ipv6CidrBlock"},
+			}}},
 			{Name: "prefix_list_ids", API: "prefixListIds", Flags: kind.Optional, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "prefixListIdsRefs", Selector: "prefixListIdsSelector", Targets: []kind.Target{
 				{Resource: "aws_ec2_managed_prefix_list", Path: "id"},
 			}}},
@@ -2011,7 +2023,9 @@ func ec2VPNConnection() *kind.Kind {
 			{Name: "tunnel2_vgw_inside_address", API: "tunnel2VgwInsideAddress", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "tunnel_bandwidth", API: "tunnelBandwidth", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "tunnel_inside_ip_version", API: "tunnelInsideIpVersion", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
-			{Name: "type", API: "type", Flags: kind.Required, Type: kind.StringType},
+			{Name: "type", API: "type", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "typeRef", Selector: "typeSelector", Targets: []kind.Target{
+				{Resource: "aws_customer_gateway", Path: "type"},
+			}}},
 			{Name: "vgw_telemetry", API: "vgwTelemetry", Flags: kind.Computed, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "accepted_route_count", API: "acceptedRouteCount", Flags: kind.Optional, Type: kind.NumberType},
 				{Name: "certificate_arn", API: "certificateArn", Flags: kind.Optional, Type: kind.StringType},

@@ -249,6 +249,22 @@ func eksCluster() *kind.Kind {
 	}
 }
 
+func eksClusterAuth() *kind.Kind {
+	return &kind.Kind{
+		GVK:          eksv1beta1.GroupVersion.WithKind("ClusterAuth"),
+		Resource:     "data.aws_eks_cluster_auth",
+		NeedsConsent: true,
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "nameRef", Selector: "nameSelector", Targets: []kind.Target{
+				{Resource: "aws_eks_cluster", Path: "name"},
+			}}},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "token", API: "token", Flags: kind.Computed | kind.Sensitive, Type: kind.StringType},
+		}},
+	}
+}
+
 func eksFargateProfile() *kind.Kind {
 	return &kind.Kind{
 		GVK:          eksv1beta1.GroupVersion.WithKind("FargateProfile"),

@@ -138,6 +138,7 @@ func Provider() kind.Provider {
 			eksAccessPolicyAssociation(),
 			eksAddon(),
 			eksCluster(),
+			eksClusterAuth(),
 			eksFargateProfile(),
 			eksNodeGroup(),
 			eksPodIdentityAssociation(),
@@ -659,6 +660,85 @@ func dataSources() map[string]*kind.Type {
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
 			}}},
+		}},
+		"aws_eks_cluster": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "access_config", API: "accessConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "authentication_mode", API: "authenticationMode", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "bootstrap_cluster_creator_admin_permissions", API: "bootstrapClusterCreatorAdminPermissions", Flags: kind.Optional, Type: kind.BoolType},
+			}})},
+			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "certificate_authority", API: "certificateAuthority", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "data", API: "data", Flags: kind.Optional, Type: kind.StringType},
+			}})},
+			{Name: "cluster_id", API: "clusterId", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "compute_config", API: "computeConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "node_pools", API: "nodePools", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "node_role_arn", API: "nodeRoleArn", Flags: kind.Optional, Type: kind.StringType},
+			}})},
+			{Name: "control_plane_scaling_config", API: "controlPlaneScalingConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "tier", API: "tier", Flags: kind.Optional, Type: kind.StringType},
+			}})},
+			{Name: "created_at", API: "createdAt", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "deletion_protection", API: "deletionProtection", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "enabled_cluster_log_types", API: "enabledClusterLogTypes", Flags: kind.Computed, Type: kind.SetOf(kind.StringType)},
+			{Name: "endpoint", API: "endpoint", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "identity", API: "identity", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "oidc", API: "oidc", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "issuer", API: "issuer", Flags: kind.Optional, Type: kind.StringType},
+				}})},
+			}})},
+			{Name: "kubernetes_network_config", API: "kubernetesNetworkConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "elastic_load_balancing", API: "elasticLoadBalancing", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+				}})},
+				{Name: "ip_family", API: "ipFamily", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "service_ipv4_cidr", API: "serviceIpv4Cidr", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "service_ipv6_cidr", API: "serviceIpv6Cidr", Flags: kind.Optional, Type: kind.StringType},
+			}})},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+			{Name: "outpost_config", API: "outpostConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "control_plane_instance_type", API: "controlPlaneInstanceType", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "control_plane_placement", API: "controlPlanePlacement", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "group_name", API: "groupName", Flags: kind.Optional, Type: kind.StringType},
+				}})},
+				{Name: "outpost_arns", API: "outpostArns", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "platform_version", API: "platformVersion", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "remote_network_config", API: "remoteNetworkConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "remote_node_networks", API: "remoteNodeNetworks", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "cidrs", API: "cidrs", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				}})},
+				{Name: "remote_pod_networks", API: "remotePodNetworks", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "cidrs", API: "cidrs", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				}})},
+			}})},
+			{Name: "role_arn", API: "roleArn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "status", API: "status", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "storage_config", API: "storageConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "block_storage", API: "blockStorage", Flags: kind.Optional, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+				}})},
+			}})},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "upgrade_policy", API: "upgradePolicy", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "support_type", API: "supportType", Flags: kind.Optional, Type: kind.StringType},
+			}})},
+			{Name: "version", API: "version", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "vpc_config", API: "vpcConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "cluster_security_group_id", API: "clusterSecurityGroupId", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "endpoint_private_access", API: "endpointPrivateAccess", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "endpoint_public_access", API: "endpointPublicAccess", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "public_access_cidrs", API: "publicAccessCidrs", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "security_group_ids", API: "securityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "subnet_ids", API: "subnetIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "vpc_id", API: "vpcId", Flags: kind.Optional, Type: kind.StringType},
+			}})},
+			{Name: "zonal_shift_config", API: "zonalShiftConfig", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+			}})},
 		}},
 		"aws_eks_cluster_auth": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},

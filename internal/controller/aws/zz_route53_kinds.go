@@ -105,7 +105,10 @@ func route53Record() *kind.Kind {
 			}})},
 			{Name: "multivalue_answer_routing_policy", API: "multivalueAnswerRoutingPolicy", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
-			{Name: "records", API: "records", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+			{Name: "records", API: "records", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "recordsRefs", Selector: "recordsSelector", Targets: []kind.Target{
+				{Resource: "aws_eip", Path: "publicIp"},
+				{Resource: "aws_lb", Path: "dnsName"},
+			}}},
 			{Name: "set_identifier", API: "setIdentifier", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},

@@ -13,6 +13,9 @@ func snsTopic() *kind.Kind {
 		Resource:         "aws_sns_topic",
 		NameArgument:     "name",
 		NameAlternatives: []string{"name_prefix"},
+		Connection: map[string]string{
+			"arn": "arn",
+		},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "application_failure_feedback_role_arn", API: "applicationFailureFeedbackRoleArn", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "applicationFailureFeedbackRoleArnRef", Selector: "applicationFailureFeedbackRoleArnSelector", Targets: []kind.Target{
 				{Resource: "aws_iam_role", Path: "arn"},

@@ -724,7 +724,9 @@ func networkLoadBalancer() *kind.Kind {
 			}}},
 			{Name: "sku", API: "sku", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "sku_tier", API: "skuTier", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
+				{Resource: "azurerm_subnet", Path: "id"},
+			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},

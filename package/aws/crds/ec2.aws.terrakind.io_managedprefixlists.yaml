@@ -52,41 +52,6 @@ spec:
           metadata:
             type: object
           spec:
-            allOf:
-            - anyOf:
-              - properties:
-                  forProvider:
-                    properties:
-                      entry:
-                        items:
-                          required:
-                          - cidr
-              - not:
-                  not:
-                    anyOf:
-                    - properties:
-                        values:
-                          not:
-                            items:
-                              not:
-                                properties:
-                                  field:
-                                    pattern: ^entry($|[.\[])
-                      required:
-                      - values
-                    - properties:
-                        initProvider:
-                          required:
-                          - entry
-                      required:
-                      - initProvider
-                    - properties:
-                        managementPolicies:
-                          items:
-                            enum:
-                            - Observe
-                            - Delete
-                            - LateInitialize
             description: ManagedPrefixListSpec is the desired state.
             properties:
               connectionKeys:
@@ -124,8 +89,81 @@ spec:
                     items:
                       properties:
                         cidr:
-                          description: 'Terraform: cidr. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
+                          description: 'Terraform: cidr. Required, and awaited while
+                            it is missing. cidrRef or cidrSelector can take it from
+                            the cidrBlock of VPC (ec2.aws.terrakind.io) or the cidrBlock
+                            of Subnet (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup
+                            (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                           type: string
+                        cidrRef:
+                          description: 'Names what supplies cidr: the cidrBlock of
+                            VPC (ec2.aws.terrakind.io) or the cidrBlock of Subnet
+                            (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup (ec2.aws.terrakind.io).'
+                          properties:
+                            kind:
+                              description: The kind to refer to. The default is VPC.
+                              enum:
+                              - VPC
+                              - Subnet
+                              - VPCLookup
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        cidrSelector:
+                          description: 'Selects, by labels, what supplies cidr: the
+                            cidrBlock of VPC (ec2.aws.terrakind.io) or the cidrBlock
+                            of Subnet (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup
+                            (ec2.aws.terrakind.io).'
+                          properties:
+                            kind:
+                              description: The kind to refer to. The default is VPC.
+                              enum:
+                              - VPC
+                              - Subnet
+                              - VPCLookup
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         description:
                           description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                           type: string
@@ -167,6 +205,66 @@ spec:
                       properties:
                         cidr:
                           type: string
+                        cidrRef:
+                          properties:
+                            kind:
+                              enum:
+                              - VPC
+                              - Subnet
+                              - VPCLookup
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        cidrSelector:
+                          properties:
+                            kind:
+                              enum:
+                              - VPC
+                              - Subnet
+                              - VPCLookup
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         description:
                           type: string
                       type: object

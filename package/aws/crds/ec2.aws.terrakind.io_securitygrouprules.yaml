@@ -80,12 +80,86 @@ spec:
                 properties:
                   cidrBlocks:
                     description: 'Terraform: cidr_blocks. A change replaces the resource.
-                      At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self,
-                      sourceSecurityGroupId is required. Conflicts with self, sourceSecurityGroupId.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                      cidrBlocksRefs or cidrBlocksSelector can take it from the cidrBlock
+                      of VPC (ec2.aws.terrakind.io) or the cidrBlock of Subnet (ec2.aws.terrakind.io)
+                      or the cidrBlock of VPCLookup (ec2.aws.terrakind.io). At least
+                      one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId
+                      is required. Conflicts with self, sourceSecurityGroupId. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
+                  cidrBlocksRefs:
+                    description: 'Names what supplies cidrBlocks: the cidrBlock of
+                      VPC (ec2.aws.terrakind.io) or the cidrBlock of Subnet (ec2.aws.terrakind.io)
+                      or the cidrBlock of VPCLookup (ec2.aws.terrakind.io).'
+                    items:
+                      properties:
+                        kind:
+                          description: The kind to refer to. The default is VPC.
+                          enum:
+                          - VPC
+                          - Subnet
+                          - VPCLookup
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  cidrBlocksSelector:
+                    description: 'Selects, by labels, what supplies cidrBlocks: the
+                      cidrBlock of VPC (ec2.aws.terrakind.io) or the cidrBlock of
+                      Subnet (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup
+                      (ec2.aws.terrakind.io).'
+                    properties:
+                      kind:
+                        description: The kind to refer to. The default is VPC.
+                        enum:
+                        - VPC
+                        - Subnet
+                        - VPCLookup
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   description:
                     description: 'Terraform: description. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
@@ -95,12 +169,86 @@ spec:
                     type: integer
                   ipv6CidrBlocks:
                     description: 'Terraform: ipv6_cidr_blocks. A change replaces the
-                      resource. At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds,
-                      self, sourceSecurityGroupId is required. Conflicts with self,
-                      sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                      resource. ipv6CidrBlocksRefs or ipv6CidrBlocksSelector can take
+                      it from the ipv6CidrBlock of VPC (ec2.aws.terrakind.io) or the
+                      ipv6CidrBlock of Subnet (ec2.aws.terrakind.io) or the ipv6CidrBlock
+                      of VPCLookup (ec2.aws.terrakind.io). At least one of cidrBlocks,
+                      ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
+                      required. Conflicts with self, sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
                       type: string
                     type: array
+                  ipv6CidrBlocksRefs:
+                    description: 'Names what supplies ipv6CidrBlocks: the ipv6CidrBlock
+                      of VPC (ec2.aws.terrakind.io) or the ipv6CidrBlock of Subnet
+                      (ec2.aws.terrakind.io) or the ipv6CidrBlock of VPCLookup (ec2.aws.terrakind.io).'
+                    items:
+                      properties:
+                        kind:
+                          description: The kind to refer to. The default is VPC.
+                          enum:
+                          - VPC
+                          - Subnet
+                          - VPCLookup
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  ipv6CidrBlocksSelector:
+                    description: 'Selects, by labels, what supplies ipv6CidrBlocks:
+                      the ipv6CidrBlock of VPC (ec2.aws.terrakind.io) or the ipv6CidrBlock
+                      of Subnet (ec2.aws.terrakind.io) or the ipv6CidrBlock of VPCLookup
+                      (ec2.aws.terrakind.io).'
+                    properties:
+                      kind:
+                        description: The kind to refer to. The default is VPC.
+                        enum:
+                        - VPC
+                        - Subnet
+                        - VPCLookup
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   prefixListIds:
                     description: 'Terraform: prefix_list_ids. A change replaces the
                       resource. prefixListIdsRefs or prefixListIdsSelector can take
@@ -327,6 +475,68 @@ spec:
                     items:
                       type: string
                     type: array
+                  cidrBlocksRefs:
+                    items:
+                      properties:
+                        kind:
+                          enum:
+                          - VPC
+                          - Subnet
+                          - VPCLookup
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  cidrBlocksSelector:
+                    properties:
+                      kind:
+                        enum:
+                        - VPC
+                        - Subnet
+                        - VPCLookup
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   description:
                     type: string
                   fromPort:
@@ -335,6 +545,68 @@ spec:
                     items:
                       type: string
                     type: array
+                  ipv6CidrBlocksRefs:
+                    items:
+                      properties:
+                        kind:
+                          enum:
+                          - VPC
+                          - Subnet
+                          - VPCLookup
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  ipv6CidrBlocksSelector:
+                    properties:
+                      kind:
+                        enum:
+                        - VPC
+                        - Subnet
+                        - VPCLookup
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   prefixListIds:
                     items:
                       type: string

@@ -869,12 +869,66 @@ spec:
                     - ipv6
                     type: string
                   type:
-                    description: 'Terraform: type. Required. A change replaces the
-                      resource. Allowed values: ipsec.1, ipsec.1-aes256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
+                    description: 'Terraform: type. A change replaces the resource.
+                      Required, and awaited while it is missing. typeRef or typeSelector
+                      can take it from the type of CustomerGateway (ec2.aws.terrakind.io).
+                      Allowed values: ipsec.1, ipsec.1-aes256. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection'
                     enum:
                     - ipsec.1
                     - ipsec.1-aes256
                     type: string
+                  typeRef:
+                    description: 'Names what supplies type: the type of CustomerGateway
+                      (ec2.aws.terrakind.io).'
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  typeSelector:
+                    description: 'Selects, by labels, what supplies type: the type
+                      of CustomerGateway (ec2.aws.terrakind.io).'
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   vpnConcentratorId:
                     description: 'Terraform: vpn_concentrator_id. A change replaces
                       the resource. Conflicts with transitGatewayId, vpnGatewayId.
@@ -1566,6 +1620,54 @@ spec:
                     - ipsec.1
                     - ipsec.1-aes256
                     type: string
+                  typeRef:
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  typeSelector:
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   vpnConcentratorId:
                     type: string
                   vpnGatewayId:
@@ -1727,10 +1829,6 @@ spec:
             - forProvider
             type: object
             x-kubernetes-validations:
-            - message: spec.forProvider.type is a required parameter
-              rule: self.?forProvider.?type.hasValue() || self.?initProvider.?type.hasValue()
-                || has(self.values) && self.values.exists(v, v.field == "type") ||
-                !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of transitGatewayId, vpnConcentratorId
               rule: '(self.?forProvider.?transitGatewayId.hasValue() || has(self.values)
                 && self.values.exists(v, v.field == "transitGatewayId") ? 1 : 0) +

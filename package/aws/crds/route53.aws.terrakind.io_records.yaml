@@ -395,11 +395,79 @@ spec:
                       resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   records:
-                    description: 'Terraform: records. At least one of alias, records
-                      is required. Conflicts with alias. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
+                    description: 'Terraform: records. recordsRefs or recordsSelector
+                      can take it from the publicIp of EIP (ec2.aws.terrakind.io)
+                      or the dnsName of LB (elbv2.aws.terrakind.io). At least one
+                      of alias, records is required. Conflicts with alias. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     items:
                       type: string
                     type: array
+                  recordsRefs:
+                    description: 'Names what supplies records: the publicIp of EIP
+                      (ec2.aws.terrakind.io) or the dnsName of LB (elbv2.aws.terrakind.io).'
+                    items:
+                      properties:
+                        kind:
+                          description: The kind to refer to. The default is EIP.
+                          enum:
+                          - EIP
+                          - LB
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  recordsSelector:
+                    description: 'Selects, by labels, what supplies records: the publicIp
+                      of EIP (ec2.aws.terrakind.io) or the dnsName of LB (elbv2.aws.terrakind.io).'
+                    properties:
+                      kind:
+                        description: The kind to refer to. The default is EIP.
+                        enum:
+                        - EIP
+                        - LB
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   setIdentifier:
                     description: 'Terraform: set_identifier. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
@@ -732,6 +800,66 @@ spec:
                     items:
                       type: string
                     type: array
+                  recordsRefs:
+                    items:
+                      properties:
+                        kind:
+                          enum:
+                          - EIP
+                          - LB
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  recordsSelector:
+                    properties:
+                      kind:
+                        enum:
+                        - EIP
+                        - LB
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   setIdentifier:
                     type: string
                   timeouts:
@@ -973,13 +1101,6 @@ spec:
                 || self.?initProvider.?weightedRoutingPolicy.?weight.hasValue() ||
                 has(self.values) && self.values.exists(v, v.field == "weightedRoutingPolicy.weight")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider needs one of alias, records
-              rule: self.?forProvider.?alias.hasValue() || self.?forProvider.?records.hasValue()
-                || self.?initProvider.?alias.hasValue() || self.?initProvider.?records.hasValue()
-                || has(self.values) && self.values.exists(v, v.field == "alias" ||
-                v.field.startsWith("alias.") || v.field.startsWith("alias[") || v.field
-                == "records" || v.field.startsWith("records.") || v.field.startsWith("records["))
-                || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])
             - message: spec.forProvider takes only one of alias, records
               rule: '(self.?forProvider.?alias.hasValue() || has(self.values) && self.values.exists(v,
                 v.field == "alias" || v.field.startsWith("alias.") || v.field.startsWith("alias["))

@@ -408,8 +408,61 @@ spec:
                     - Regional
                     type: string
                   subnetId:
-                    description: 'Terraform: subnet_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
+                    description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
+                      can take it from the id of Subnet (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
+                  subnetIdRef:
+                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  subnetIdSelector:
+                    description: 'Selects, by labels, what supplies subnetId: the
+                      id of Subnet (network.azure.terrakind.io).'
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   tags:
                     additionalProperties:
                       type: string
@@ -683,6 +736,54 @@ spec:
                     type: string
                   subnetId:
                     type: string
+                  subnetIdRef:
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  subnetIdSelector:
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   tags:
                     additionalProperties:
                       type: string

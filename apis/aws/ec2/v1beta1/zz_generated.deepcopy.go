@@ -8210,6 +8210,14 @@ func (in *ManagedPrefixListParametersEntry) DeepCopyInto(out *ManagedPrefixListP
 		*out = new(string)
 		**out = **in
 	}
+	if in.CidrRef != nil {
+		in, out := &in.CidrRef, &out.CidrRef
+		*out = (*in).DeepCopy()
+	}
+	if in.CidrSelector != nil {
+		in, out := &in.CidrSelector, &out.CidrSelector
+		*out = (*in).DeepCopy()
+	}
 	if in.Description != nil {
 		in, out := &in.Description, &out.Description
 		*out = new(string)
@@ -12451,6 +12459,17 @@ func (in *SecurityGroupRuleParameters) DeepCopyInto(out *SecurityGroupRuleParame
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.CidrBlocksRefs != nil {
+		in, out := &in.CidrBlocksRefs, &out.CidrBlocksRefs
+		*out = make([]kind.ChoiceReference, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.CidrBlocksSelector != nil {
+		in, out := &in.CidrBlocksSelector, &out.CidrBlocksSelector
+		*out = (*in).DeepCopy()
+	}
 	if in.Description != nil {
 		in, out := &in.Description, &out.Description
 		*out = new(string)
@@ -12465,6 +12484,17 @@ func (in *SecurityGroupRuleParameters) DeepCopyInto(out *SecurityGroupRuleParame
 		in, out := &in.IPv6CidrBlocks, &out.IPv6CidrBlocks
 		*out = make([]string, len(*in))
 		copy(*out, *in)
+	}
+	if in.Ipv6CidrBlocksRefs != nil {
+		in, out := &in.Ipv6CidrBlocksRefs, &out.Ipv6CidrBlocksRefs
+		*out = make([]kind.ChoiceReference, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Ipv6CidrBlocksSelector != nil {
+		in, out := &in.Ipv6CidrBlocksSelector, &out.Ipv6CidrBlocksSelector
+		*out = (*in).DeepCopy()
 	}
 	if in.PrefixListIds != nil {
 		in, out := &in.PrefixListIds, &out.PrefixListIds
@@ -18232,6 +18262,16 @@ func (in *VPNConnectionParameters) DeepCopyInto(out *VPNConnectionParameters) {
 		in, out := &in.Type, &out.Type
 		*out = new(string)
 		**out = **in
+	}
+	if in.TypeRef != nil {
+		in, out := &in.TypeRef, &out.TypeRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.TypeSelector != nil {
+		in, out := &in.TypeSelector, &out.TypeSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.VPNConcentratorID != nil {
 		in, out := &in.VPNConcentratorID, &out.VPNConcentratorID

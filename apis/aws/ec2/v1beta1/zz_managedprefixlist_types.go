@@ -71,8 +71,10 @@ type ManagedPrefixListParameters struct {
 
 // ManagedPrefixListParametersEntry has the arguments of aws_ec2_managed_prefix_list.entry.
 type ManagedPrefixListParametersEntry struct {
-	Cidr        *string `json:"cidr,omitempty"`
-	Description *string `json:"description,omitempty"`
+	Cidr         *string               `json:"cidr,omitempty"`
+	CidrRef      *kind.ChoiceReference `json:"cidrRef,omitempty"`
+	CidrSelector *kind.ChoiceSelector  `json:"cidrSelector,omitempty"`
+	Description  *string               `json:"description,omitempty"`
 }
 
 // ManagedPrefixListObservation has the attributes of aws_ec2_managed_prefix_list.

@@ -59,11 +59,15 @@ type SecurityGroupRuleStatus struct {
 // SecurityGroupRuleParameters has the arguments of aws_security_group_rule.
 type SecurityGroupRuleParameters struct {
 	// +optional
-	CidrBlocks  []string     `json:"cidrBlocks,omitzero"`
-	Description *string      `json:"description,omitempty"`
-	FromPort    *kind.Number `json:"fromPort,omitempty"`
+	CidrBlocks         []string               `json:"cidrBlocks,omitzero"`
+	CidrBlocksRefs     []kind.ChoiceReference `json:"cidrBlocksRefs,omitempty"`
+	CidrBlocksSelector *kind.ChoiceSelector   `json:"cidrBlocksSelector,omitempty"`
+	Description        *string                `json:"description,omitempty"`
+	FromPort           *kind.Number           `json:"fromPort,omitempty"`
 	// +optional
-	IPv6CidrBlocks []string `json:"ipv6CidrBlocks,omitzero"`
+	IPv6CidrBlocks         []string               `json:"ipv6CidrBlocks,omitzero"`
+	Ipv6CidrBlocksRefs     []kind.ChoiceReference `json:"ipv6CidrBlocksRefs,omitempty"`
+	Ipv6CidrBlocksSelector *kind.ChoiceSelector   `json:"ipv6CidrBlocksSelector,omitempty"`
 	// +optional
 	PrefixListIds         []string                   `json:"prefixListIds,omitzero"`
 	PrefixListIdsRefs     []xpv2.NamespacedReference `json:"prefixListIdsRefs,omitempty"`

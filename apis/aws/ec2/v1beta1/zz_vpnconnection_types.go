@@ -136,6 +136,8 @@ type VPNConnectionParameters struct {
 	TunnelBandwidth                  *string                   `json:"tunnelBandwidth,omitempty"`
 	TunnelInsideIPVersion            *string                   `json:"tunnelInsideIpVersion,omitempty"`
 	Type                             *string                   `json:"type,omitempty"`
+	TypeRef                          *xpv2.NamespacedReference `json:"typeRef,omitempty"`
+	TypeSelector                     *xpv2.NamespacedSelector  `json:"typeSelector,omitempty"`
 	VPNConcentratorID                *string                   `json:"vpnConcentratorId,omitempty"`
 	VPNGatewayID                     *string                   `json:"vpnGatewayId,omitempty"`
 	VPNGatewayIDRef                  *xpv2.NamespacedReference `json:"vpnGatewayIdRef,omitempty"`

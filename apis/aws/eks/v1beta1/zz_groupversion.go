@@ -21,6 +21,7 @@ func AddToScheme(s *runtime.Scheme) error {
 	s.AddKnownTypes(GroupVersion, &AccessPolicyAssociation{}, &AccessPolicyAssociationList{})
 	s.AddKnownTypes(GroupVersion, &Addon{}, &AddonList{})
 	s.AddKnownTypes(GroupVersion, &Cluster{}, &ClusterList{})
+	s.AddKnownTypes(GroupVersion, &ClusterAuth{}, &ClusterAuthList{})
 	s.AddKnownTypes(GroupVersion, &FargateProfile{}, &FargateProfileList{})
 	s.AddKnownTypes(GroupVersion, &NodeGroup{}, &NodeGroupList{})
 	s.AddKnownTypes(GroupVersion, &PodIdentityAssociation{}, &PodIdentityAssociationList{})

@@ -190,6 +190,52 @@ func (l *ClusterList) GetItems() []resource.Managed {
 	return items
 }
 
+var _ resource.ModernManaged = (*ClusterAuth)(nil)
+
+func (r *ClusterAuth) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *ClusterAuth) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *ClusterAuth) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *ClusterAuth) SetManagementPolicies(v xpv2.ManagementPolicies) { r.Spec.ManagementPolicies = v }
+
+func (r *ClusterAuth) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *ClusterAuth) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *ClusterAuth) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *ClusterAuth) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *ClusterAuth) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *ClusterAuth) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *ClusterAuth) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *ClusterAuthList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*FargateProfile)(nil)
 
 func (r *FargateProfile) GetCondition(t xpv2.ConditionType) xpv2.Condition {

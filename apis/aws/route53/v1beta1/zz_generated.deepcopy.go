@@ -1026,6 +1026,17 @@ func (in *RecordParameters) DeepCopyInto(out *RecordParameters) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.RecordsRefs != nil {
+		in, out := &in.RecordsRefs, &out.RecordsRefs
+		*out = make([]kind.ChoiceReference, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.RecordsSelector != nil {
+		in, out := &in.RecordsSelector, &out.RecordsSelector
+		*out = (*in).DeepCopy()
+	}
 	if in.SetIdentifier != nil {
 		in, out := &in.SetIdentifier, &out.SetIdentifier
 		*out = new(string)

@@ -72,6 +72,8 @@ type RecordParameters struct {
 	Name                          *string                                    `json:"name,omitempty"`
 	// +optional
 	Records               []string                               `json:"records,omitzero"`
+	RecordsRefs           []kind.ChoiceReference                 `json:"recordsRefs,omitempty"`
+	RecordsSelector       *kind.ChoiceSelector                   `json:"recordsSelector,omitempty"`
 	SetIdentifier         *string                                `json:"setIdentifier,omitempty"`
 	Timeouts              *RecordParametersTimeouts              `json:"timeouts,omitempty"`
 	TTL                   *kind.Number                           `json:"ttl,omitempty"`

@@ -70,6 +70,8 @@ type LoadBalancerParameters struct {
 	Sku                       *string                                         `json:"sku,omitempty"`
 	SkuTier                   *string                                         `json:"skuTier,omitempty"`
 	SubnetID                  *string                                         `json:"subnetId,omitempty"`
+	SubnetIDRef               *xpv2.NamespacedReference                       `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector          *xpv2.NamespacedSelector                        `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags     map[string]string               `json:"tags,omitzero"`
 	Timeouts *LoadBalancerParametersTimeouts `json:"timeouts,omitempty"`
