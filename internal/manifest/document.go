@@ -2,11 +2,15 @@ package manifest
 
 import (
 	"bytes"
+	stdjson "encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
 
+	yamlv2 "go.yaml.in/yaml/v2"
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 )
@@ -36,6 +40,21 @@ func (f File) Documents() []Document {
 	return append(all, next)
 }
 
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// YAML returns the text for a YAML parser, line for line. JSON has two escapes that those lack.
+func (d Document) YAML() []byte {
+	text := bytes.ReplaceAll(d.Text, []byte("\r\n"), []byte("\n"))
+	if !bytes.Contains(text, []byte(`\`)) || !stdjson.Valid(text) {
+		return text
+	}
+	return jsonString.ReplaceAllFunc(text, func(literal []byte) []byte {
+		var value string
+		_ = stdjson.Unmarshal(literal, &value) // The whole is valid.
+		return strconv.AppendQuote(nil, value)
+	})
+}
+
 // Decode returns the document's value as the API server would get it. It is nil if there are only comments.
 func (d Document) Decode() (any, error) {
 	toJSON := yaml.YAMLToJSONStrict
@@ -43,13 +62,18 @@ func (d Document) Decode() (any, error) {
 		// The strict reader takes a key that overrides a merged one for a duplicate.
 		toJSON = yaml.YAMLToJSON
 	}
-	text, err := toJSON(d.Text)
+	source := d.YAML()
+	text, err := toJSON(source)
 	var value any
 	if err == nil {
 		err = json.Unmarshal(text, &value)
 	}
 	if err != nil {
 		return nil, d.Explain(err)
+	}
+	// The reader above stops after one value, and the rest would be lost in silence.
+	if stream := yamlv2.NewDecoder(bytes.NewReader(source)); stream.Decode(new(any)) == nil && !errors.Is(stream.Decode(new(any)), io.EOF) {
+		return nil, fmt.Errorf("%s:%d: more text follows this document; put a line --- between objects, and end lines with LF or CRLF", d.File, d.Line)
 	}
 	return value, nil
 }

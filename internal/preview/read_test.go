@@ -57,6 +57,8 @@ func TestBadInputNamesItsPlaceAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		two + "---\nkind: [":                    "standard input:14: did not find expected node content",
 		two + "---\n" + two:                     "Limit usual/a is also in standard input",
+		`{"kind": "A"} {"kind": "B"}`:           "more text follows",
+		"kind: A\r---\rkind: B":                 "more text follows",
 		"- a\n- b":                              "standard input:1: it is not a Kubernetes object",
 		"kind: Thing":                           "it needs an apiVersion and a kind",
 		"kind: A\nkind: B":                      "standard input:2: the key is repeated",
