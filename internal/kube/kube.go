@@ -64,7 +64,7 @@ type Kind struct {
 	Namespaced bool
 }
 
-// ManagedKinds returns the kinds of managed resources in the groups that are wanted, each in its preferred version.
+// ManagedKinds returns the kinds of managed resources in the providers' groups that are wanted, each in its preferred version.
 func (c *Cluster) ManagedKinds(wanted func(group string) bool) ([]Kind, error) {
 	lists, err := c.discovery.ServerPreferredResources()
 	// A broken metrics server is common, and hides none of the wanted kinds.
@@ -79,7 +79,7 @@ func (c *Cluster) ManagedKinds(wanted func(group string) bool) ([]Kind, error) {
 	for _, list := range lists {
 		version, _ := schema.ParseGroupVersion(list.GroupVersion) // The API server wrote it.
 		for _, r := range list.APIResources {
-			if wanted(version.Group) && slices.Contains(r.Categories, "managed") {
+			if wanted(version.Group) && !strings.Contains(r.Kind, "ProviderConfig") && r.Kind != "StoreConfig" && r.Kind != "Provider" {
 				kinds = append(kinds, Kind{GroupVersionKind: version.WithKind(r.Kind), Plural: r.Name, Namespaced: r.Namespaced})
 			}
 		}
@@ -93,4 +93,10 @@ func (k Kind) List() *unstructured.UnstructuredList {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(k.GroupVersion().WithKind(k.Kind + "List"))
 	return list
+}
+
+// Ping returns an error if the API server does not answer.
+func (c *Cluster) Ping() error {
+	_, err := c.discovery.ServerVersion()
+	return err
 }
