@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	kubeconfig "sigs.k8s.io/controller-runtime/pkg/client/config"
 
 	"github.com/terrakind/terrakind/engine/derived"
@@ -47,11 +49,23 @@ func (c *runCmd) Run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "provider-%s runs %d kinds in %s. For its settings: kubectl explain clusterproviderconfigs.%s.spec\n",
-		p.config.Name, data.Kinds, rest.Host, b.GroupVersion.Group)
+	// The provider starts each kind as soon as that is served.
+	work, running := errgroup.WithContext(ctx)
+	work.Go(func() error {
+		err := cluster.AwaitServed(running)
+		if err == nil {
+			fmt.Fprintf(out, "provider-%s runs %d kinds in %s. For its settings: kubectl explain clusterproviderconfigs.%s.spec\n",
+				p.config.Name, data.Kinds, rest.Host, b.GroupVersion.Group)
+		}
+		if errors.Is(err, context.Canceled) {
+			return nil
+		}
+		return err
+	})
 	// A workstation has no use for open ports, and two providers would want the same ones.
 	flags := []string{"--plugin=" + c.Plugin, "--namespace=" + c.Namespace, "--metrics-bind-address=0", "--health-probe-bind-address=0"}
-	return derived.Run(ctx, append(flags, withoutSeparator(c.Flags)...), b)
+	work.Go(func() error { return derived.Run(running, append(flags, withoutSeparator(c.Flags)...), b) })
+	return work.Wait()
 }
 
 func withoutSeparator(flags []string) []string {

@@ -6,16 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -33,7 +38,8 @@ type definition = extv1.CustomResourceDefinition
 
 // A Cluster is where to install.
 type Cluster struct {
-	kube client.Client
+	kube    client.Client
+	written []string
 	// AllowBreaking replaces a CRD even if stored objects may no longer fit it.
 	AllowBreaking bool
 }
@@ -90,7 +96,31 @@ func (c *Cluster) CRDs(ctx context.Context, defs iter.Seq[*definition]) error {
 			work.Go(func() error { return c.put(ctx, def, have) })
 		}
 	}
+	c.written = slices.Collect(maps.Keys(changing))
 	return work.Wait()
+}
+
+// AwaitServed waits until the API server serves the CRDs that were written. For many that takes a while.
+func (c *Cluster) AwaitServed(ctx context.Context) error {
+	for _, name := range c.written {
+		if err := c.awaitServed(ctx, name); err != nil {
+			return fmt.Errorf("%s is not served: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (c *Cluster) awaitServed(ctx context.Context, name string) error {
+	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 5*time.Minute, true, func(ctx context.Context) (bool, error) {
+		def := &definition{}
+		if err := c.kube.Get(ctx, client.ObjectKey{Name: name}, def); err != nil {
+			return false, err
+		}
+		if names := apihelpers.FindCRDCondition(def, extv1.NamesAccepted); names != nil && names.Status == extv1.ConditionFalse {
+			return false, errors.New(names.Message)
+		}
+		return apihelpers.IsCRDConditionTrue(def, extv1.Established), nil
+	})
 }
 
 func (c *Cluster) put(ctx context.Context, def *definition, have metav1.ObjectMeta) error {

@@ -31,8 +31,8 @@ type lifeCycle struct {
 	Replaces       bool
 	// Created and Updated are what the server then shows.
 	Created, Updated string
-	// Remains is what it shows after the delete.
-	Remains string
+	// SendsSecret says that an adoption writes once, since it cannot know that the server has the spec's secret.
+	SendsSecret bool
 	// Setup, Read and Drift are in the server's own language.
 	Setup, Read, Drift string
 	// Object is the apiVersion and kind of a Kubernetes object, and perhaps its name.
@@ -109,18 +109,19 @@ func (c lifeCycle) try(t *testing.T, e *harness.Env, s server, kind schema.Group
 		return version
 	}
 	// A write that changes nothing may leave the version as it is, so the events count too.
-	staysClean := func(step string, o *harness.Object, version string) {
+	staysClean := func(step string, o *harness.Object, version string, updates int) {
 		t.Helper()
 		time.Sleep(2 * poll)
-		if _, now := s.read(t, e, c); now != version || writes(o, "Updated") > 0 || o.WaitReady().Field("status.plan") != "" {
+		if _, now := s.read(t, e, c); now != version || writes(o, "Updated") > updates || o.WaitReady().Field("status.plan") != "" {
 			t.Fatalf("after %s the plan is not clean: version %s became %s, the plan is %q, and there were %d updates",
 				step, version, now, o.Field("status.plan"), writes(o, "Updated"))
 		}
 	}
 
+	harness.Check(t, e.Kube.AwaitKind(t.Context(), kind))
 	s.setup(t, e, c)
 	first := apply("first", "", c.Create).WaitReady()
-	staysClean("the create", first, shows("the create", c.Created))
+	staysClean("the create", first, shows("the create", c.Created), 0)
 
 	if c.Replaces {
 		first.Patch(`metadata: {annotations: {terrakind.io/replace: allow}}`)
@@ -141,19 +142,25 @@ func (c lifeCycle) try(t *testing.T, e *harness.Env, s server, kind schema.Group
 	name, spec := first.ExternalName(), first.Field("spec.forProvider")
 	first.Patch(`spec: {deletionPolicy: Orphan}`).Delete()
 	second := apply("second", fmt.Sprintf("crossplane.io/external-name: %q", name), spec).WaitReady()
-	staysClean("the adoption", second, version)
+	allowed := 0
+	if c.SendsSecret {
+		time.Sleep(poll)
+		second.WaitReady().WaitField("status.plan", "")
+		version, allowed = shows("the adoption", c.Updated), 1
+	}
+	staysClean("the adoption", second, version, allowed)
 	if writes(second, "Created") > 0 {
 		t.Fatal("the resource was created again, not adopted")
 	}
 
 	second.Delete()
-	shows("the delete", c.Remains)
+	shows("the delete", "")
 }
 
 func writes(o *harness.Object, verb string) (n int) {
 	for _, event := range o.Events() {
 		if event.Reason == verb+"ExternalResource" {
-			n++
+			n += max(1, int(event.Count))
 		}
 	}
 	return n

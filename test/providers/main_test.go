@@ -52,7 +52,7 @@ var managesResource = regexp.MustCompile(`^\w+ manages the Terraform resource (\
 func run(t *testing.T, e *harness.Env, name string) map[string]string {
 	t.Helper()
 	box, cluster := harness.Sandbox(t)
-	cmd := exec.Command(harness.Build(t, "terrakind"), "run", "--plugin", plugin(t, name), "--poll="+poll.String())
+	cmd := exec.Command(harness.Build(t, "terrakind"), "run", "--plugin", plugin(t, name), "--poll="+poll.String(), "--debug")
 	cmd.Env = []string{"KUBECONFIG=" + cluster.Kubeconfig, "PATH="}
 	start := time.Now()
 	process, err := box.Start("provider-"+name, cmd)
