@@ -2,7 +2,6 @@ package values_test
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -143,13 +142,7 @@ func TestAStackIsDeletedInOrder(t *testing.T) {
 	label.Patch("metadata: {annotations: {crossplane.io/paused: null}}")
 	registry.WaitGone()
 
-	var deleted []string
-	for _, call := range e.Cloud.Writes()[writes:] {
-		if call.Method == http.MethodDelete {
-			deleted = append(deleted, strings.Split(call.Path, "/")[3])
-		}
-	}
-	if got := strings.Join(deleted, " "); got != "projects labels projects registries" {
+	if got := e.deletes(writes); got != "projects labels projects registries" {
 		t.Errorf("Harbor got the deletes %s", got)
 	}
 }

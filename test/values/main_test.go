@@ -4,6 +4,7 @@ package values_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -64,6 +65,17 @@ func entry(field, source, expression string) string {
 // described is the spec of a label whose description is computed.
 func described(source, expression string) string {
 	return "forProvider: {}, values: [" + entry("description", source, expression) + "]"
+}
+
+// deletes lists the collections that Harbor was asked to delete from, after so many writes.
+func (e env) deletes(after int) string {
+	var deleted []string
+	for _, call := range e.Cloud.Writes()[after:] {
+		if call.Method == http.MethodDelete {
+			deleted = append(deleted, strings.Split(call.Path, "/")[3])
+		}
+	}
+	return strings.Join(deleted, " ")
 }
 
 func contains(t *testing.T, got string, want ...string) {
