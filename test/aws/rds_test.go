@@ -43,7 +43,7 @@ func TestRDSInstanceLifecycle(t *testing.T) {
 	for _, o := range all[:2] {
 		equal(t, "the password of "+o.Name, e.Secret(o.Name, "password")["password"], password)
 	}
-	equal(t, "updates", e.Cloud.Count("ModifyDBInstance"), 2)
+	equal(t, "updates", fmt.Sprint(e.Cloud.Count("ModifyDBInstance")), "2")
 	for _, call := range e.Cloud.Writes() {
 		if form, _ := url.ParseQuery(string(call.Body)); call.Action == "ModifyDBInstance" && (form.Get("MasterUserPassword") != password || form.Has("DBInstanceClass") || form.Has("AllocatedStorage")) {
 			t.Fatalf("adoption sent %s", call.Body)
