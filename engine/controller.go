@@ -60,7 +60,7 @@ type controller struct {
 	connector *connect.Connector
 
 	// live is not cached, and typed caches the shard's objects of all kinds that have a Go type.
-	live  client.Client
+	live  client.WithWatch
 	typed cache.Cache
 	// caches has the cache of each active kind, by Terraform's name.
 	caches  sync.Map
@@ -122,7 +122,7 @@ func (c *controller) recorder(name string) event.Recorder {
 }
 
 // newClients returns a client that is not cached, and a cache of the shard's objects.
-func (c *controller) newClients(scheme *runtime.Scheme) (client.Client, cache.Cache, error) {
+func (c *controller) newClients(scheme *runtime.Scheme) (client.WithWatch, cache.Cache, error) {
 	m := c.manager
 	selector, err := labels.Parse(c.options.WatchSelector)
 	if err != nil {
@@ -139,7 +139,7 @@ func (c *controller) newClients(scheme *runtime.Scheme) (client.Client, cache.Ca
 	if err != nil {
 		return nil, nil, err
 	}
-	live, err := client.New(m.GetConfig(), client.Options{HTTPClient: m.GetHTTPClient(), Scheme: scheme, Mapper: m.GetRESTMapper()})
+	live, err := client.NewWithWatch(m.GetConfig(), client.Options{HTTPClient: m.GetHTTPClient(), Scheme: scheme, Mapper: m.GetRESTMapper()})
 	return live, shard, errors.Join(err, m.Add(shard))
 }
 

@@ -122,6 +122,19 @@ func (e *entry) end() bool {
 	return changed
 }
 
+// restore is for an object that has come back to the cache, as when its labels return it to this shard.
+func (e *entry) restore() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.removed, e.last = false, nil
+}
+
+// holds reports whether the cache has the object, which waits until the cache is filled.
+func (c *controller) holds(ctx context.Context, k *managed.Kind, name types.NamespacedName, uid types.UID) bool {
+	o := k.Objects().New()
+	return c.cached(k).Get(ctx, name, o, client.UnsafeDisableDeepCopy) == nil && o.GetUID() == uid
+}
+
 // read returns the object, and the client to write it with. It returns no object if there is nothing to reconcile.
 func (c *controller) read(ctx context.Context, k *managed.Kind, e *entry) (object.Managed, client.Client, error) {
 	objects := k.Objects()
@@ -213,22 +226,4 @@ func (c *controller) surveyStates(ctx context.Context) error {
 	err := c.states.Survey(ctx, func(kind string) string { return c.byOwner[kind].ClaimedAs() })
 	c.survey.done.Store(err == nil)
 	return err
-}
-
-// sweep removes the records and claims of objects that have gone without us.
-func (c *controller) sweep(ctx context.Context) error {
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-c.clock.After(c.options.Sync):
-		}
-		err := c.states.Sweep(ctx, func(owner string, uid types.UID) bool {
-			kind, name := state.SplitOwner(owner)
-			return c.byOwner[kind] != nil && c.known(uid) == nil && c.options.shard().Watches(name.Namespace)
-		})
-		if err != nil && ctx.Err() == nil {
-			c.log.Error(err, "Cannot remove the state Secrets and claims that have no resource")
-		}
-	}
 }

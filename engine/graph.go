@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -46,7 +47,8 @@ func (a *attempt) InUse() *lifecycle.Hold {
 	o, now := a.object, a.clock.Now()
 	deleted := o.GetDeletionTimestamp().Time
 	hold := a.graph.InUse(inputs.Node(a.kind.GVK, o), deleted, now, func(namespace string) bool { return reference.SharedWith(o, namespace) })
-	if complete := a.linked.Load().Add(listTime); hold == nil && deleted.Before(a.started) && now.Before(complete) {
+	// Nothing may be linked yet if the object has gone, and only its deletion is being finished.
+	if complete := cmp.Or(a.linked.Load(), &a.started).Add(listTime); hold == nil && deleted.Before(a.started) && now.Before(complete) {
 		return &lifecycle.Hold{Message: "waiting to learn what refers to it, after a restart", Until: complete}
 	}
 	return hold

@@ -48,7 +48,11 @@ const (
 func (c *controller) Reconcile(ctx context.Context, r watch.Reader) (ctrl.Result, error) {
 	e, k := c.known(r.UID), c.kinds[r.Kind]
 	if e == nil {
-		return ctrl.Result{}, nil
+		// An object can come back to the shard just as it is being forgotten.
+		if !c.holds(ctx, k, r.NamespacedName, r.UID) {
+			return ctrl.Result{}, nil
+		}
+		e = c.entry(r)
 	}
 	if err := c.surveyStates(ctx); err != nil {
 		return ctrl.Result{}, err
@@ -105,6 +109,7 @@ func (c *controller) onWrite(e *entry, found object.Managed) func(object.Managed
 		var added time.Time
 		if !had && meta.FinalizerExists(o, xpmanaged.FinalizerName) {
 			had, added = true, c.clock.Now()
+			e.file.Finalized(o.GetResourceVersion())
 		}
 		e.wrote(o, added)
 	}

@@ -57,6 +57,7 @@ func (c *controller) handler(k *managed.Kind) handler.TypedFuncs[client.Object, 
 	return handler.TypedFuncs[client.Object, watch.Reader]{
 		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) {
 			c.index.Changed(reader(e.Object).Key)
+			c.entry(reader(e.Object)).restore()
 			// After a restart, what was edited meanwhile goes before the polls of all the rest.
 			o := e.Object.(object.Managed) // The informer has only these.
 			c.link(k, reader(o), o)

@@ -67,6 +67,9 @@ type Replica struct {
 	Shard                  Shard
 
 	others atomic.Pointer[[]Shard]
+	// peers names the other shards' replicas at the last survey. It and started are Run's alone.
+	peers   []string
+	started time.Time
 }
 
 func (r *Replica) key(process string) types.NamespacedName {
@@ -105,6 +108,7 @@ func (r *Replica) Run(ctx context.Context, busy func() bool, othersChanged func(
 		Namespace: key.Namespace, Name: key.Name, Labels: map[string]string{replicaLabel: r.Group},
 		Annotations: map[string]string{namespacesAnnotation: strings.Join(r.Shard.Namespaces, ","), selectorAnnotation: r.Shard.Selector},
 	}}
+	r.started = r.Clock.Now()
 	var renewed, surveyed time.Time
 	for ctx.Err() == nil {
 		if busy() || r.Clock.Since(renewed) >= idleBeat {
@@ -115,8 +119,10 @@ func (r *Replica) Run(ctx context.Context, busy func() bool, othersChanged func(
 			}
 		}
 		if r.Clock.Since(surveyed) >= peersEvery {
-			if surveyed = r.Clock.Now(); r.survey(ctx) {
-				othersChanged()
+			surveyed = r.Clock.Now()
+			if newcomer := r.survey(ctx, othersChanged); newcomer {
+				// It cannot tell an idle replica from a dead one until that renews its Lease.
+				renewed = time.Time{}
 			}
 		}
 		select {
@@ -140,8 +146,8 @@ func (r *Replica) renew(ctx context.Context, lease *coordinationv1.Lease) error 
 	return err
 }
 
-// survey notes the other shards that run, and reports whether they have changed. It removes the Leases of dead replicas.
-func (r *Replica) survey(ctx context.Context) bool {
+// survey notes the other shards that run, and reports whether one has a new replica. It removes the Leases of dead replicas.
+func (r *Replica) survey(ctx context.Context, othersChanged func()) (newcomer bool) {
 	ctx, cancel := context.WithTimeout(ctx, beat)
 	defer cancel()
 	var leases coordinationv1.LeaseList
@@ -149,15 +155,22 @@ func (r *Replica) survey(ctx context.Context) bool {
 	if r.Client.List(ctx, &leases, client.InNamespace(r.Namespace), client.MatchingLabels{replicaLabel: r.Group}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}) != nil {
 		return false
 	}
-	others := []Shard{}
+	others, peers := []Shard{}, []string{}
 	for _, lease := range leases.Items {
 		shard := Shard{Namespaces: strings.FieldsFunc(lease.Annotations[namespacesAnnotation], func(r rune) bool { return r == ',' }), Selector: lease.Annotations[selectorAnnotation]}
 		if !r.renewedWithin(lease, idleSilence) {
 			_ = r.Client.Delete(ctx, &lease) // The next survey tries again.
 		} else if shard.String() != r.Shard.String() {
-			others = append(others, shard)
+			peers, newcomer = append(peers, lease.Name), newcomer || !slices.Contains(r.peers, lease.Name)
+			// A predecessor with other flags leaves its Lease behind if it is killed, or loses its rights in an upgrade.
+			if lease.Spec.RenewTime.After(r.started) {
+				others = append(others, shard)
+			}
 		}
 	}
-	was := r.others.Swap(&others)
-	return len(others) > 0 && (was == nil || fmt.Sprint(*was) != fmt.Sprint(others))
+	r.peers = peers
+	if was := r.others.Swap(&others); len(others) > 0 && (was == nil || fmt.Sprint(*was) != fmt.Sprint(others)) {
+		othersChanged()
+	}
+	return newcomer
 }

@@ -82,13 +82,21 @@ func (c Claims) take(ctx context.Context, key string) (*lifecycle.Owner, error) 
 		Spec: coordinationv1.LeaseSpec{HolderIdentity: new(string(c.uid)), AcquireTime: new(metav1.NewMicroTime(s.Clock.Now()))},
 	}
 	lease, err := s.lease(ctx, key)
-	if err != nil || holderOf(lease) == c.uid {
+	if err != nil {
 		return nil, err
+	}
+	if holderOf(lease) == c.uid {
+		// One that has lapsed, or is about to, is written anew, since a rival may be taking it at this moment.
+		if lasts, err := c.lasts(ctx, key, lease); lasts || err != nil {
+			return nil, err
+		}
+	} else if lease != nil {
+		if owner, err := c.ownerOf(ctx, lease); owner != nil || err != nil {
+			return owner, err
+		}
 	}
 	if lease == nil {
 		err = s.Client.Create(ctx, ours)
-	} else if owner, failure := c.ownerOf(ctx, lease); owner != nil || failure != nil {
-		return owner, failure
 	} else {
 		ours.ResourceVersion = lease.ResourceVersion
 		err = s.Client.Update(ctx, ours)
@@ -100,6 +108,16 @@ func (c Claims) take(ctx context.Context, key string) (*lifecycle.Owner, error) 
 		return nil, fmt.Errorf("cannot write the claim %s: %w", name, err)
 	}
 	return nil, nil
+}
+
+// lasts reports whether a claim of ours will still stand when the next record has been stored.
+func (c Claims) lasts(ctx context.Context, key string, lease *coordinationv1.Lease) (bool, error) {
+	s := c.store
+	if acquired := lease.Spec.AcquireTime; acquired != nil && s.Clock.Since(acquired.Time) < recordTime/2 {
+		return true, nil
+	}
+	record, _, err := s.read(ctx, s.Key(c.uid))
+	return slices.Contains(record.Claims, key), err
 }
 
 // lease returns nil if nobody has the claim.

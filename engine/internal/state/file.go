@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -30,6 +31,8 @@ type File struct {
 	version        string
 	// everStored outlasts the loss of the Secret, and moved is set until a record from another namespace is stored here.
 	everStored, moved bool
+	// finalized is the value of finalizedAnnotation.
+	finalized string
 
 	watched struct {
 		sync.Mutex
@@ -48,6 +51,13 @@ func (f *File) Saw(version string) {
 	f.watched.Lock()
 	defer f.watched.Unlock()
 	f.watched.latest, f.watched.deleted = version, version == ""
+}
+
+// Finalized notes the version of the object that got our finalizer. It is stored with the next record.
+func (f *File) Finalized(version string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.finalized = version
 }
 
 // Load returns the record.
@@ -76,8 +86,10 @@ func (f *File) Load(ctx context.Context) (lifecycle.Record, bool, error) {
 
 func (f *File) read(ctx context.Context) error {
 	s, key := f.store, f.store.Key(f.uid)
-	record, version, err := s.read(ctx, key)
+	record, secret, err := s.readWithMetadata(ctx, key)
+	version := secret.ResourceVersion
 	f.version, f.stored, f.moved = version, nil, false
+	f.finalized = cmp.Or(secret.Annotations[finalizedAnnotation], f.finalized)
 	if version != "" {
 		f.stored = new(record)
 	} else if key.Namespace = s.elsewhere[f.uid]; err == nil && key.Namespace != "" {
@@ -100,17 +112,22 @@ func (f *File) read(ctx context.Context) error {
 
 // read returns a zero record and no version if there is no Secret.
 func (s *Store) read(ctx context.Context, key types.NamespacedName) (record lifecycle.Record, version string, err error) {
+	record, secret, err := s.readWithMetadata(ctx, key)
+	return record, secret.ResourceVersion, err
+}
+
+func (s *Store) readWithMetadata(ctx context.Context, key types.NamespacedName) (record lifecycle.Record, none metav1.ObjectMeta, err error) {
 	var secret corev1.Secret
 	if err = s.Client.Get(ctx, key, &secret); kerrors.IsNotFound(err) {
-		return record, "", nil
+		return record, none, nil
 	}
 	if err == nil {
 		record, err = decode(secret.Data)
 	}
 	if err != nil {
-		return record, "", fmt.Errorf("cannot read the state Secret %s: %w", key, err)
+		return record, none, fmt.Errorf("cannot read the state Secret %s: %w", key, err)
 	}
-	return record, secret.ResourceVersion, nil
+	return record, secret.ObjectMeta, nil
 }
 
 // Keep has Load return a record.
@@ -136,6 +153,9 @@ func (f *File) Save(ctx context.Context, r lifecycle.Record) error {
 	secret := &corev1.Secret{Type: secretType, Data: data, ObjectMeta: metav1.ObjectMeta{
 		Namespace: key.Namespace, Name: key.Name, ResourceVersion: f.version, Annotations: map[string]string{ownerAnnotation: f.owner},
 	}}
+	if f.finalized != "" {
+		secret.Annotations[finalizedAnnotation] = f.finalized
+	}
 	if len(r.Claims) > 0 {
 		secret.Labels = map[string]string{claimsLabel: "listed"}
 	}

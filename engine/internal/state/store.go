@@ -36,6 +36,8 @@ const (
 
 	// ownerAnnotation names the object, on a state Secret and on a claim.
 	ownerAnnotation = "terrakind.io/owner"
+	// finalizedAnnotation has the version of the object that got our finalizer.
+	finalizedAnnotation = "terrakind.io/finalized-at-version"
 	// claimsLabel marks a state Secret whose record lists its claims.
 	claimsLabel = "terrakind.io/claims"
 )

@@ -3,12 +3,10 @@ package state
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -97,32 +95,4 @@ func (c Claims) unclaimedOwner(ctx context.Context, id lifecycle.Identity) (*lif
 		}
 	}
 	return nil, nil
-}
-
-// Sweep removes the records and claims of objects that have gone without us, as when a finalizer is
-// removed by hand. check says whether an owner is this process's to look up, and not known to exist.
-func (s *Store) Sweep(ctx context.Context, check func(owner string, uid types.UID) bool) error {
-	var errs []error
-	gone := func(owner string, uid types.UID) bool {
-		if !check(owner, uid) {
-			return false
-		}
-		holder, err := s.Inspect(ctx, owner, uid)
-		errs = append(errs, err)
-		return err == nil && !holder.Exists
-	}
-	secrets, err := s.list(ctx, s.Namespace)
-	for _, secret := range secrets {
-		if key := client.ObjectKeyFromObject(&secret); gone(secret.Annotations[ownerAnnotation], s.UID(key)) {
-			errs = append(errs, s.remove(ctx, key))
-		}
-	}
-	var leases coordinationv1.LeaseList
-	errs = append(errs, err, s.Client.List(ctx, &leases, client.InNamespace(s.Namespace), client.HasLabels{claimLabel}))
-	for i := range leases.Items {
-		if lease := &leases.Items[i]; gone(lease.Annotations[ownerAnnotation], holderOf(lease)) {
-			errs = append(errs, s.deleteLease(ctx, lease))
-		}
-	}
-	return errors.Join(errs...)
 }
