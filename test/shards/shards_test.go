@@ -1,6 +1,7 @@
 package shards_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -128,18 +129,62 @@ func TestResourceMovesBetweenShards(t *testing.T) {
 func TestResourceMovesDuringItsCreate(t *testing.T) {
 	e := start(t)
 	e.startShard("a")
-	e.startShard("b")
+	b := e.startShard("b")
 	awaitCreates, release := e.holdCreates("a-", func(string) bool { return true })
 	project := e.projects("a", 1)[0]
 	awaitCreates(1)
-	project.Patch("metadata: {labels: {shard: b}}").WaitReady()
+	project.Patch("metadata: {labels: {shard: b}}")
+	e.Eventually("the second shard to wait for the first", func() error {
+		if !strings.Contains(b.Log(), "operation runs elsewhere") {
+			return errors.New("its log does not say so")
+		}
+		return nil
+	})
 
 	// The first shard now gets its answer, for a resource that is no longer its own.
 	release()
+	project.WaitReady()
 	project.Patch("spec: {forProvider: {public: true}}").WaitField("status.atProvider.public", "true").WaitReady()
 	e.wantCreatedOnce(project)
 	project.Delete()
 	e.wantProjects(0)
+}
+
+func TestOverlappingShardsAreReportedAndDoNoHarm(t *testing.T) {
+	e := start(t)
+	e.startShard("a")
+	e.StartProvider("--watch-selector=shard in (a,b)")
+	shared, single := e.projects("a", 5).WaitReady(), e.projects("b", 1).WaitReady()
+	overlaps := func(o *harness.Object) bool {
+		return slices.ContainsFunc(o.Warnings(), func(warning string) bool {
+			return strings.HasPrefix(warning, "OverlappingShards") && strings.Contains(warning, "shard=a") && strings.Contains(warning, "shard in (a,b)")
+		})
+	}
+	for _, o := range shared {
+		e.Eventually("a warning about "+o.String(), func() error {
+			if !overlaps(o) {
+				return fmt.Errorf("it has %q", o.Warnings())
+			}
+			return nil
+		})
+	}
+	if overlaps(single[0]) {
+		t.Errorf("%s is in one shard, and has the warnings %q", single[0], single[0].Warnings())
+	}
+	e.wantCreatedOnce(shared...)
+	e.DeleteAll()
+	e.wantProjects(0)
+}
+
+func TestOwnerInAnotherShardIsRespected(t *testing.T) {
+	e := start(t)
+	e.startShard("a")
+	e.startShard("b")
+	e.apply("HarborProject", "owner", "a", "{name: shop}").WaitReady()
+	second := e.apply("HarborProject", "second", "b", "{name: shop}").Patch("metadata: {annotations: {crossplane.io/external-name: shop}}")
+	second.WaitCondition("Synced", "False", "AlreadyManaged")
+	second.Delete()
+	e.wantProjects(1)
 }
 
 func TestShardByNamespace(t *testing.T) {

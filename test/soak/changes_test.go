@@ -1,10 +1,14 @@
 package soak_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
 
 	"github.com/terrakind/terrakind/test/harness"
 )
@@ -15,7 +19,8 @@ type resource struct {
 	kind     *kind
 	parent   *resource
 	children []*resource
-	object   *harness.Object
+	// rival is set once another namespace has contested it.
+	rival *rival
 
 	name, value, secret string
 	number              int
@@ -31,7 +36,7 @@ func (s *soak) live(c *cloud) []*resource {
 func (s *soak) change(c *cloud) {
 	live := s.live(c)
 	r := live[s.random.IntN(len(live))]
-	if s.random.IntN(3) > 0 {
+	if s.random.IntN(3) > 0 || s.contested(r) {
 		s.edits++
 		s.write(r)
 		return
@@ -40,7 +45,7 @@ func (s *soak) change(c *cloud) {
 	s.add(c, r.kind, r.parent)
 }
 
-func (s *soak) add(c *cloud, k *kind, parent *resource) {
+func (s *soak) add(c *cloud, k *kind, parent *resource) *resource {
 	r := &resource{cloud: c, kind: k, parent: parent, name: fmt.Sprintf("%s-%d", strings.ToLower(k.name), len(s.all))}
 	if s.all = append(s.all, r); parent != nil {
 		parent.children = append(parent.children, r)
@@ -50,29 +55,59 @@ func (s *soak) add(c *cloud, k *kind, parent *resource) {
 	for _, child := range k.children {
 		s.add(c, child, r)
 	}
+	return r
+}
+
+func (r *resource) otherValue(s *soak) string {
+	if others := slices.DeleteFunc(slices.Clone(r.kind.values), func(v string) bool { return v == r.value }); len(others) > 0 {
+		return others[s.random.IntN(len(others))]
+	}
+	return fmt.Sprintf("v%x", s.random.Uint32())
 }
 
 // write gives a resource a new value and a new secret.
 func (s *soak) write(r *resource) {
-	if others := slices.DeleteFunc(slices.Clone(r.kind.values), func(v string) bool { return v == r.value }); len(others) > 0 {
-		r.value = others[s.random.IntN(len(others))]
-	} else {
-		r.value = fmt.Sprintf("v%x", s.random.Uint32())
-	}
+	first := r.value == ""
+	r.value = r.otherValue(s)
 	if r.kind.secret {
 		r.secret = fmt.Sprintf("Secret1%016x", s.random.Uint64())
 		s.secrets = append(s.secrets, r.secret)
 		r.cloud.SetSecret(r.name, map[string]string{"secret": r.secret})
 	}
-	words := []string{"NAME", r.name, "VALUE", r.value, "NUMBER", strconv.Itoa(r.number)}
+	u := r.manifest(r.cloud.Namespace, r.value)
+	if first {
+		u.SetAnnotations(s.inherit(r))
+		harness.Check(s.t, r.cloud.Kube.Create(s.t.Context(), u))
+	} else {
+		harness.Check(s.t, r.cloud.Kube.Put(s.t.Context(), u))
+	}
+}
+
+func (r *resource) stub(namespace string) *unstructured.Unstructured {
+	u := &unstructured.Unstructured{}
+	u.SetAPIVersion(r.kind.apiVersion(r.cloud))
+	u.SetKind(r.kind.name)
+	u.SetNamespace(namespace)
+	u.SetName(r.name)
+	return u
+}
+
+func (r *resource) manifest(namespace, value string) *unstructured.Unstructured {
+	words := []string{"NAME", r.name, "VALUE", value, "NUMBER", strconv.Itoa(r.number)}
 	if root := r.parent; root != nil {
 		for root.parent != nil {
 			root = root.parent
 		}
 		words = append(words, "PARENT", r.parent.name, "ROOT", root.name)
 	}
-	r.object = r.cloud.Apply(fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: %s}, spec: {forProvider: {%s}}}",
-		r.kind.apiVersion(r.cloud), r.kind.name, r.name, strings.NewReplacer(words...).Replace(r.kind.spec)))[0]
+	var spec map[string]any
+	text := "{providerConfigRef: {kind: ProviderConfig, name: default}, forProvider: {" + strings.NewReplacer(words...).Replace(r.kind.spec) + "}}"
+	if err := yaml.Unmarshal([]byte(text), &spec); err != nil {
+		panic(err) // The kinds' table is wrong.
+	}
+	u := r.stub(namespace)
+	u.Object["spec"] = spec
+	return u
 }
 
 // delete deletes a resource and its children all at once, as kubectl would.
@@ -82,20 +117,24 @@ func (s *soak) delete(r *resource) {
 	}
 	s.deletes++
 	r.deleted = true
-	r.object.StartDelete()
+	harness.Check(s.t, r.cloud.Kube.Delete(s.t.Context(), r.stub(r.cloud.Namespace)))
 	for _, child := range r.children {
 		s.delete(child)
 	}
 }
 
-// deleteEverything also plays the person for whom a create has stopped. What
-// that create may have made goes with its parent.
+// deleteEverything takes the rivals first, since one would make its target again.
 func (s *soak) deleteEverything() {
-	cluster := s.look()
+	for _, c := range s.clouds {
+		s.dismissRivals(c)
+	}
 	for _, r := range s.all {
+		r.cloud.Eventually("the rival of "+r.name+" to go", func() error {
+			if s.contested(r) {
+				return errors.New("it is there")
+			}
+			return nil
+		})
 		s.delete(r)
-		if cluster[r.name].stopped() {
-			r.object.Patch("{metadata: {annotations: {crossplane.io/external-create-pending: null}}}")
-		}
 	}
 }

@@ -19,6 +19,7 @@ type object struct {
 	Metadata metav1.ObjectMeta
 	Status   struct {
 		AtProvider struct{ ID string }
+		Plan       struct{ Hash string }
 		Conditions []metav1.Condition
 	}
 }
@@ -32,16 +33,22 @@ func (s *soak) look() cluster {
 			list.SetKind(k.name)
 			harness.Check(s.t, c.Kube.List(s.t.Context(), list, client.InNamespace(c.Namespace)))
 			for _, u := range list.Items {
-				u.SetManagedFields(nil)
-				text, err := u.MarshalJSON()
-				harness.Check(s.t, err)
-				o := &object{}
-				harness.Check(s.t, json.Unmarshal(text, o))
-				all[u.GetName()], s.shown[string(text)] = o, u.GetName()
+				all[u.GetName()] = s.decode(&u)
 			}
 		}
 	}
 	return all
+}
+
+// decode also keeps the text, for the search for secrets.
+func (s *soak) decode(u *unstructured.Unstructured) *object {
+	u.SetManagedFields(nil)
+	text, err := u.MarshalJSON()
+	harness.Check(s.t, err)
+	o := &object{}
+	harness.Check(s.t, json.Unmarshal(text, o))
+	s.shown[string(text)] = u.GetName()
+	return o
 }
 
 func (o *object) condition(name string) metav1.Condition {
@@ -58,8 +65,6 @@ func (o *object) ready() bool {
 	return synced.Status == "True" && synced.ObservedGeneration == o.Metadata.Generation &&
 		o.condition("Ready").Status == "True" && o.condition("AsyncOperation").Status != "False"
 }
-
-func (o *object) stopped() bool { return o.condition("Synced").Reason == "CreateOutcomeUnknown" }
 
 func (o *object) String() string {
 	synced := o.condition("Synced")
@@ -80,7 +85,7 @@ func (c cluster) ready() int {
 func (s *soak) unfinished(c cluster) int {
 	count := 0
 	for _, r := range s.all {
-		if o := c[r.name]; o != nil && !o.stopped() && (r.deleted || !o.ready()) {
+		if o := c[r.name]; o != nil && (r.deleted || !o.ready()) {
 			count++
 		}
 	}

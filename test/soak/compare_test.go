@@ -2,11 +2,11 @@ package soak_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -15,13 +15,12 @@ import (
 )
 
 const (
-	duplicates  = "duplicates"
-	leaks       = "leaks"
-	unconverged = "unconverged"
-	stopped     = "stopped for a person"
-	// A stop is allowed only for a create that was killed, of a kind that cannot be searched for.
-	needless = "stopped without need"
-	secrets  = "secrets found"
+	duplicates   = "duplicates"
+	leaks        = "leaks"
+	unconverged  = "unconverged"
+	secondOwners = "second owners"
+	needless     = "needless questions"
+	secrets      = "secrets found"
 )
 
 // findings has a line for each thing that a comparison found, by its heading.
@@ -31,11 +30,9 @@ func (f findings) add(heading, format string, args ...any) {
 	f[heading] = append(f[heading], fmt.Sprintf(format, args...))
 }
 
-func (f findings) acceptable() bool { return len(f) == 0 || (len(f) == 1 && f[stopped] != nil) }
-
 func (f findings) String() string {
 	var b strings.Builder
-	for _, heading := range []string{duplicates, leaks, unconverged, stopped, needless, secrets} {
+	for _, heading := range []string{duplicates, leaks, unconverged, secondOwners, needless, secrets} {
 		fmt.Fprintf(&b, "%-22s %d\n", heading, len(f[heading]))
 		for _, line := range slices.Sorted(slices.Values(f[heading])) {
 			fmt.Fprintf(&b, "    %s\n", line)
@@ -63,7 +60,10 @@ func (s *soak) compare(objects cluster) findings {
 	for _, r := range s.all {
 		r.compare(objects[r.name], listed[r.name], found)
 	}
-	s.findLeakedStates(objects, found)
+	for _, question := range s.person.misled {
+		found.add(needless, "%s", question)
+	}
+	s.findLeakedStates(slices.AppendSeq(s.compareRivals(objects, found), maps.Values(objects)), found)
 	s.findSecrets(found)
 	return found
 }
@@ -74,10 +74,6 @@ func (r *resource) compare(o *object, items []item, found findings) {
 	})
 	switch {
 	case r.deleted && o == nil:
-	case o.stopped() && r.kind.unsearchable && r.killedWhileCreating(o):
-		found.add(stopped, "%s", r.name)
-	case o.stopped():
-		found.add(needless, "%s: %s", r.name, o)
 	case r.deleted || !o.ready():
 		found.add(unconverged, "%s (deleted: %t): %s", r.name, r.deleted, o)
 	case i < 0:
@@ -89,21 +85,25 @@ func (r *resource) compare(o *object, items []item, found findings) {
 	}
 }
 
-func (r *resource) killedWhileCreating(o *object) bool {
-	began := meta.GetExternalCreatePending(&o.Metadata)
-	return slices.ContainsFunc(r.cloud.killed, func(kill time.Time) bool { return !kill.Before(began) })
-}
-
-func (s *soak) findLeakedStates(objects cluster, found findings) {
+// findLeakedStates finds the state Secrets and the claims that have no object.
+func (s *soak) findLeakedStates(objects []*object, found findings) {
 	owned := map[string]bool{}
 	for _, o := range objects {
-		owned["terrakind-state-"+string(o.Metadata.UID)] = true
+		owned[string(o.Metadata.UID)] = true
 	}
+	kube, system := s.clouds[0].Kube, client.InNamespace(sandbox.SystemNamespace)
 	var states corev1.SecretList
-	harness.Check(s.t, s.clouds[0].Kube.List(s.t.Context(), &states, client.InNamespace(sandbox.SystemNamespace), client.MatchingFields{"type": "terrakind.io/state"}))
+	harness.Check(s.t, kube.List(s.t.Context(), &states, system, client.MatchingFields{"type": "terrakind.io/state"}))
 	for _, state := range states.Items {
-		if !owned[state.Name] {
+		if !owned[strings.TrimPrefix(state.Name, "terrakind-state-")] {
 			found.add(leaks, "the state Secret %s has no object: %v", state.Name, state.Annotations)
+		}
+	}
+	var claims coordinationv1.LeaseList
+	harness.Check(s.t, kube.List(s.t.Context(), &claims, system, client.HasLabels{"terrakind.io/claim"}))
+	for _, claim := range claims.Items {
+		if !owned[*claim.Spec.HolderIdentity] {
+			found.add(leaks, "the claim %s has no object: %v", claim.Name, claim.Annotations)
 		}
 	}
 }
@@ -120,7 +120,7 @@ func (s *soak) findSecrets(found findings) {
 		search("the object "+name, text)
 	}
 	for _, c := range s.clouds {
-		search("the log of "+c.Cloud.Name, c.provider.Log())
+		search("the log of "+c.Cloud.Name, c.provider.Log()+c.spare.Log())
 		var events corev1.EventList
 		harness.Check(s.t, c.Kube.List(s.t.Context(), &events, client.InNamespace(c.Namespace)))
 		for _, event := range events.Items {

@@ -14,8 +14,6 @@ type kind struct {
 	values []string
 	// secret is set if it reads the key "secret" of the Secret NAME.
 	secret bool
-	// unsearchable marks a cloud-assigned ID that the provider cannot list.
-	unsearchable bool
 	// children are made and deleted along with it.
 	children []*kind
 }
@@ -44,7 +42,7 @@ const (
 var vpc = kind{service: "ec2", name: "VPC", spec: inEC2 + "cidrBlock: 10.0.0.0/16", children: []*kind{
 	{service: "ec2", name: "Subnet", spec: inVPC + "cidrBlock: 10.0.NUMBER.0/24"},
 	{service: "ec2", name: "SecurityGroup", spec: inVPC, children: []*kind{{
-		service: "ec2", name: "SecurityGroupRule", unsearchable: true,
+		service: "ec2", name: "SecurityGroupRule",
 		spec: "region: " + region + ", securityGroupIdRef: {name: PARENT}, type: ingress, protocol: tcp, fromPort: NUMBER, toPort: NUMBER, cidrBlocks: [10.0.0.0/8], description: NAME VALUE",
 	}}},
 	{service: "iam", name: "Role", spec: "description: VALUE, assumeRolePolicy: " + trust},

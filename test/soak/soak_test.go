@@ -28,13 +28,14 @@ func TestMain(m *testing.M) { harness.Main(m) }
 // A cloud is one provider with its emulator.
 type cloud struct {
 	*harness.Env
-	provider *harness.Provider
-	console  faults.Console
-	weather  *weather
-	family   *kind
-	list     func(*cloud) []item
-	// killed has the time of each kill of its controller or plugin.
-	killed []time.Time
+	// spare is a second replica with no leader, which runs during some rounds.
+	provider, spare *harness.Provider
+	// elsewhere is the rivals' namespace.
+	elsewhere string
+	console   faults.Console
+	weather   *weather
+	family    *kind
+	list      func(*cloud) []item
 }
 
 type soak struct {
@@ -47,7 +48,10 @@ type soak struct {
 	// shown has each status and spec that a resource was seen with, and which one it was.
 	shown map[string]string
 
-	edits, deletes, pluginKills, killsInWrites int
+	rivals []*rival
+	person person
+
+	edits, deletes, quickDeletes, copies, overlaps, pluginKills, killsInWrites int
 }
 
 func TestSoak(t *testing.T) {
@@ -71,12 +75,20 @@ func TestSoak(t *testing.T) {
 	}
 
 	found := s.settle()
+	if len(found) == 0 {
+		// A short run may have ended before anything was ready to be contested.
+		for _, c := range s.clouds {
+			s.contest(c, s.look())
+		}
+		found = s.settle()
+	}
 	fmt.Printf("\nseed %d: %d resources at a time, %d in all, %d edits, %d deletes\n", *seed, population, len(s.all), s.edits, s.deletes)
-	fmt.Printf("%d kills (%d of a plugin, %d during a write), %d of %d calls failed\n%s\n", *kills, s.pluginKills, s.killsInWrites, failed, calls, found)
-	if !found.acceptable() {
+	fmt.Printf("%d deletes within a second, %d copies, %d rivals, %d rounds with two replicas\n", s.quickDeletes, s.copies, len(s.rivals), s.overlaps)
+	fmt.Printf("%d kills (%d of a plugin, %d during a write), %d of %d calls failed\n%s%s\n", *kills, s.pluginKills, s.killsInWrites, failed, calls, &s.person, found)
+	if len(found) > 0 {
 		t.FailNow()
 	}
-	s.proveTheComparison(found)
+	s.proveTheComparison()
 
 	s.deleteEverything()
 	if left := s.settle(); len(left) > 0 {
@@ -88,6 +100,7 @@ func TestSoak(t *testing.T) {
 func newSoak(t *testing.T) *soak {
 	s := &soak{
 		t: t, random: rand.New(rand.NewPCG(*seed, 0)), shown: map[string]string{},
+		person:  person{done: map[string]int{}, answered: map[string]bool{}},
 		secrets: []string{"sandbox-secret-key", fakeazure.ClientSecret, fakeharbor.AdminPassword},
 		clouds: []*cloud{
 			{Env: harness.AWS(t), family: &vpc, list: listAWS},
@@ -101,8 +114,13 @@ func newSoak(t *testing.T) *soak {
 		for _, k := range c.family.withChildren() {
 			c.Install(k.apiVersion(c), k.name)
 		}
-		// No poll comes to the rescue of a wake-up that was lost.
-		c.provider = c.StartProvider("--poll=24h")
+		c.elsewhere = harness.New(t).Namespace
+		harness.Check(t, c.Kube.Configure(t.Context(), c.Cloud, "ProviderConfig", c.elsewhere, "credentials"))
+		// No poll comes to the rescue of a wake-up that was lost. A sync only removes the state that a kill has left.
+		flags := []string{"--poll=24h", "--sync=10s", "--watch-namespace=" + c.elsewhere}
+		c.spare = c.StartProvider(flags...)
+		c.spare.Stop()
+		c.provider = c.StartProvider(flags...)
 	}
 	return s
 }
@@ -117,6 +135,12 @@ var victims = []struct {
 func (s *soak) round(number int) {
 	victim := victims[number%len(victims)]
 	c := s.clouds[victim.cloud]
+	overlap := !victim.plugin && number%2 == 0
+	if overlap {
+		s.overlaps++
+		c.spare.Start()
+	}
+	s.deleteQuickly(s.clouds[s.random.IntN(len(s.clouds))])
 	caught := c.weather.catchWrite(s.random.IntN(3), s.random.IntN(2) == 0)
 	for range 4 {
 		s.change(c)
@@ -136,11 +160,19 @@ func (s *soak) round(number int) {
 	} else {
 		c.provider.Kill()
 	}
-	c.killed = append(c.killed, time.Now())
 	if !victim.plugin {
 		c.provider.Start()
 	}
-	s.t.Logf("round %d: killed %s, with %d of %d resources ready", number+1, c.Cloud.Name, s.look().ready(), len(s.live(nil)))
+	if overlap {
+		c.spare.Kill()
+	}
+	c.weather.noteKill()
+	objects := s.look()
+	s.attend(objects)
+	if number%2 == 0 {
+		s.contest(s.clouds[s.random.IntN(len(s.clouds))], objects)
+	}
+	s.t.Logf("round %d: killed %s, with %d of %d resources ready", number+1, c.Cloud.Name, objects.ready(), len(s.live(nil)))
 }
 
 // settle compares until all is well, or nothing has got better for a long time.
@@ -149,13 +181,14 @@ func (s *soak) settle() findings {
 	fewest, deadline := len(s.all)+1, time.Now().Add(patience)
 	for ; ; time.Sleep(2 * time.Second) {
 		cluster := s.look()
+		s.attend(cluster)
 		// Listing the clouds is costly, and proves little while the cluster knows that there is work left.
 		open := s.unfinished(cluster)
 		if open < fewest {
 			fewest, deadline = open, time.Now().Add(patience)
 		}
 		if late := time.Now().After(deadline); open == 0 || late {
-			if found := s.compare(cluster); found.acceptable() || late {
+			if found := s.compare(cluster); len(found) == 0 || late {
 				return found
 			}
 		}

@@ -3,8 +3,8 @@ package soak_test
 import (
 	"math/rand/v2"
 	"net/http"
-	"regexp"
 	"sync"
+	"time"
 
 	"github.com/terrakind/terrakind/internal/sandbox"
 	"github.com/terrakind/terrakind/test/faults"
@@ -14,11 +14,13 @@ import (
 type weather struct {
 	cloud string
 
-	mu            sync.Mutex
-	random        *rand.Rand
-	calm          bool
-	calls, failed int
-	trap          *trap
+	mu                  sync.Mutex
+	random              *rand.Rand
+	calm                bool
+	calls, failed, vpcs int
+	trap                *trap
+	// lastCut is when a write last went unanswered, or a process was killed.
+	lastCut time.Time
 }
 
 type trap struct {
@@ -41,10 +43,6 @@ func newWeather(cloud *sandbox.Cloud, random *rand.Rand) *weather {
 	return w
 }
 
-// The AWS SDK repeats these by itself if the answer is lost, and AWS cannot
-// tell the repeat from a new create. docs/guarantees.md has that limit.
-var repeatedUnseen = regexp.MustCompile(`^(Create|Authorize)`)
-
 func (w *weather) pick(call sandbox.Call) faults.Fault {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -56,6 +54,13 @@ func (w *weather) pick(call sandbox.Call) faults.Fault {
 		if t.skip--; t.skip < 0 {
 			w.trap = nil
 			return t.spring
+		}
+	}
+	// Only a VPC can be made twice by the SDK's repeat, and too few are made to leave that to chance.
+	if call.Action == "CreateVpc" {
+		if w.vpcs++; w.vpcs%4 == 1 {
+			w.failed++
+			return loseAnswer
 		}
 	}
 	if w.random.IntN(10) > 0 {
@@ -70,7 +75,10 @@ func (w *weather) pick(call sandbox.Call) faults.Fault {
 	case 2:
 		return faults.Refuse(w.cloud, http.StatusUnauthorized, "AuthFailure")
 	}
-	if repeatedUnseen.MatchString(call.Action) {
+	if call.Write {
+		w.lastCut = time.Now()
+	}
+	if w.random.IntN(3) == 0 {
 		return faults.Drop
 	}
 	return loseAnswer
@@ -95,6 +103,19 @@ func (w *weather) catchWrite(skip int, carryOut bool) <-chan struct{} {
 	defer w.mu.Unlock()
 	w.trap = &trap{skip: skip, carryOut: carryOut, caught: make(chan struct{})}
 	return w.trap.caught
+}
+
+func (w *weather) noteKill() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.lastCut = time.Now()
+}
+
+// cutSince reports whether a create that began then can have been left without an answer.
+func (w *weather) cutSince(began time.Time) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return !w.lastCut.Before(began)
 }
 
 func (w *weather) catchNothing() {
