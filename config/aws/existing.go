@@ -2,7 +2,7 @@ package aws
 
 import (
 	"context"
-	"strings"
+	"regexp"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -66,9 +66,11 @@ func findAssociation(ctx context.Context, read config.ReadFunc, given cty.Value)
 	return texts(address.GetAttr("association_id")), nil
 }
 
+var noSingleMatch = regexp.MustCompile(`no matching|empty result|matched; use additional constraints|too many results`)
+
 // unlessNoMatch also passes over several matches: with more than one, the create makes another too.
 func unlessNoMatch(err error) error {
-	if strings.Contains(err.Error(), "no matching") || strings.Contains(err.Error(), "matched; use additional constraints") {
+	if noSingleMatch.MatchString(err.Error()) {
 		return nil
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,14 +51,27 @@ func (c *Client) apply(ctx context.Context, plan *protocol.Plan) (made protocol.
 	return made, made.Exists(), checkResult(c.kind.Schema, plan, made.Value)
 }
 
+var (
+	// settledOtherwise has the classes after which the lifecycle looks for the resource, or must not take it.
+	settledOtherwise = []lifecycle.Class{lifecycle.Unanswered, lifecycle.Failed, lifecycle.Taken}
+	// readBack matches the refusal of a read, which says nothing of the write before it.
+	readBack = regexp.MustCompile(`^(retrieving|reading|GET) `)
+)
+
 func (c *Client) create(ctx context.Context, ch *Change) lifecycle.Outcome {
 	made, whole, err := c.apply(ctx, ch.plan)
-	if id := ch.facts.ID; !made.Exists() && id != "" && !c.kind.Implicit && slices.Contains([]lifecycle.Class{lifecycle.Refused, lifecycle.Denied, lifecycle.Throttled, lifecycle.Unavailable, lifecycle.NotFound}, c.classify(err, id)) {
+	unread := false
+	if class := c.classify(err, ch.facts.ID); !made.Exists() && ch.facts.ID != "" && !c.kind.Implicit && !slices.Contains(settledOtherwise, class) {
 		// A create may be several calls, and some providers return no state when a later one is refused. The
 		// ID was free a moment ago, so what has it now is ours. Later on it could be a stranger's.
-		made, _ = c.lookUpID(ctx, id, ch.arguments, ch.region)
+		var failure error
+		made, failure = c.lookUpID(ctx, ch.facts.ID, ch.arguments, ch.region)
+		unread = failure != nil && readBack.MatchString(err.Error())
 	}
 	outcome := lifecycle.Outcome{Error: c.failure("create", err, made.Value)}
+	if unread {
+		outcome.Error.Class = lifecycle.Unanswered
+	}
 	if !made.Exists() {
 		return outcome
 	}

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"context"
 	"errors"
 	"regexp"
 	"slices"
@@ -126,6 +127,10 @@ func (c *Client) explain(err error, states ...cty.Value) *lifecycle.Error {
 	message := c.secrets(states...).Message(err.Error())
 	if errors.Is(err, protocol.ErrCrashed) {
 		c.connection.Crashed()
+	}
+	if !refused(err) && strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
+		// A provider that answers no more may have run out of connections, which a new one has again.
+		c.connection.Renew()
 	}
 	if refused(err) {
 		text := c.neutral(err, names...)
