@@ -10,14 +10,17 @@
 //	lifecycle  the record, and the pure function that picks the next step
 //	reconcile  carries the steps out, through interfaces
 //	value      converts between the API's JSON and Terraform's values
-//	reference  fills a spec from the resources that it refers to
 //	scrub      takes secrets out of messages
 //	fair       shares places and rates by namespace
 //	pool       keeps the provider's processes
 //	watch      wakes a resource when what it read changes
+//	foreign    does so for ConfigMaps and other providers' kinds
+//	graph      who refers to whom: the order of deletes, and cycles
+//	reference  fills a spec from the resources that it refers to
+//	expression evaluates the CEL of values and connection keys
 //	object     reads and writes the managed resource
 //	state      stores records and claims
-//	inputs     the spec, with its references and Secrets, or "waiting for"
+//	inputs     the spec, with its references, values and Secrets, or "waiting for"
 //	connect    from a ProviderConfig to a configured provider
 //	terraform  reads, plans, applies, imports and lists, by Terraform's rules
 //	operation  runs applies in the background

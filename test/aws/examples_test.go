@@ -25,7 +25,7 @@ func TestExamplesBuildAnEnvironmentAndLeaveOnlyBackups(t *testing.T) {
 	all := e.ApplyFile("examples/aws/databases.yaml", "examples/aws/eks.yaml", "examples/aws/load-balancer.yaml",
 		"examples/aws/bucket.yaml", "examples/aws/network.yaml")
 	issuer := all.Kind("Cluster").WaitReady().Field("status.atProvider.identity[0].oidc[0].issuer")
-	irsa := e.Apply(strings.NewReplacer("ACCOUNT", e.Cloud.Account, "ISSUER", strings.TrimPrefix(issuer, "https://")).Replace(e.Read("examples/aws/irsa.yaml")))
+	irsa := e.ApplyFile("examples/aws/irsa.yaml")
 	all = slices.Concat(all, irsa).WaitReady()
 
 	subnets := []string{id(all.Named("Subnet", "platform-a")), id(all.Named("Subnet", "platform-b"))}

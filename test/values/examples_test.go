@@ -47,6 +47,7 @@ func TestAWSExamples(t *testing.T) {
 	subnet.WaitReady().WaitField("status.atProvider.vpcId", vpc.ExternalName()).Delete()
 
 	all.Delete()
+	noWarnings(t, all...)
 }
 
 func TestAKSPullsFromARegistry(t *testing.T) {
@@ -66,4 +67,5 @@ func TestAKSPullsFromARegistry(t *testing.T) {
 	contains(t, inAzure("RoleAssignment", "properties.principalId"), inAzure("AKSCluster", "properties.identityProfile.kubeletidentity.objectId"))
 	contains(t, inAzure("RoleAssignment", "properties.scope"), inAzure("Registry", "id"))
 	all.Delete()
+	noWarnings(t, all...)
 }

@@ -145,4 +145,5 @@ func TestAStackIsDeletedInOrder(t *testing.T) {
 	if got := e.deletes(writes); got != "projects labels projects registries" {
 		t.Errorf("Harbor got the deletes %s", got)
 	}
+	noWarnings(t, registry, project, left)
 }

@@ -170,6 +170,6 @@ func TestPlanShowsValues(t *testing.T) {
 		t.Errorf("a plan with errors ended with %v", err)
 	}
 	t.Log(string(output))
-	contains(t, string(output), `description: "old" -> "new"`, `"of shop"`, `"of fresh"`, `it would be waiting for HarborProject "nowhere" to exist`,
+	contains(t, string(output), `description: "old" -> "new"`, `"of shop"`, `"of fresh"`, "description: (known after apply)", `it would be waiting for HarborProject "nowhere" to exist`,
 		`HarborLabel "a" -> HarborLabel "b" -> HarborLabel "a"`, `HarborLabel "b" -> HarborLabel "a" -> HarborLabel "b"`)
 }

@@ -142,7 +142,7 @@ func (r Reporter) write(ctx context.Context, c lifecycle.Conclusion, shown cty.V
 
 // warn makes one event of each new failure. Waiting is none.
 func (r Reporter) warn(before *kind.Status, t xpv2.ConditionType, c lifecycle.Condition) {
-	quiet := []lifecycle.Reason{lifecycle.ReasonSuccess, lifecycle.ReasonPaused, lifecycle.ReasonWaiting, lifecycle.ReasonAwaitingApproval}
+	quiet := []lifecycle.Reason{lifecycle.ReasonSuccess, lifecycle.ReasonPaused, lifecycle.ReasonWaiting, lifecycle.ReasonInUse, lifecycle.ReasonAwaitingApproval}
 	if !slices.Contains(quiet, c.Reason) && before.GetCondition(t).Message != c.Message {
 		r.Record(event.Warning(event.Reason(c.Reason), errors.New(c.Message)))
 	}

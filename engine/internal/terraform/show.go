@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -38,7 +39,7 @@ func (ch *Change) ShowUpTo(changes, bytes int) kind.Plan {
 	return plan
 }
 
-// shownFields adds the references that are not known yet. A plan takes unknown values for the provider's own, but these come from the spec.
+// shownFields adds the references and values that are not known yet. A plan takes unknown values for the provider's own, but these come from the spec.
 func (ch *Change) shownFields() []value.Change {
 	c, fields := ch.client, slices.Clone(ch.fields)
 	if !c.spec.Pending {
@@ -46,7 +47,9 @@ func (ch *Change) shownFields() []value.Change {
 	}
 	value.Walk(c.kind.Schema, c.spec.ForProvider, func(path string, f *kind.Field, given cty.Value) bool {
 		listed := slices.ContainsFunc(fields, func(other value.Change) bool { return value.Within(path, other.Path) })
-		if f.Reference != nil && !given.IsWhollyKnown() && !listed {
+		// A block that is known in part is shown by its fields.
+		whole := !given.IsKnown() || cmp.Or(f.Type.Elem, f.Type).Fields == nil
+		if whole && !f.Is(kind.Sensitive) && !given.IsWhollyKnown() && !listed {
 			fields = append(fields, value.Change{Path: path, Field: f, Before: value.Get(ch.prior.Value, path), After: cty.UnknownVal(given.Type())})
 		}
 		return true
