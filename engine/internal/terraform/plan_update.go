@@ -66,6 +66,9 @@ func (c *Client) planUpdate(ctx context.Context, f lifecycle.Facts, current prot
 			return nil, err
 		}
 	}
+	// A provider that normalises the config, and not what it reads, plans to change even the state's own value.
+	equal := c.equalPaths(named, current.Value, notes.Rewritten)
+	update.fields = slices.DeleteFunc(update.fields, func(field value.Change) bool { return slices.Contains(equal, field.Path) })
 	notes.Written = stillWritten(notes.Written, update)
 	update, err := c.withOwed(ctx, update, config, notes.Owed)
 	if err != nil {

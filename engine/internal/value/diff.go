@@ -91,7 +91,7 @@ func (c Change) Show(v cty.Value) string {
 	switch {
 	case !v.IsKnown():
 		return "(known after apply)"
-	case c.Field.Is(kind.Sensitive | kind.Concealed | kind.Omitted):
+	case c.Field.Is(kind.Sensitive|kind.Omitted) || (c.Field.Is(kind.Concealed) && !Empty(v)):
 		return "(hidden)"
 	case c.Key != "":
 		shown = ToStatus(c.Field.Type.Elem, v)
