@@ -93,6 +93,8 @@ func Annotations(f Facts) map[string]string {
 	case r.Intent != nil && (have[OwnerTagAnnotation] == "" || (have[CreatePendingAnnotation] == "" && !r.Intent.Asked)):
 		want(CreatePendingAnnotation, r.Intent.Started.Format(time.RFC3339))
 		want(OwnerTagAnnotation, f.OwnerTag())
+	case open && createdUnclaimed(&f):
+		// The create stays open until the external name stands in for it.
 	case open && r.Intent == nil && r.Exists():
 		want(createSucceededAnnotation, f.Now.UTC().Format(time.RFC3339))
 	case open && r.Intent == nil && r.Last.Error != nil:
@@ -103,7 +105,7 @@ func Annotations(f Facts) map[string]string {
 
 func (f *Facts) nameAnnotations(want func(key, text string)) {
 	r, have := &f.Record, f.Object.Annotations
-	if r.Name == "" || nameChanged(f) {
+	if r.Name == "" || nameChanged(f) || createdUnclaimed(f) {
 		return
 	}
 	if len(r.Aliases) == 0 {

@@ -47,6 +47,8 @@ func Conclude(f Facts, stop Step) Conclusion {
 	}
 	owned := f.found() && !vanished(&f) && !f.needsClaim(f.Seen.Identity)
 	c.Publish = r.Exists() && f.Connection != nil && !f.Object.Deleting && (owned || f.Running == Here)
+	// A restore skips a Secret that exists, so one without the lost value would keep out the one that has it.
+	c.Publish = c.Publish && (!r.AnswerLost || !f.Object.Policy.Manages())
 
 	ready := c.Ready.Reason == ReasonAvailable || (c.Ready.Reason == "" && f.Object.Ready)
 	drift := stop.Action != "" && !f.Object.Policy.Update && r.Exists() && !f.Object.Deleting
@@ -94,7 +96,7 @@ func (f *Facts) ready(stop Step) Condition {
 	case r.Operation != nil && r.Operation.Action == Replace, r.Partial, r.Unseen:
 		return Condition{Reason: ReasonCreating}
 	case f.Seen == nil:
-		return Condition{}
+		return f.Unready
 	case f.notFound() || vanished(f):
 		return Condition{Reason: ReasonUnavailable}
 	case f.Seen.Health == Unhealthy:

@@ -34,10 +34,11 @@ func supplyPassword(f *Facts) Step {
 // nameTaken asks who owns what is there, to name the owner and to let an heir take over.
 func nameTaken(f *Facts) Step {
 	existing, rival := f.Create.Existing, f.Record.Rival
+	inherits := rival != nil && rival.Heir && rival.Fingerprint == existing.Fingerprint && containsAll(rival.Keys, existing.Identity.Keys)
 	switch {
 	case f.Record.Intent == nil && !f.Unowned:
 		return Step{Do: FindOwner, Identity: existing.Identity}
-	case f.Record.Intent != nil, rival == nil && f.Record.Name == existing.Name, rival != nil && rival.Heir && containsAll(rival.Keys, existing.Identity.Keys):
+	case f.Record.Intent != nil, rival == nil && f.Record.Name == existing.Name, inherits:
 		// It may be ours: an interrupted create has shown since the search, or its owner has let go. The earlier rules tell.
 		f.Seen, f.Create = existing, nil
 		return Step{}

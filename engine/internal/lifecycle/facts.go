@@ -33,6 +33,8 @@ type Facts struct {
 	// Claimed has the keys that this reconcile has taken or checked, and Unowned is set if FindOwner found nobody.
 	Claimed []string
 	Unowned bool
+	// Unready is what the read before an operation showed to be wrong. It stands until the next read.
+	Unready Condition
 }
 
 // A Kind is what the rules need to know of a resource's type.
@@ -178,6 +180,8 @@ type Owner struct {
 // Twins are the IDs of other resources with the same owner tag.
 type Twins struct {
 	IDs []string
+	// Error is why the search failed.
+	Error *Error
 }
 
 // A Plan is the provider's answer to what it would do.
@@ -211,7 +215,7 @@ type Obstacle struct {
 
 // An Outcome is the result of an apply.
 type Outcome struct {
-	// Resource is what there is afterwards, even beside an error. Only its state and names are set.
+	// Resource is what there is afterwards, even beside an error. Only its state, names, identity and fingerprint are set.
 	Resource Observation
 	Error    *Error
 	// Secret is set if the state has a secret that could not be read again.

@@ -27,10 +27,10 @@ func awaitProvisioning(f *Facts) Step { return synced().until(f.Now.Add(2 * look
 // fault says what is wrong with a resource that no plan would mend. A person can replace it, or accept most faults.
 func (f *Facts) fault() (Reason, string) {
 	switch r := &f.Record; {
-	case r.CreateFailure != "":
-		return ReasonCreateFailed, r.CreateFailure
 	case len(r.Twins) > 0:
 		return ReasonDuplicateFound, fmt.Sprintf("%s has this resource's tag %s too, so the create was probably carried out twice; delete it in the cloud", strings.Join(r.Twins, ", "), OwnerTag)
+	case r.CreateFailure != "":
+		return ReasonCreateFailed, r.CreateFailure
 	case !f.found():
 		return "", ""
 	case r.AnswerLost && f.Object.WantsSecret && f.Object.Policy.Manages():
@@ -55,10 +55,10 @@ func faultAccepted(f *Facts) bool {
 
 func acceptFault(f *Facts) Step {
 	switch r := &f.Record; {
-	case r.CreateFailure != "":
-		r.CreateFailure, r.Starting, r.Last = "", false, Attempt{}
 	case len(r.Twins) > 0:
 		r.Twins, r.TwinsAccepted = nil, true
+	case r.CreateFailure != "":
+		r.CreateFailure, r.Starting, r.Last = "", false, Attempt{}
 	default:
 		r.AnswerLost = false
 	}

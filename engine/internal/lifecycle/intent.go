@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -36,10 +37,18 @@ func recallIntent(f *Facts) Step {
 
 // namedByPerson returns the external name that a person gave as the answer to an open create.
 func (f *Facts) namedByPerson() string {
-	if name := f.Object.Annotations[ExternalNameAnnotation]; name != f.Record.Intent.Annotation {
+	// An earlier name of the object's own is what a GitOps tool puts back.
+	r := &f.Record
+	if name := f.Object.Annotations[ExternalNameAnnotation]; name != r.Intent.Annotation && name != r.Name && !slices.Contains(r.Aliases, name) {
 		return name
 	}
 	return ""
+}
+
+// canBeMadeTwice holds for a part of something else that cannot be looked up. One that can is, or a delete would leave it behind.
+func canBeMadeTwice(f *Facts) bool {
+	i := f.Record.Intent
+	return i != nil && f.Kind.Implicit && i.ID == "" && (f.Record.Scope.ProviderConfig != "" || f.Connection.ID == "")
 }
 
 func notLookedFor(f *Facts) bool { return f.Record.Intent != nil && f.Seen == nil }
@@ -73,7 +82,7 @@ func recoverCreated(f *Facts) Step {
 	r, seen := &f.Record, *f.Seen
 	failure := r.Intent.Failure
 	// The create's own notes, such as what the spec named, outlast the import.
-	seen.State.Named, seen.State.WriteOnly = r.Named, r.WriteOnly
+	seen.State.Named, seen.State.CloudFilled, seen.State.WriteOnly = r.Named, r.CloudFilled, r.WriteOnly
 	f.created(seen)
 	r.Partial, r.AnswerLost, r.CreateFailure = true, true, failure
 	f.Observed(seen)
@@ -89,7 +98,12 @@ func madeNothing(f *Facts) bool {
 	}
 	// A tool that strips our annotations takes both away, and a person only the one that the status names.
 	denied := i.Asked && ((a[CreatePendingAnnotation] == "" && a[OwnerTagAnnotation] != "") || f.approves(f.offer(Create)))
-	return i.Answered || denied || (i.ID != "" && !f.Now.Before(i.Unanswered.Add(namedWaitTime)))
+	wait := namedWaitTime
+	if i.refused() {
+		// Most such refusals are about someone else's resource, and a delete should not wait minutes for that.
+		wait = settleTime
+	}
+	return denied || ((i.ID != "" || i.Answered) && !f.Now.Before(i.Unanswered.Add(wait)))
 }
 
 func closeIntent(f *Facts) Step {
@@ -99,20 +113,24 @@ func closeIntent(f *Facts) Step {
 	return Step{}
 }
 
-// repeatable reports whether the create can be sent again: with the same ID, it makes no second resource.
+// refused reports whether the cloud has said that the name is taken, perhaps by this very create.
+func (i *Intent) refused() bool { return i.Answered && i.Failure == "" }
+
+// repeatable reports whether the create can be sent again: under the same ID, or a name that is taken, it makes no second resource.
 func (f *Facts) repeatable() bool {
-	id := f.Record.Intent.ID
-	return id != "" && id == f.Connection.ID && f.Record.Scope.Region == f.Connection.Scope.Region && !f.Object.Deleting
+	i := f.Record.Intent
+	return (i.refused() || (i.ID != "" && i.ID == f.Connection.ID)) && f.Record.Scope.Region == f.Connection.Scope.Region && !f.Object.Deleting
 }
 
 func mayShowSoon(f *Facts) bool {
 	i := f.Record.Intent
-	return i != nil && (f.Now.Before(i.Unanswered.Add(settleTime)) || (i.ID != "" && !f.repeatable()))
+	return i != nil && ((!i.Answered && f.Now.Before(i.Unanswered.Add(settleTime))) || ((i.ID != "" || i.Answered) && !f.repeatable()))
 }
 
 func awaitCreated(f *Facts) Step {
 	step := waiting("the cloud to show whether an interrupted create made a resource")
-	if last := f.Record.Last; last.Error != nil {
+	// A refusal is that of another try, and nothing that a person could mend now.
+	if last := f.Record.Last; last.Error != nil && !f.Object.Deleting && (last.Error.Class == Failed || last.Error.Class.Transient()) {
 		step = failure(last)
 	}
 	return step.until(f.Now.Add(lookInterval))
@@ -133,10 +151,13 @@ func askAboutCreate(f *Facts) Step {
 	} else if i.Tag != "" {
 		why = "nothing shows with the tag " + OwnerTag + "=" + i.Tag
 	}
-	cause := ""
+	outcome, cause := "got no answer", ""
+	if i.Failure != "" {
+		outcome = "failed, perhaps leaving a resource"
+	}
 	if err := f.Record.Last.Error; err != nil {
 		cause = " The error was: " + err.Message
 	}
-	return stalled(ReasonCreateOutcomeUnknown, "a create that began at %s got no answer, and %s. Look in the cloud. If the resource is there, set the annotation %s to its ID. If not, remove the annotation %s, or set %s=%s.%s",
-		i.Started.Format(time.RFC3339), why, ExternalNameAnnotation, CreatePendingAnnotation, ApproveAnnotation, f.offer(Create), cause).pending(Create, f.offer(Create)).backingOff()
+	return stalled(ReasonCreateOutcomeUnknown, "a create that began at %s %s, and %s. Look in the cloud. If the resource is there, set the annotation %s to its ID. If not, remove the annotation %s, or set %s=%s.%s",
+		i.Started.Format(time.RFC3339), outcome, why, ExternalNameAnnotation, CreatePendingAnnotation, ApproveAnnotation, f.offer(Create), cause).pending(Create, f.offer(Create)).backingOff()
 }

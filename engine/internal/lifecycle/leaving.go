@@ -20,6 +20,7 @@ func letGo(f *Facts) Step {
 	old := f.Record
 	old.shelveResource()
 	f.Record = Record{Former: old.Former, Claims: old.Claims, Key: old.Key, Applied: old.Applied}
+	f.Forget()
 	if old.Intent != nil {
 		// The new name may be a person's answer to what this create made.
 		f.Record.Scope, f.Record.Intent = old.Scope, old.Intent

@@ -19,6 +19,7 @@ var table = []phase{
 		{"operation runs here", func(f *Facts) bool { return f.Running == Here }, awaitOperation},
 		{"operation runs elsewhere", func(f *Facts) bool { return f.Running == Elsewhere }, awaitReplica},
 		{"operation was cut off", func(f *Facts) bool { return f.Record.Operation != nil }, forgetOperation},
+		{"created and not claimed", createdUnclaimed, claimCreated},
 		{"operation has just failed", justFailed, repeatLater},
 	}},
 	{"Leaving", []rule{
@@ -41,7 +42,7 @@ var table = []phase{
 		{"gone, or another in its place", vanished, dropVanished},
 	}},
 	{"Open create", []rule{
-		{"can be made twice", func(f *Facts) bool { return f.Record.Intent != nil && f.Kind.Implicit }, closeIntent},
+		{"can be made twice", canBeMadeTwice, closeIntent},
 		{"not looked for", notLookedFor, lookForCreated},
 		{"found", func(f *Facts) bool { return f.Record.Intent != nil && f.found() }, recoverCreated},
 		{"made nothing", madeNothing, closeIntent},
@@ -57,6 +58,7 @@ var table = []phase{
 	}},
 	{"Twins", []rule{
 		{"twins not looked for", twinsNotSought, do(SearchTwins)},
+		{"twin would be left behind", twinsHoldDelete, holdForTwins},
 	}},
 	{"Delete", []rule{
 		{"already gone", func(f *Facts) bool { return f.Object.Deleting && !f.Record.Exists() }, do(Finalize)},
@@ -92,14 +94,18 @@ var table = []phase{
 	}},
 }
 
+const maxNotes = 100
+
 // Next returns the step that the facts call for, and the facts as the rules leave them.
 func Next(f Facts) (Step, Facts) {
-	for {
-		// Each rule that only takes a note makes its own condition false.
-		if step := first(&f); step.Do != note {
+	// Each rule that only takes a note makes its own condition false. Should two undo each other, one resource must not hang a worker.
+	var step Step
+	for range maxNotes {
+		if step = first(&f); step.Do != note {
 			return step, f
 		}
 	}
+	return stalled(ReasonError, "the rule %q keeps applying, which is a bug in Terrakind", step.Rule), f
 }
 
 func first(f *Facts) Step {

@@ -48,7 +48,8 @@ func (f *Facts) Observed(seen Observation) {
 	f.Seen = &seen
 	r := &f.Record
 	if !seen.State.Exists() {
-		if f.Memory.Missing.IsZero() {
+		// Until the resource has shown, not finding it says nothing.
+		if f.Memory.Missing.IsZero() && (!r.Unseen || r.CreateFailure != "") {
 			f.Memory.Missing = f.Now
 		}
 		return
@@ -64,6 +65,9 @@ func (f *Facts) Observed(seen Observation) {
 		}
 		r.NameArgument = name
 	}
+	if r.Unseen {
+		r.Shown = f.Now.UTC().Truncate(time.Second)
+	}
 	r.State, r.Fingerprint, r.Unseen = seen.State, seen.Fingerprint, false
 	r.Starting = r.Starting && seen.Health != Healthy
 	r.AnswerLost = r.AnswerLost && seen.Unreturned != ""
@@ -76,10 +80,11 @@ func (f *Facts) showsBy() time.Time {
 	case r.Unseen && r.CreateFailure == "":
 		return r.Created.Add(showTime)
 	case f.Now.Before(r.Created.Add(showTime)) && (r.Unseen || f.Seen.AssignedID):
-		// A second create of an ID that the arguments decide makes no second resource, so only the others wait.
+		// A second create of an ID that the arguments decide makes no second resource, so only the others wait this long.
 		return f.Memory.Missing.Add(settleTime)
 	default:
-		return time.Time{}
+		// One stale read must not have a new resource left behind by a delete, or taken for a stranger's.
+		return r.Shown.Add(settleTime)
 	}
 }
 

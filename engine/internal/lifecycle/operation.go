@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -89,6 +90,9 @@ func End(begun Facts, outcome Outcome, now time.Time) Facts {
 	r, err := &f.Record, outcome.Error
 	action := r.Operation.Action
 	f.Now, f.Applied = now, true
+	if before := f.ready(Step{}); f.found() && before.Reason != ReasonAvailable {
+		f.Unready = before
+	}
 	r.Operation, r.Last.Ended, r.Last.Error = nil, now.UTC(), err
 	switch {
 	case action == Create && outcome.Resource.State.Exists():
@@ -99,8 +103,8 @@ func End(begun Facts, outcome Outcome, now time.Time) Facts {
 		f.endFailed(action, outcome)
 	case action == Update:
 		r.Applied++
-		// An update may have the cloud make the resource anew, with another ID.
-		r.State, r.Partial, r.Fingerprint = outcome.Resource.State, false, ""
+		// An update may have the cloud make the resource anew, with another fingerprint.
+		r.State, r.Partial, r.Fingerprint = outcome.Resource.State, false, outcome.Resource.Fingerprint
 		r.Owed = nil
 	case action == Replace:
 		r.Applied++
@@ -115,10 +119,10 @@ func End(begun Facts, outcome Outcome, now time.Time) Facts {
 
 func (f *Facts) endCreate(outcome Outcome) {
 	f.created(outcome.Resource)
-	if err := outcome.Error; err != nil {
-		if f.Record.Partial = true; err.Class == Failed {
-			f.Record.CreateFailure = err.Message
-		}
+	r, made, err := &f.Record, outcome.Resource, outcome.Error
+	r.Fingerprint = made.Fingerprint
+	if r.Partial = err != nil; r.Partial && err.Class == Failed {
+		r.CreateFailure = err.Message
 	}
 }
 
@@ -128,7 +132,14 @@ func (f *Facts) created(made Observation) {
 	f.rename(made.Name, r.Intent.Annotation)
 	r.State, r.NameArgument = made.State, made.NameArgument
 	r.Standing = Standing{Created: f.Now.UTC().Truncate(time.Second), Unseen: true, Starting: true}
-	r.Intent, r.Former, r.Replaced, r.Replacing = nil, nil, r.Replacing, ""
+	if !containsAll(r.Claims, made.Identity.Keys) {
+		r.Unclaimed = made.Identity.Keys
+	}
+	// A spec that was edited between the delete and the create is not the one that the replacement was for.
+	if r.Replaced = ""; strings.HasPrefix(r.Last.Inputs, r.Replacing) {
+		r.Replaced = r.Replacing
+	}
+	r.Intent, r.Former, r.Replacing = nil, nil, ""
 	r.Applied++
 	f.Memory = Memory{}
 }
@@ -139,14 +150,15 @@ func (f *Facts) endEmptyCreate(err *Error) {
 	switch {
 	case err.Class == Unanswered:
 		f.changeIntent(func(i *Intent) { i.Unanswered = f.Now.UTC() })
-	case err.Class == Failed && (intent.ID != "" || intent.Tag != ""):
+	case err.Class == Failed:
 		// Some clouds keep what they failed to provision.
-		f.changeIntent(func(i *Intent) { i.Unanswered, i.Failure, i.Answered = f.Now.UTC(), err.Message, i.ID == "" })
-	case !intent.Unanswered.IsZero():
-		// This was a repeat, and the first may still show.
+		f.changeIntent(func(i *Intent) { i.Unanswered, i.Failure, i.Answered = f.Now.UTC(), err.Message, i.Tag != "" })
 	case err.Class == Taken && intent.Tag != "":
 		// This may be the answer to the SDK's own repeat of a request that was carried out.
-		f.changeIntent(func(i *Intent) { i.Answered = true })
+		f.changeIntent(func(i *Intent) { i.Unanswered, i.Answered = f.Now.UTC(), true })
+	case !intent.Unanswered.IsZero():
+		// This was a repeat, and the first may still show.
+		f.changeIntent(func(i *Intent) { i.Answered = i.Tag != "" })
 	default:
 		f.Record.Intent = nil
 		f.Record.dropResource()
@@ -157,11 +169,11 @@ func (f *Facts) endFailed(action Action, outcome Outcome) {
 	r := &f.Record
 	owed, inDoubt := r.Owed, outcome.Error.Class == Unanswered || outcome.Error.Class == Failed
 	if outcome.Resource.State.Exists() {
-		r.State = outcome.Resource.State
+		r.State, r.Fingerprint = outcome.Resource.State, cmp.Or(outcome.Resource.Fingerprint, r.Fingerprint)
 	}
 	switch {
 	case action == Update && inDoubt:
-		r.Owed, r.Fingerprint = owed, ""
+		r.Owed = owed
 	case action == Update:
 		r.Owed = f.Update.OwedIfRefused
 	case action == Replace && !inDoubt:
@@ -175,20 +187,28 @@ func Recoverable(begun Facts, outcome Outcome) bool {
 	return outcome.Error == nil && !outcome.Secret && (i == nil || i.ID != "")
 }
 
+// Superseded reports whether a record is neither the one with which an operation began nor the one with which it ended.
+func Superseded(begun, ended Facts, current Record) bool {
+	if op, ours := current.Operation, begun.Record.Operation; op != nil {
+		return op.Process != ours.Process || !op.Started.Equal(ours.Started)
+	}
+	return current.Applied != ended.Record.Applied || !current.Last.Ended.Equal(ended.Record.Last.Ended)
+}
+
 // Rebase fits the end of an operation to a record that another replica has
 // written since, having taken this one for dead. It is false if that record must stand.
 func Rebase(begun, ended Facts, stored Record) (Record, bool) {
 	ours, op := ended.Record, begun.Record.Operation
 	switch {
 	case stored.Operation != nil:
-		return ours, stored.Operation.Process == op.Process && stored.Operation.Started.Equal(op.Started)
+		return ours, !Superseded(begun, ended, stored)
 	case stored.Applied == begun.Record.Applied && stored.Name == begun.Record.Name:
 		return ours, op.Action != Create || ours.Exists()
 	case op.Action != Create || !ours.Exists():
 		return stored, false
 	case stored.Exists() && stored.Name == ours.Name:
-		// Ours has what the cloud shows only once. The other may have been updated since.
-		return ours, stored.Applied == ours.Applied
+		// Ours has what the cloud shows only once. The other may have been updated since, or made after ours was deleted.
+		return ours, stored.Applied == ours.Applied && (ours.Fingerprint == "" || ours.Fingerprint == stored.Fingerprint)
 	default:
 		stored.Twins = append(slices.Clip(stored.Twins), cmp.Or(ours.Name, "a resource"))
 		return stored, true

@@ -3,11 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"slices"
-	"time"
 )
-
-// twinTime is how long after its create a resource is checked for twins. Later ones are likelier to be copies, which carry the tags too.
-const twinTime = time.Hour
 
 // notLookedUp leaves out a resource of ours that is part of something else, since that always reads as existing.
 func notLookedUp(f *Facts) bool {
@@ -27,10 +23,21 @@ func (f *Facts) isFormer() bool {
 // strangerFound holds if the external name is one that the record had before its resource went, and so not a user's word to adopt.
 func strangerFound(f *Facts) bool {
 	r := &f.Record
-	return !r.Exists() && f.found() && r.Name != "" && r.Rival == nil && f.Object.Policy.Manages() && !f.isFormer() && !f.accepts(f.offer(Create))
+	return !r.Exists() && f.found() && r.Name != "" && (r.Rival == nil || r.Rival.Fingerprint != f.Seen.Fingerprint) && f.Object.Policy.Manages() && !f.isFormer() && !f.accepts(f.offer(Create))
 }
 
+// refuseStranger leaves the stranger behind once the spec asks for another name.
 func refuseStranger(f *Facts) Step {
+	if f.Object.Policy.Create && f.Spec.Problem == nil {
+		if f.Create == nil {
+			return Step{Do: PlanCreate}
+		}
+		if existing := f.Create.Existing; f.Create.ID != "" && (existing == nil || existing.Name != f.Seen.Name) {
+			f.Seen = &Observation{}
+			return Step{}
+		}
+		f.Create = nil
+	}
 	return stalled(ReasonNameTaken, "the resource of this object is gone, and %q already exists again, which this object did not create; choose another name, or set the annotation %s=%s to take it over",
 		f.Record.Name, AcceptAnnotation, f.offer(Create)).pending("", f.offer(Create)).backingOff()
 }
@@ -45,12 +52,33 @@ func containsAll(all, some []string) bool {
 
 func claimSeen(f *Facts) Step { return Step{Do: Claim, Identity: f.Seen.Identity} }
 
+// createdUnclaimed does not wait for a read, which may take minutes to show the resource. A copy of the object could claim it meanwhile.
+func createdUnclaimed(f *Facts) bool { return len(f.Record.Unclaimed) > 0 && f.Object.Policy.Manages() }
+
+func claimCreated(f *Facts) Step {
+	if f.found() {
+		return claimSeen(f)
+	}
+	return Step{Do: Claim, Identity: Identity{Keys: f.Record.Unclaimed}}
+}
+
 // FoundOwner takes in the answer to a Claim or a FindOwner, which is nil if no other object has the resource.
 func (f *Facts) FoundOwner(step Step, owner *Owner) {
 	r, id := &f.Record, step.Identity
+	if createdUnclaimed(f) {
+		// Whoever has been quicker is dealt with once the resource has been read.
+		if r.Unclaimed = nil; owner != nil {
+			return
+		}
+	}
 	switch f.Owner = owner; {
 	case owner != nil:
 		r.Rival = &Rival{Keys: id.Keys, Heir: owner.Name != "" && owner.HasResource, Barred: owner.Name == "" || f.barred(id)}
+		if f.found() {
+			r.Rival.Fingerprint = f.Seen.Fingerprint
+		} else if f.Create != nil && f.Create.Existing != nil {
+			r.Rival.Fingerprint = f.Create.Existing.Fingerprint
+		}
 	case step.Do == FindOwner:
 		f.Unowned = true
 	default:
@@ -66,24 +94,29 @@ func (f *Facts) barred(id Identity) bool {
 
 // ownedByAnother also holds once an owner elsewhere has let go: an object must not lie in wait for another tenant's resource.
 func ownedByAnother(f *Facts) bool {
-	return f.Owner != nil || (f.found() && f.Object.Policy.Manages() && f.barred(f.Seen.Identity))
+	// The create of a part of something else would take that over too.
+	creates := f.Kind.Implicit && f.Create != nil && f.barred(f.Create.Identity)
+	return f.Owner != nil || creates || (f.found() && f.Object.Policy.Manages() && f.barred(f.Seen.Identity))
 }
 
 func yieldToOwner(f *Facts) Step {
 	f.Record.shelveResource()
 	f.Record.Intent = nil
+	ways := "; change this object's external name, delete it, or give it the management policy [Observe]"
+	if f.Create != nil || f.ExternalName() == "" {
+		ways = "; change the name in this object's spec, or delete the object"
+	}
 	f.Forget()
 	if f.Object.Deleting {
 		return Step{Do: Finalize}
 	}
-	const ways = "; change this object's name or external name, delete it, or give it the management policy [Observe]"
 	switch {
 	case f.Owner == nil:
-		return stalled(ReasonAlreadyManaged, "an object in another namespace managed this resource, and has let go; to take it over, delete this object and create it again").backingOff()
+		return stalled(ReasonAlreadyManaged, "an object in another namespace manages this resource, or did when this object first named it; if that has let go, delete this object and create it again to take the resource over").backingOff()
 	case f.Owner.Name == "":
-		return stalled(ReasonAlreadyManaged, "an object in another namespace manages this resource"+ways).backingOff()
+		return stalled(ReasonAlreadyManaged, "an object in another namespace manages this resource%s", ways).backingOff()
 	default:
-		return stalled(ReasonAlreadyManaged, "%s manages this resource"+ways, f.Owner.Name).backingOff()
+		return stalled(ReasonAlreadyManaged, "%s manages this resource%s", f.Owner.Name, ways).backingOff()
 	}
 }
 
@@ -102,7 +135,7 @@ func adopt(f *Facts) Step {
 		r.State, r.Standing, r.Former = former.State, former.Standing, nil
 		return Step{}
 	}
-	r.State, r.Standing = seen.State, Standing{Starting: true, AnswerLost: restored}
+	r.State, r.Standing = seen.State, Standing{Unseen: true, Starting: true, AnswerLost: restored}
 	f.Observed(seen)
 	return Step{}
 }
@@ -128,27 +161,4 @@ func (f *Facts) keptClaims() []string {
 		return nil
 	}
 	return kept
-}
-
-// twinsNotSought covers an SDK that repeats a create whose answer it lost, inside the provider.
-// The search lists the whole region, so it does not hold up Ready.
-func twinsNotSought(f *Facts) bool {
-	return f.Twins == nil && f.twinsDue() && (f.Object.Ready || f.Object.Deleting)
-}
-
-func (f *Facts) twinsDue() bool {
-	r := &f.Record
-	if !r.Exists() || !f.found() || f.Seen.Tag == "" || r.TwinsAccepted {
-		return false
-	}
-	return len(r.Twins) > 0 || (!f.Memory.TwinsSought && f.Now.Before(r.Created.Add(twinTime)))
-}
-
-// FoundTwins takes in the answer to SearchTwins. After a search that failed, the next reconcile tries again.
-func (f *Facts) FoundTwins(ids []string, err *Error) {
-	f.Twins = &Twins{IDs: ids}
-	f.Memory.TwinsSought = err == nil || !err.Class.Transient()
-	if err == nil && !slices.Equal(ids, f.Record.Twins) {
-		f.Record.Twins = ids
-	}
 }

@@ -114,6 +114,10 @@ type Standing struct {
 	// Unseen is set until a read has shown the resource, and Starting until one has shown it healthy.
 	Unseen   bool `json:"unseen,omitempty"`
 	Starting bool `json:"starting,omitempty"`
+	// Shown is when a read first showed it.
+	Shown time.Time `json:"shown,omitzero"`
+	// Unclaimed has the keys that only the create's answer could give, until they are claimed.
+	Unclaimed []string `json:"unclaimed,omitempty"`
 	// Partial marks a resource whose create did not finish.
 	Partial bool `json:"partial,omitempty"`
 	// CreateFailure has the cloud's words, if it reported that the create failed.
@@ -147,6 +151,8 @@ type Rival struct {
 	// this object may take over. Barred is set if it was in another.
 	Heir   bool `json:"heir,omitempty"`
 	Barred bool `json:"barred,omitempty"`
+	// Fingerprint is that of the resource then. An heir does not inherit another that has its name since.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // An Action is what a plan does.
@@ -179,7 +185,7 @@ type Intent struct {
 	Tag string `json:"tag,omitempty"`
 	// Unanswered is when it became clear that the outcome is open. No request has left since.
 	Unanswered time.Time `json:"unanswered,omitzero"`
-	// Answered is set once the cloud has refused the create, so nothing more can come of it.
+	// Answered is set once the cloud has refused or failed a tagged create, so all that can come of it is there and will soon show.
 	Answered bool `json:"answered,omitempty"`
 	// Failure has the cloud's words, if it accepted the create and then reported that it failed.
 	Failure string `json:"failure,omitempty"`

@@ -20,7 +20,12 @@ func upToDate(f *Facts) Step {
 	if reason, _ := f.fault(); reason != "" {
 		return reportFault(f)
 	}
-	switch {
+	return f.resting()
+}
+
+// resting is synced, and says when to look again.
+func (f *Facts) resting() Step {
+	switch r := &f.Record; {
 	case r.Starting && f.Seen.Health == Provisioning:
 		return awaitProvisioning(f)
 	case f.Twins == nil && f.twinsDue():
@@ -37,7 +42,11 @@ func showDrift(f *Facts) Step {
 	if f.Record.Partial {
 		return stalled(ReasonError, "the create did not finish, and the management policies do not allow the update that would finish it; add Update to them").pending(f.Update.Action, "")
 	}
-	return synced().pending(f.Update.Action, "")
+	// Ready shows an unhealthy resource. Nothing else would show the other faults.
+	if reason, _ := f.fault(); reason != "" && reason != ReasonUnhealthy {
+		return reportFault(f)
+	}
+	return f.resting().pending(f.Update.Action, "")
 }
 
 func updateResource(f *Facts) Step {
@@ -73,26 +82,28 @@ func holdReplacement(f *Facts) Step {
 	if p := f.Object.Policy; !p.Create || !p.Delete {
 		return stalled(ReasonReplacementRequired, "changing %s needs a new resource, which the management policies do not allow; undo the change", forcing).pending(Replace, "")
 	}
+	// This comes before the approval mode, or whoever approves would not learn that the last replacement was in vain.
+	if f.Record.Replaced == f.Spec.Digest && !f.approves(plan.Hash) {
+		return stalled(ReasonReplacementIneffective, "the resource was replaced, and %s still differs, so it is not replaced again; write the value as status.plan shows it in the cloud, or set the annotation %s=%s to try once more",
+			forcing, ApproveAnnotation, plan.Hash).pending(Replace, plan.Hash)
+	}
 	if step, held := f.awaitApproval(plan); held {
 		return step
 	}
-	switch {
-	case f.approves(plan.Hash):
+	if f.approves(plan.Hash) || f.replacesFreely() {
 		return Step{}
-	case f.Record.Replaced == f.Spec.Digest:
-		return stalled(ReasonReplacementIneffective, "the resource was replaced, and %s still differs, so it is not replaced again; write the value as status.plan shows it in the cloud, or set the annotation %s=%s to try once more",
-			forcing, ApproveAnnotation, plan.Hash).pending(Replace, plan.Hash)
-	case f.replacesFreely():
-		return Step{}
-	default:
-		return stalled(ReasonReplacementRequired, "changing %s needs a new resource, so nothing was changed; undo that, or set the annotation %s=%s to destroy the resource and create it again",
-			forcing, ApproveAnnotation, plan.Hash).pending(Replace, plan.Hash)
 	}
+	return stalled(ReasonReplacementRequired, "changing %s needs a new resource, so nothing was changed; undo that, or set the annotation %s=%s to destroy the resource and create it again",
+		forcing, ApproveAnnotation, plan.Hash).pending(Replace, plan.Hash)
 }
 
 // replaceResource makes sure that the new resource can be made before the old one goes.
 func replaceResource(f *Facts) Step {
 	switch {
+	case f.Twins == nil && f.twinsDue():
+		return Step{Do: SearchTwins}
+	case f.twinsOpen():
+		return holdForTwins(f)
 	case f.Create == nil:
 		return Step{Do: PlanCreate}
 	case f.Create.Existing != nil:

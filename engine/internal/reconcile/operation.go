@@ -30,8 +30,9 @@ type operation struct {
 func (op *operation) run(ctx context.Context) {
 	outcome := op.apply(ctx)
 	op.ended = lifecycle.End(op.begun, outcome, op.now())
-	op.records.Keep(op.ended.Record)
-	if !lifecycle.Recoverable(op.begun, outcome) {
+	if record, _ := op.rebased(ctx); op.err == nil && lifecycle.Recoverable(op.begun, outcome) {
+		op.records.Keep(record)
+	} else {
 		op.store(ctx)
 	}
 	if outcome.Error == nil {
@@ -39,20 +40,28 @@ func (op *operation) run(ctx context.Context) {
 	}
 }
 
+// store looks at the record before each write. A reconcile beside the operation may have loaded
+// another replica's, and the write would then succeed over it.
 func (op *operation) store(ctx context.Context) {
-	record := op.ended.Record
 	for try := 0; !op.stored && try < storeTries; try++ {
-		err := op.records.Save(ctx, record)
-		if op.stored = err == nil; !errors.Is(err, ErrStale) {
-			continue
-		}
-		op.err = ErrStale
-		theirs, _, err := op.records.Load(ctx)
-		if err != nil {
+		record, ours := op.rebased(ctx)
+		if !ours {
+			op.stored = true
 			return
 		}
-		var ours bool
-		record, ours = lifecycle.Rebase(op.begun, op.ended, theirs)
-		op.stored = !ours
+		err := op.records.Save(ctx, record)
+		if op.stored = err == nil; errors.Is(err, ErrStale) {
+			op.err = ErrStale
+		}
 	}
+}
+
+// rebased returns the record to store, or false if another replica's must stand.
+func (op *operation) rebased(ctx context.Context) (lifecycle.Record, bool) {
+	current, _, err := op.records.Load(ctx)
+	if err != nil || !lifecycle.Superseded(op.begun, op.ended, current) {
+		return op.ended.Record, true
+	}
+	op.err = ErrStale
+	return lifecycle.Rebase(op.begun, op.ended, current)
 }

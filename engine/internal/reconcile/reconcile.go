@@ -109,16 +109,9 @@ func (r *Reconciler) gather(ctx context.Context, step lifecycle.Step) error {
 	case lifecycle.Connect:
 		return r.connect(ctx)
 	case lifecycle.Generate:
-		known, err := r.cloud.Passwords(ctx, f.Record)
-		if err != nil {
-			return err
-		}
-		f.Spec, f.Connection = nil, nil
-		return r.Inputs.Generate(ctx, known)
+		return r.generate(ctx)
 	case lifecycle.Unpublish:
-		err := r.Secrets.Unpublish(ctx)
-		f.Unpublished = err == nil
-		return err
+		return r.unpublish(ctx)
 	case lifecycle.Claim, lifecycle.FindOwner:
 		ask := r.Claims.Owner
 		if step.Do == lifecycle.Claim {
@@ -134,6 +127,29 @@ func (r *Reconciler) gather(ctx context.Context, step lifecycle.Step) error {
 	default:
 		return r.observe(ctx, step)
 	}
+}
+
+// generate and unpublish confirm the record, since another replica may have created the resource that this one's lacks.
+func (r *Reconciler) generate(ctx context.Context) error {
+	f := &r.facts
+	known, err := r.cloud.Passwords(ctx, f.Record)
+	if err == nil {
+		err = r.Records.Confirm(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	f.Spec, f.Connection, f.Create = nil, nil, nil
+	return r.Inputs.Generate(ctx, known)
+}
+
+func (r *Reconciler) unpublish(ctx context.Context) error {
+	err := r.Records.Confirm(ctx)
+	if err == nil {
+		err = r.Secrets.Unpublish(ctx)
+	}
+	r.facts.Unpublished = err == nil
+	return err
 }
 
 func (r *Reconciler) connect(ctx context.Context) error {
@@ -245,10 +261,26 @@ func (r *Reconciler) begin(ctx context.Context, begun lifecycle.Facts) error {
 		return err
 	}
 	// A shutdown must not leave the intent of a create that never began.
-	if err = r.Records.Save(context.WithoutCancel(ctx), begun.Record); err != nil && !errors.Is(err, ErrStale) {
-		// With a scope, the annotations that were just set are not taken for those of a lost record.
+	lasting := context.WithoutCancel(ctx)
+	if err = r.Records.Save(lasting, begun.Record); errors.Is(err, ErrStale) {
+		return err
+	}
+	saved := err == nil
+	if saved && begun.Record.Operation.Action == lifecycle.Create {
+		// Another replica that found no intent may be letting the object go. It has then been deleted, which this notices.
+		err = r.Object.Confirm(ctx)
+	}
+	if err == nil {
+		return nil
+	}
+	// With a scope, the annotations that were just set are not taken for those of a lost record.
+	if r.facts.Record.Intent == nil && !r.facts.Record.Exists() {
 		r.facts.Record.Scope = begun.Record.Scope
-		r.Records.Keep(r.facts.Record)
+	}
+	r.Records.Keep(r.facts.Record)
+	if saved {
+		r.facts.Stored = true
+		return errors.Join(err, r.Records.Save(lasting, r.facts.Record))
 	}
 	return err
 }
@@ -256,6 +288,12 @@ func (r *Reconciler) begin(ctx context.Context, begun lifecycle.Facts) error {
 // finalize removes the finalizer before the record. An object with no record would look its resource up by name, and might find a stranger's.
 func (r *Reconciler) finalize(ctx context.Context, step lifecycle.Step) error {
 	record := r.facts.Record
+	// Another replica may have begun a create since the record was read. A delete has just written it.
+	if r.facts.Object.Finalizer && !record.Deleted {
+		if err := r.Records.Confirm(ctx); err != nil {
+			return err
+		}
+	}
 	if step.Do == lifecycle.Orphan && r.facts.Object.Finalizer && r.facts.Object.Policy.Manages() && record.Exists() {
 		if err := r.Secrets.Leave(ctx, record); err != nil {
 			return err
