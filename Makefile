@@ -45,7 +45,7 @@ lint: tools ## Run go vet and golangci-lint.
 # tests run, hence -count. The end-to-end tests mostly wait, so more run at once than there are cores.
 test: ## Check the generated files, lint, and run the tests.
 	@$(MAKE) -j2 tools build
-	@$(MAKE) -j1 check-generated lint
+	@$(MAKE) -j1 check-generated lint test-race
 	go test -count=1 -vet=off -timeout=25m -p=4 -parallel=16 ./...
 
 up: ## Start the sandbox and the providers in the background.
