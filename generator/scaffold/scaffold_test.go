@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,8 +34,12 @@ func TestLibraryIsWhole(t *testing.T) {
 		t.Errorf("the copy has only %v", files.Names())
 	}
 	for _, name := range files.Names() {
-		if content, _ := files.Get(name); strings.Contains(string(content), "\n//go:embed ") {
-			t.Errorf("%s embeds files, which are not copied", name)
+		content, _ := files.Get(name)
+		for line := range strings.Lines(string(content)) {
+			embedded, ok := strings.CutPrefix(strings.TrimSpace(line), "//go:embed ")
+			if ok && !slices.Contains(files.Names(), path.Join(path.Dir(name), embedded)) {
+				t.Errorf("%s embeds %s, which is not copied", name, embedded)
+			}
 		}
 	}
 }

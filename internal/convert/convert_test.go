@@ -85,6 +85,13 @@ func TestOrphanNeverBecomesDelete(t *testing.T) {
 	}
 }
 
+func TestWholeSecretLosesItsKey(t *testing.T) {
+	file := run(t, "", "{apiVersion: iot.aws.upbound.io/v1beta1, kind: Authorizer, spec: {forProvider: {tokenSigningPublicKeysSecretRef: {name: keys, key: one}}}}")
+	if text := string(file.Text); file.Failed() || !strings.Contains(text, "{name: keys}") {
+		t.Errorf("got %s %v", text, file.Remarks)
+	}
+}
+
 func TestJSONStaysJSON(t *testing.T) {
 	file := run(t, "team", "{\n\t"+`"kind": "List", "apiVersion": "v1", "items": [{"apiVersion": "sqs.aws.upbound.io\/v1beta1", "kind": "Queue",
 		"metadata": {"name": "no", "uid": "1"}, "spec": {"forProvider": {"delaySeconds": 9007199254740993, "fifoQueue": true, "tags": {"a": "\ud83d\ude00"}}}, "status": {}}]}`)

@@ -22,6 +22,10 @@ type SecretUse struct {
 }
 
 func (r *resource) secretArgument(n *yaml.Node, s slot, name string) {
+	if s.Type.Shape == kind.ShapeMap && isMapping(n) && remove(n, "key") != nil {
+		// The old CRDs drop it, and ours refuse it.
+		r.note(n, "%s takes every key of its Secret, so its key is left out", name)
+	}
 	if many := s.Type.IsList() && s.Type.Elem.Shape == kind.ShapeString; !many {
 		r.secretRef(n, name, s.Name)
 		return
