@@ -13,10 +13,12 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -108,7 +110,10 @@ func (c *Cluster) InstallCRDs(ctx context.Context, crds ...*unstructured.Unstruc
 	var puts errgroup.Group
 	puts.SetLimit(runtime.NumCPU())
 	for _, crd := range crds {
-		puts.Go(func() error { return c.Put(ctx, crd.DeepCopy()) })
+		puts.Go(func() error {
+			// On a busy machine, compiling a large CRD's rules outlasts the API server's own deadline.
+			return retry.OnError(retry.DefaultRetry, apierrors.IsTimeout, func() error { return c.Put(ctx, crd.DeepCopy()) })
+		})
 	}
 	if err := puts.Wait(); err != nil {
 		return err

@@ -39,7 +39,7 @@ func TestTenants(t *testing.T) {
 	} {
 		// Admission may refuse it before the provider does.
 		if label, err := ours.TryApply(manifest("HarborLabel", name, "{forProvider: {"+fmt.Sprintf(reference, theirs.Namespace)+"}}")); err == nil {
-			ours.wantUnsynced(label[0], "namespace")
+			ours.wantUnsynced(label[0], "Waiting", "terrakind.io/share-with")
 		} else if !strings.Contains(err.Error(), "namespace") {
 			t.Error(err)
 		}

@@ -8,7 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +23,8 @@ import (
 const password = "From-Terraform-1"
 
 func TestMain(m *testing.M) { harness.Main(m) }
+
+const serverPassword = `PATCH \S+/flexibleServers/orders-db`
 
 func TestAWS(t *testing.T) {
 	t.Parallel()
@@ -43,7 +47,7 @@ func TestAzure(t *testing.T) {
 	t.Parallel()
 	w := onAzure(t)
 	w.tofu("apply -auto-approve")
-	objects, _ := w.takeOver(6)
+	objects, _ := w.takeOver(6, serverPassword)
 
 	objects.Named("Subnet", "tier-web").WaitField("spec.forProvider.virtualNetworkNameRef.name", "main").
 		WaitField("status.atProvider.defaultOutboundAccessEnabled", "false")
@@ -69,7 +73,7 @@ func TestHarbor(t *testing.T) {
 	if shown, _ := w.terrakind("--state", "shown.json"); shown != fromFile {
 		t.Errorf("the output of show gives\n%s\nand the state file gives\n%s", shown, fromFile)
 	}
-	objects, _ := w.takeOver(6)
+	objects, _ := w.takeOver(6, `PUT \S+/users/\d+/password`, `PATCH \S+/robots/`)
 
 	// Harbor shows a robot's secret only once, so it can have come only from the state.
 	objects.Kind("HarborRobotAccount").Patch(`spec: {writeConnectionSecretToRef: {name: robot}}`)
@@ -136,8 +140,9 @@ func (w *workspace) terrakind(args ...string) (manifests, report string) {
 	return string(out), stderr.String()
 }
 
-// takeOver observes the state's resources, then manages them, and checks that neither wrote to the cloud.
-func (w *workspace) takeOver(count int) (harness.Objects, string) {
+// takeOver observes the state's resources, and then manages them. The only writes to the cloud
+// must be those that send secrets which it never returns, one for each pattern.
+func (w *workspace) takeOver(count int, secretWrites ...string) (harness.Objects, string) {
 	w.t.Helper()
 	e, before := w.e, len(w.e.Cloud.Writes())
 	observed, report := w.terrakind("--state", "terraform.tfstate")
@@ -148,6 +153,9 @@ func (w *workspace) takeOver(count int) (harness.Objects, string) {
 	objects := e.Apply(observed)
 	e.StartProvider()
 	objects.WaitReady()
+	if writes := e.Cloud.Writes()[before:]; len(writes) > 0 {
+		w.t.Fatalf("observing wrote to the cloud: %v", writes)
+	}
 
 	managed, _ := w.terrakind("--state", "terraform.tfstate", "--manage")
 	for _, o := range e.Apply(managed).WaitReady() {
@@ -158,8 +166,11 @@ func (w *workspace) takeOver(count int) (harness.Objects, string) {
 		o.WaitField("spec.managementPolicies", `["*"]`).WaitField("status.plan", "")
 	}
 	e.AwaitPolls(2)
-	if writes := e.Cloud.Writes()[before:]; len(writes) > 0 {
-		w.t.Fatalf("taking over wrote to the cloud: %v", writes)
+	writes := e.Cloud.Writes()[before:]
+	if len(writes) != len(secretWrites) || slices.ContainsFunc(secretWrites, func(want string) bool {
+		return !regexp.MustCompile(want).MatchString(fmt.Sprint(writes))
+	}) {
+		w.t.Fatalf("taking over wrote %v to the cloud, want %v", writes, secretWrites)
 	}
 	return objects, report
 }

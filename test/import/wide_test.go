@@ -16,9 +16,10 @@ func TestWide(t *testing.T) {
 		t.Skip("run make test-import")
 	}
 	for name, c := range map[string]struct {
-		start func(*testing.T) *workspace
-		count int
-	}{"aws": {onAWS, 40}, "azure": {onAzure, 16}} {
+		start  func(*testing.T) *workspace
+		count  int
+		writes []string
+	}{"aws": {onAWS, 40, []string{"ModifyDBInstance"}}, "azure": {onAzure, 16, []string{serverPassword}}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := c.start(t)
@@ -28,7 +29,7 @@ func TestWide(t *testing.T) {
 			w.tofu("apply -auto-approve -parallelism=30")
 			// Only now does a parent's state list the parts that were made after it.
 			w.tofu("apply -auto-approve -refresh-only")
-			w.takeOver(c.count)
+			w.takeOver(c.count, c.writes...)
 		})
 	}
 }
