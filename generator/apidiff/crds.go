@@ -2,6 +2,7 @@ package apidiff
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -126,7 +127,9 @@ func fromProps(s *extv1.JSONSchemaProps) *field {
 		f.Type = freeForm
 	}
 	if s.Default != nil {
-		f.Default = string(s.Default.Raw)
+		// Marshal drops the spacing. The text was decoded as JSON, so it cannot fail.
+		compact, _ := json.Marshal(s.Default)
+		f.Default = string(compact)
 	}
 	for _, value := range s.Enum {
 		f.Enum = append(f.Enum, strings.Trim(string(value.Raw), `"`))
