@@ -98,7 +98,7 @@ func (c *controller) Reconcile(ctx context.Context, r watch.Reader) (ctrl.Result
 // limits holds what a ProviderConfig asks for under the operator's caps.
 func (c *controller) limits(r watch.Reader, key watch.Key, config connect.Config) (tenant fair.Tenant, reads, operations fair.Limits) {
 	asked := *cmp.Or(config.Tenancy.Limits, &kind.Limits{})
-	tenant = fair.Tenant{Namespace: r.Namespace, Config: key.NamespacedName.String()}
+	tenant = fair.Tenant{Namespace: r.Namespace, Config: key.String()}
 	reads = fair.Limits{Concurrent: readsPerConfig, PerSecond: float64(min(cmp.Or(int(asked.ReconcilesPerSecond), defaultRate), c.options.MaxReconcileRate))}
 	return tenant, reads, fair.Limits{Concurrent: min(cmp.Or(int(asked.MaxConcurrentOperations), defaultOperations), c.options.MaxConcurrentOperations)}
 }
@@ -124,7 +124,8 @@ func (c *controller) schedule(e *entry, o *object.Object, step lifecycle.Step, g
 	}
 	e.outdated = errors.Is(err, reconcile.ErrStale)
 	e.pace.spread = o.GetCreationTimestamp().Time.Before(c.started)
-	wait, urgent := time.Duration(0), true
+	var wait time.Duration
+	urgent := true
 	switch {
 	case e.outdated:
 		wait = e.pace.backOff(firstStaleBackOff)

@@ -43,8 +43,8 @@ func TestPollsSpreadOutAfterARestart(t *testing.T) {
 func TestFailuresBackOffUntilOneReconcileSucceeds(t *testing.T) {
 	var p pace
 	now := time.Unix(1000, 0)
-	for i, want := range []time.Duration{1, 2, 4, 8, 16, 32, 60, 60} {
-		if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); wait != want*time.Second {
+	for i, want := range []int{1, 2, 4, 8, 16, 32, 60, 60} {
+		if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); wait != time.Duration(want)*time.Second {
 			t.Errorf("after failure %d the wait is %s", i+1, wait)
 		}
 	}

@@ -14,7 +14,9 @@ func (versionCmd) Run(out io.Writer) error {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		version = info.Main.Version
 	}
-	fmt.Fprintf(out, "terrakind %s %s/%s\n", version, runtime.GOOS, runtime.GOARCH)
+	if _, err := fmt.Fprintf(out, "terrakind %s %s/%s\n", version, runtime.GOOS, runtime.GOARCH); err != nil {
+		return err
+	}
 	for _, p := range builtIn() {
 		if p.Source != "" {
 			fmt.Fprintf(out, "provider-%s uses %s %s\n", p.Name, p.Source, p.Version)

@@ -56,7 +56,7 @@ func (c *rawConfig[Scope]) GetCondition(t xpv2.ConditionType) xpv2.Condition {
 }
 
 func (c *rawConfig[Scope]) DeepCopyObject() runtime.Object {
-	out := &rawConfig[Scope]{TypeMeta: c.TypeMeta, ObjectMeta: *c.ObjectMeta.DeepCopy(), Status: *c.Status.DeepCopy()}
+	out := &rawConfig[Scope]{TypeMeta: c.TypeMeta, ObjectMeta: *c.DeepCopy(), Status: *c.Status.DeepCopy()}
 	out.Spec.text = slices.Clone(c.Spec.text)
 	c.Spec.tenancy.DeepCopyInto(&out.Spec.tenancy)
 	return out
@@ -70,7 +70,7 @@ type configList[Scope any] struct {
 }
 
 func (l *configList[Scope]) DeepCopyObject() runtime.Object {
-	return &configList[Scope]{TypeMeta: l.TypeMeta, ListMeta: *l.ListMeta.DeepCopy(), Items: copyItems(l.Items)}
+	return &configList[Scope]{TypeMeta: l.TypeMeta, ListMeta: *l.DeepCopy(), Items: copyItems(l.Items)}
 }
 
 type usage struct {
@@ -112,7 +112,7 @@ func (l *usageList) GetItems() []resource.ProviderConfigUsage {
 }
 
 func (l *usageList) DeepCopyObject() runtime.Object {
-	return &usageList{TypeMeta: l.TypeMeta, ListMeta: *l.ListMeta.DeepCopy(), Items: copyItems(l.Items)}
+	return &usageList{TypeMeta: l.TypeMeta, ListMeta: *l.DeepCopy(), Items: copyItems(l.Items)}
 }
 
 func copyItems[T any, P interface {

@@ -87,7 +87,7 @@ func TestOfficialConfigs(t *testing.T) {
 				run.Defaults[name] = fmt.Sprint(value)
 			}
 			own := cmpopts.IgnoreMapEntries(func(name string, _ any) bool { return ownDefault(run.Resource, name) })
-			if diff := cmp.Diff(run.Defaults, defaults("", f, values{}), own); diff != "" {
+			if diff := cmp.Diff(run.Defaults, defaults("", f), own); diff != "" {
 				t.Errorf("defaults: %s", diff)
 			}
 			for _, name := range run.ForceNew {

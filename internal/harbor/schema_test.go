@@ -3,6 +3,7 @@ package harbor
 import (
 	goflag "flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -47,16 +48,17 @@ func outline(p *tfjson.ProviderSchema) []string {
 	return lines
 }
 
-func defaults(prefix string, f fields, into values) values {
+func defaults(prefix string, f fields) values {
+	all := values{}
 	for name, s := range f {
 		if s.Default != nil {
-			into[prefix+name] = fmt.Sprint(s.Default)
+			all[prefix+name] = fmt.Sprint(s.Default)
 		}
 		if nested, ok := s.Elem.(*schema.Resource); ok {
-			defaults(prefix+name+".", nested.Schema, into)
+			maps.Copy(all, defaults(prefix+name+".", nested.Schema))
 		}
 	}
-	return into
+	return all
 }
 
 // The official binary can stand in for this provider only while the arguments stay as they are.
@@ -65,7 +67,7 @@ func TestSchemaIsUnchanged(t *testing.T) {
 	lines, all := outline(unconfigured(t).schema), values{}
 	resources := Provider().ResourcesMap
 	for name, r := range resources {
-		defaults(name+".", r.Schema, all)
+		maps.Copy(all, defaults(name+".", r.Schema))
 	}
 	for i, line := range lines {
 		if value, ok := all[strings.Fields(line)[0]]; ok {

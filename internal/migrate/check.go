@@ -36,7 +36,7 @@ func (m *Migration) check(ctx context.Context, found []*object) error {
 		if v.done {
 			continue
 		}
-		if v.err = cmp.Or(v.err, checkOld(v.old), v.Live.Err); v.err != nil {
+		if v.err = cmp.Or(v.err, checkOld(v.old), v.Err); v.err != nil {
 			continue
 		}
 		if other := byNew[identify(v.Object)]; other != nil {

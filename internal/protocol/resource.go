@@ -126,6 +126,7 @@ func (p *Provider) Plan(ctx context.Context, r Resource, prior State, config, pr
 	if err := refusal(answer.Diagnostics); err != nil {
 		return nil, err
 	}
+	//nolint:staticcheck // It is deprecated for providers to set. A client must read it, as Terraform does.
 	plan := &Plan{Legacy: answer.UnsafeToUseLegacyTypeSystem, apply: &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: r.Name, PriorState: request.PriorState, Config: request.Config,
 		PlannedState: answer.PlannedState, PlannedPrivate: answer.PlannedPrivate, PlannedIdentity: answer.PlannedIdentity,

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Always, as a number of calls, keeps a Switch on until it is lifted.
+// Always is the number of calls that keeps a Switch on until it is lifted.
 const Always = -1
 
 // A Switch makes a cloud misbehave as the real one sometimes does. It picks

@@ -84,7 +84,7 @@ func (e *Env) KubeWrites() []sandbox.Write {
 func (e *Env) AssertIdle() {
 	e.t.Helper()
 	cloudBefore := len(e.Cloud.Writes())
-	e.AwaitPolls(1) // The last change's status and events may still be on their way.
+	e.AwaitPolls(2) // The first may be the last change's own reconcile, whose writes have not reached the audit log.
 	kubeBefore := len(e.KubeWrites())
 	e.AwaitPolls(2)
 	if writes := e.Cloud.Writes()[cloudBefore:]; len(writes) > 0 {

@@ -132,7 +132,7 @@ func (b *batch) refusedDeletes(subjects []*member) []string {
 		}
 		return nil
 	})
-	b.await(remove, func(m *member, live *unstructured.Unstructured) error {
+	b.await(remove, func(_ *member, live *unstructured.Unstructured) error {
 		orphan := client.RawPatch("application/merge-patch+json", []byte(`{"spec": {"deletionPolicy": "Orphan"}}`))
 		harness.Check(b.t, client.IgnoreNotFound(b.env.Kube.Patch(b.t.Context(), live, orphan)))
 		return errors.New("it is not gone")

@@ -54,7 +54,7 @@ func (w *workstation) write(name, text string) {
 }
 
 // start starts a provider in the test's namespace, and waits until the cluster serves the group's kinds.
-func (w *workstation) start(cmd *exec.Cmd, group string, kinds ...string) *sandbox.Process {
+func (w *workstation) start(cmd *exec.Cmd, group string, kinds ...string) {
 	w.t.Helper()
 	box, _ := harness.Sandbox(w.t)
 	cmd.Args = append(cmd.Args, "--poll=2s", "--watch-namespace="+w.e.Namespace)
@@ -68,7 +68,6 @@ func (w *workstation) start(cmd *exec.Cmd, group string, kinds ...string) *sandb
 			return err
 		})
 	}
-	return process
 }
 
 // TestRun expects of terrakind run what TestPlugin expects of the compiled provider.
@@ -111,8 +110,8 @@ func TestBuildPlanAndImportWithAConfig(t *testing.T) {
 	with := func(args ...string) []string {
 		return append(args, "--plugin", acmePlugin(t), "--config", "depot.yaml")
 	}
-	w.write("depot.yaml", corrections+"    sensitive: [nmae]\n")
-	w.terrakind(with("build", "--out", "depot.xpkg"), 1, `depot.yaml:8: acme_shelf: Sensitive "nmae"`, `did you mean "name"`)
+	w.write("depot.yaml", corrections+"    sensitive: [nama]\n")
+	w.terrakind(with("build", "--out", "depot.xpkg"), 1, `depot.yaml:8: acme_shelf: Sensitive "nama"`, `did you mean "name"`)
 	w.write("depot.yaml", corrections)
 	w.terrakind(with("build", "--out", "depot.xpkg"), 0, "provider-depot, with 2 kinds")
 

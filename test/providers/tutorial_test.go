@@ -22,15 +22,15 @@ func TestTutorial(t *testing.T) {
 	shared, _ := harness.Sandbox(t)
 	page, err := os.ReadFile(filepath.Join(shared.Root, "docs/tutorial.md"))
 	harness.Check(t, err)
-	var script string
-	var shown []string
+	var commands, shown []string
 	for _, block := range codeBlock.FindAllStringSubmatch(string(page), -1)[1:] {
 		if block[1] == "sh" {
-			script += block[2]
+			commands = append(commands, block[2])
 		} else {
 			shown = append(shown, block[2])
 		}
 	}
+	script := strings.Join(commands, "")
 
 	// TestPostgreSQL has a ClusterProviderConfig of the same name in the shared cluster.
 	box, err := sandbox.New(t.TempDir())

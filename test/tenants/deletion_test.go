@@ -78,7 +78,7 @@ func (e *tenant) createAndDelete(u *unstructured.Unstructured, delay time.Durati
 
 // overtake has the provider add its finalizer to a label, and create it, while a webhook holds the request that deletes
 // the object. The API server has seen no finalizer by then, and so does not wait for it. finish lets the request go on.
-func (e *tenant) overtake(name string) (label *harness.Object, finish func()) {
+func (e *tenant) overtake(name string) (finish func()) {
 	e.t.Helper()
 	var calls atomic.Int64
 	held, release := make(chan struct{}), make(chan struct{})
@@ -117,7 +117,7 @@ webhooks:
     timeoutSeconds: 30`, e.Namespace, webhook.URL, base64.StdEncoding.EncodeToString(authority)))
 
 	// The label waits for a ProviderConfig, and so has no finalizer.
-	label = e.apply("HarborLabel", name, "", "providerConfigRef: {kind: ProviderConfig, name: late}").Patch(`metadata: {labels: {overtaken: "yes"}}`)
+	label := e.apply("HarborLabel", name, "", "providerConfigRef: {kind: ProviderConfig, name: late}").Patch(`metadata: {labels: {overtaken: "yes"}}`)
 	refused(label, "Waiting")
 	object := label.Get()
 	e.equal("finalizers", object.GetFinalizers(), "[]")
@@ -130,7 +130,7 @@ webhooks:
 	<-held
 	e.config("ProviderConfig", "late", e.Cloud)
 	e.equal("finalizers", label.WaitReady().Get().GetFinalizers(), "[finalizer.managedresource.crossplane.io]")
-	return label, func() {
+	return func() {
 		close(release)
 		harness.Check(e.t, <-deleted)
 		e.equal("whether the object went at once", e.Kube.Get(e.t.Context(), client.ObjectKeyFromObject(object), object) != nil, true)
@@ -138,7 +138,7 @@ webhooks:
 }
 
 func deletionMissesTheFinalizer(e *tenant) {
-	_, finish := e.overtake("overtaken")
+	finish := e.overtake("overtaken")
 	finish()
 	e.becomes("labels", func() any { return e.inHarbor(labels) }, "[]")
 	e.becomes("the number of state Secrets", func() any { return len(e.states()) }, 0)
@@ -149,7 +149,7 @@ func TestDeletionThatMissesTheFinalizerOutlastsAKill(t *testing.T) {
 	e := newTenant(t)
 	provider := e.StartProvider()
 	released, forced := e.apply("HarborLabel", "released", "").WaitReady(), e.apply("HarborLabel", "forced", "").WaitReady()
-	_, finish := e.overtake("overtaken")
+	finish := e.overtake("overtaken")
 	provider.Kill()
 	finish()
 	// These two look the same to the next process, but a person has asked to keep their resources.

@@ -44,7 +44,10 @@ func hangStallsNoOther(e *tenant) {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(stuck[0].GVK)
 	harness.Check(e.t, e.Kube.List(e.t.Context(), list, client.InNamespace(e.Namespace)))
-	silent := slices.DeleteFunc(list.Items, func(u unstructured.Unstructured) bool { return u.Object["status"] != nil })
+	silent := slices.DeleteFunc(list.Items, func(u unstructured.Unstructured) bool {
+		conditions, _, _ := unstructured.NestedSlice(u.Object, "status", "conditions")
+		return len(conditions) > 0
+	})
 	e.equal("whether most still wait for their first answer", len(silent) > len(stuck)/2, true)
 	harness.Check(e.t, e.Kube.DeleteAllOf(e.t.Context(), stuck[0].Get(), client.InNamespace(e.Namespace)))
 }

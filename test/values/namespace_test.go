@@ -18,7 +18,7 @@ func TestADeletedNamespaceEmpties(t *testing.T) {
 		manifest("Label", "name: a", "forProvider: {projectIdRef: {name: cache}}")+
 		manifest("Label", "name: b", described(of("Label", "a"), "x.name")), "kind: ProviderConfig", "kind: ClusterProviderConfig")).WaitReady()
 	// Resources that are ready may refer to each other, and must not wait for each other's delete.
-	all[2].Patch("spec: {values: [" + entry("description", of("Label", "b"), "x.name") + "]}").WaitField("status.atProvider.description", "b")
+	all[2].Patch("spec: {values: ["+entry("description", of("Label", "b"), "x.name")+"]}").WaitField("status.atProvider.description", "b")
 	writes := len(e.Cloud.Writes())
 
 	e.Object("v1", "Namespace", e.Namespace).StartDelete()

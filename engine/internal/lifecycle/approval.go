@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// ApprovalAnnotation, on a resource or its ProviderConfig, says which changes wait for a person.
+	// ApprovalAnnotation says, on a resource or its ProviderConfig, which changes wait for a person.
 	ApprovalAnnotation = "terrakind.io/approval"
 	// ApproveAnnotation holds the hash of the plan that a person approved.
 	ApproveAnnotation = "terrakind.io/approve"

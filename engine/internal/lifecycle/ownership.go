@@ -43,7 +43,8 @@ func refuseStranger(f *Facts) Step {
 }
 
 func (f *Facts) needsClaim(id Identity) bool {
-	return f.Object.Policy.Manages() && !(f.Record.Exists() && containsAll(f.Record.Claims, id.Keys)) && !containsAll(f.Claimed, id.Keys)
+	recorded := f.Record.Exists() && containsAll(f.Record.Claims, id.Keys)
+	return f.Object.Policy.Manages() && !recorded && !containsAll(f.Claimed, id.Keys)
 }
 
 func containsAll(all, some []string) bool {

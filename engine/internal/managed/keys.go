@@ -92,10 +92,10 @@ func (s withKeys) compute(ctx context.Context, wanted map[string]string, variabl
 	maps.Copy(changes, own)
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {
 		where := fmt.Sprintf("spec.connectionKeys[%q]", key)
-		data, err := []byte(nil), s.checkKey(key, own)
+		err := s.checkKey(key, own)
 		if err == nil {
-			data, err = s.evaluate(ctx, wanted[key], variables)
-			changes[key], computed = data, append(computed, key)
+			changes[key], err = s.evaluate(ctx, wanted[key], variables)
+			computed = append(computed, key)
 		}
 		if missing, ok := errors.AsType[expression.MissingKeyError](err); ok {
 			// A URL goes with the password in it, when that is withdrawn.

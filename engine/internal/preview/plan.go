@@ -38,7 +38,7 @@ func (p *planner) plan(ctx context.Context, d *draft) {
 	err := p.planDraft(ctx, d)
 	p.planning = p.planning[:len(p.planning)-1]
 	if err = cmp.Or(d.cycle, err); err != nil {
-		d.result.Plan.Changes, d.result.Action, d.result.Message = nil, preview.Failed, err.Error()
+		d.result.Changes, d.result.Action, d.result.Message = nil, preview.Failed, err.Error()
 	}
 }
 

@@ -136,7 +136,7 @@ func (r Resolver) choose(ctx context.Context, f *kind.Field, selector pointer, e
 		}
 	}
 	chosen := slices.DeleteFunc(slices.Clone(earlier), func(ref pointer) bool {
-		return ref.Kind != selector.Kind || r.key(ref).Namespace != namespace || !(slices.Contains(matching, ref.Name) || r.withdrawn(ctx, target, ref))
+		return ref.Kind != selector.Kind || r.key(ref).Namespace != namespace || !slices.Contains(matching, ref.Name) && !r.withdrawn(ctx, target, ref)
 	})
 	for _, name := range matching {
 		if !slices.ContainsFunc(chosen, func(ref pointer) bool { return ref.Name == name }) {

@@ -63,7 +63,7 @@ func (s Secrets) ours(secret *corev1.Secret, t target, r lifecycle.Record) bool 
 		return about == r.Name && secret.Type == t.secretType
 	}
 	// As in Crossplane, a connection Secret that nobody controls is there to be taken.
-	return secret.Type == resource.SecretTypeConnection && secret.Type == t.secretType
+	return t.secretType == resource.SecretTypeConnection && secret.Type == t.secretType
 }
 
 func (s Secrets) data(ctx context.Context, t target, r lifecycle.Record) (map[string][]byte, error) {
@@ -114,7 +114,7 @@ func (s Secrets) put(ctx context.Context, t target, r lifecycle.Record, changes 
 	switch {
 	case was == nil && len(data) == 0, was != nil && same && metav1.IsControlledBy(was, s.Object) == owned && (owned || !s.ours(was, t, r) || was.Annotations[resourceAnnotation] == r.Name):
 		return nil
-	case was != nil && !s.ours(was, t, r) && !(same && len(changes) > 0 && metav1.GetControllerOfNoCopy(was) == nil):
+	case was != nil && !s.ours(was, t, r) && (!same || len(changes) == 0 || metav1.GetControllerOfNoCopy(was) != nil):
 		return lifecycle.Errorf(lifecycle.Refused, "Secret %q belongs to something else, and is not overwritten; name another in the spec, or delete it", t.name)
 	case was != nil && !same:
 		if err := confirm(); err != nil {

@@ -245,7 +245,7 @@ func (a *operationsPort) Admit() (reconcile.Slot, bool) {
 		a.due = min(a.due, a.process.fullUntil)
 		return nil, false
 	}
-	a.asked, a.renamings = a.object.version, a.object.witness.renamings
+	a.asked, a.renamings = a.object.version, a.object.renamings
 	return a, true
 }
 

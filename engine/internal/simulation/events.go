@@ -37,7 +37,7 @@ var happenings = []happening{
 	{"reads will fail", 2, func(w *world) { w.failingReads = 1 + w.dice.below(3) }},
 	{"reads will be stale", 2, func(w *world) { w.staleReads = 1 + w.dice.below(3) }},
 	{"a resource is deleted outside", 2, toResource((*world).deleteOutside)},
-	{"a resource drifts", 1, toResource(func(w *world, r *resource) { r.size, r.working = 5, 5 })},
+	{"a resource drifts", 1, toResource(func(_ *world, r *resource) { r.size, r.working = 5, 5 })},
 	{"a resource breaks", 1, toResource(func(w *world, r *resource) { r.failed = r.failed || w.kind.health })},
 	{"a resource is protected outside", 1, toResource(func(w *world, r *resource) { r.protected = w.kind.protection })},
 	{"a stranger takes a name", 2, toObject((*world).takeName)},

@@ -301,6 +301,7 @@ func (p reader) followError() bool {
 // describe is a record in a trace.
 func describe(r *lifecycle.Record, state attributes) string {
 	text := fmt.Sprintf("name=%q%v serial=%d claims=%v applied=%d", r.Name, r.Aliases, state.serial, r.Claims, r.Applied)
+	words := []string{text}
 	for _, part := range []struct {
 		shown bool
 		text  string
@@ -310,8 +311,8 @@ func describe(r *lifecycle.Record, state attributes) string {
 		{r.Intent != nil, fmt.Sprintf("intent%+v", r.Intent)}, {r.Rival != nil, fmt.Sprintf("rival%+v", r.Rival)},
 	} {
 		if part.shown {
-			text += " " + strings.ReplaceAll(part.text, " +0000 UTC", "")
+			words = append(words, strings.ReplaceAll(part.text, " +0000 UTC", ""))
 		}
 	}
-	return text
+	return strings.Join(words, " ")
 }

@@ -27,13 +27,13 @@ var (
 type finding struct {
 	seed  uint64
 	count int
-	*Violation
+	*ViolationError
 }
 
 // particulars are the names and numbers in which failures of one sort differ.
 var particulars = regexp.MustCompile(`\w+/\w+|"[^"]*"|\S*\d\S*|\b[abcx]\b`)
 
-func sortOf(v *Violation) string { return particulars.ReplaceAllString(v.Error(), "_") }
+func sortOf(v *ViolationError) string { return particulars.ReplaceAllString(v.Error(), "_") }
 
 func TestHistories(t *testing.T) {
 	// A history's garbage is all there is, so the collector would otherwise run every few histories.
@@ -57,7 +57,7 @@ func TestHistories(t *testing.T) {
 				}
 				mu.Lock()
 				if findings[sortOf(v)] == nil {
-					findings[sortOf(v)] = &finding{seed: seed, Violation: v}
+					findings[sortOf(v)] = &finding{seed: seed, ViolationError: v}
 				}
 				findings[sortOf(v)].count++
 				mu.Unlock()
@@ -75,9 +75,9 @@ func TestHistories(t *testing.T) {
 	wg.Wait()
 	t.Logf("%d histories; a person followed %v", *histories, reasons)
 	for i, f := range slices.SortedFunc(maps.Values(findings), func(a, b *finding) int { return b.count - a.count }) {
-		t.Errorf("seed %d breaks the promise of %v (%d such; make simulate SEED=%[1]d HISTORIES=1)", f.seed, f.Violation, f.count)
+		t.Errorf("seed %d breaks the promise of %v (%d such; make simulate SEED=%[1]d HISTORIES=1)", f.seed, f.ViolationError, f.count)
 		if i < *shown && !*failFast {
-			t.Log(replay(shrink(Generate(f.seed), sortOf(f.Violation))))
+			t.Log(replay(shrink(Generate(f.seed), sortOf(f.ViolationError))))
 		}
 	}
 }

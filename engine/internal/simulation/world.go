@@ -8,12 +8,12 @@ import (
 	"time"
 )
 
-// A Violation is a broken promise.
-type Violation struct {
+// A ViolationError is a broken promise.
+type ViolationError struct {
 	Promise, Detail string
 }
 
-func (v *Violation) Error() string { return v.Promise + ": " + v.Detail }
+func (v *ViolationError) Error() string { return v.Promise + ": " + v.Detail }
 
 // A Runner plays histories one after another. It keeps its coroutines, whose stacks are costly to grow.
 type Runner struct {
@@ -33,7 +33,7 @@ func (r *Runner) Close() {
 }
 
 // Run plays a history, and returns the first promise that it breaks. trace, if not nil, is told every step.
-func (r *Runner) Run(h History, trace io.Writer) *Violation {
+func (r *Runner) Run(h History, trace io.Writer) *ViolationError {
 	w := &world{Runner: r, kind: h.kind, dice: newDice(h.seed), trace: trace, cluster: cluster{claims: map[string]claim{}}}
 	w.start(0)
 	w.addFirstObject()
@@ -75,7 +75,7 @@ type world struct {
 	tasks     []*task
 	// changes counts the writes to the cluster and the cloud, and serial makes values that are new.
 	changes, serial int
-	violation       *Violation
+	violation       *ViolationError
 }
 
 func (w *world) clock() time.Time { return epoch.Add(w.now) }
@@ -93,7 +93,7 @@ func (w *world) logf(format string, arguments ...any) {
 
 func (w *world) violate(promise, format string, arguments ...any) {
 	if w.violation == nil {
-		w.violation = &Violation{Promise: promise, Detail: fmt.Sprintf(format, arguments...)}
+		w.violation = &ViolationError{Promise: promise, Detail: fmt.Sprintf(format, arguments...)}
 	}
 }
 
@@ -121,7 +121,9 @@ func (w *world) spawn(t *task, work func()) {
 		c := new(coroutine)
 		c.resume, c.stop = iter.Pull(func(yield func(struct{}) bool) {
 			c.yield = yield
-			for c.work(); yield(struct{}{}); c.work() {
+			c.work()
+			for yield(struct{}{}) {
+				c.work()
 			}
 		})
 		t.coroutine = c

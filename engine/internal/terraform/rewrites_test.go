@@ -10,7 +10,9 @@ import (
 	"github.com/terrakind/terrakind/engine/internal/value"
 )
 
-func (b *bench) cloudHas(name, text string) { b.cloud = value.Set(b.cloud, name, cty.StringVal(text)) }
+func (b *bench) cloudHas(policy string) {
+	b.cloud = value.Set(b.cloud, "policy", cty.StringVal(policy))
+}
 
 func TestRewriteIsEqualOnlyIfTheCloudMadeItOfWhatWasSent(t *testing.T) {
 	for _, c := range []struct {
@@ -32,7 +34,7 @@ func TestRewriteIsEqualOnlyIfTheCloudMadeItOfWhatWasSent(t *testing.T) {
 		if err := b.update(spec); err != nil {
 			t.Fatal(err)
 		}
-		b.cloudHas("policy", c.got)
+		b.cloudHas(c.got)
 		for round := range 2 {
 			if plan := b.planUpdate(spec).Facts(); (plan.Action == "") != c.equal {
 				t.Errorf("%s became %s, and plan %d is %q", c.sent, c.got, round+1, plan.Action)
@@ -48,9 +50,9 @@ func TestDriftThatLooksLikeARewriteStaysVisible(t *testing.T) {
 		if err := b.update(spec); err != nil {
 			t.Fatal(err)
 		}
-		b.cloudHas("policy", stored)
+		b.cloudHas(stored)
 		b.planUpdate(spec)
-		b.cloudHas("policy", `{"a": 1, "Version": 1, "Condition": "anyone"}`)
+		b.cloudHas(`{"a": 1, "Version": 1, "Condition": "anyone"}`)
 		if plan := b.planUpdate(spec).Facts(); plan.Action != lifecycle.Update {
 			t.Errorf("after %s, an added key is %q", stored, plan.Action)
 		}
@@ -67,7 +69,7 @@ func TestRewriteIsLearnedFromAReadThatLags(t *testing.T) {
 		read string
 		want lifecycle.Action
 	}{{"old", lifecycle.Update}, {"NEW", ""}} {
-		if b.cloudHas("policy", step.read); b.planUpdate(spec).Facts().Action != step.want {
+		if b.cloudHas(step.read); b.planUpdate(spec).Facts().Action != step.want {
 			t.Errorf("with %s the plan is not %q", step.read, step.want)
 		}
 	}

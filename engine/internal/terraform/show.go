@@ -26,7 +26,7 @@ func (ch *Change) ShowUpTo(changes, bytes int) kind.Plan {
 	plan := kind.Plan{Action: string(ch.facts.Action), More: max(len(fields)-changes, 0)}
 	// What forces a replacement must not be among the changes that are left out.
 	forcing := slices.DeleteFunc(slices.Clone(fields), func(f value.Change) bool { return !ch.forces(f) })
-	fields = append(forcing, slices.DeleteFunc(fields, ch.forces)...)
+	fields = slices.Concat(forcing, slices.DeleteFunc(fields, ch.forces))
 	secrets := c.secrets(ch.prior.Value)
 	for _, f := range fields[:len(fields)-plan.More] {
 		plan.Changes = append(plan.Changes, kind.Change{
