@@ -54,8 +54,12 @@ func TestAKSLifecycle(t *testing.T) {
 	e.portal(http.MethodPatch, systemPool, `{"properties": {"count": 5}}`)
 	e.inAzure(systemPool, "properties.count", "3")
 
-	t.Log("a downgrade shows Azure's reason")
-	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.33"}}`).WaitCondition("Synced", "False", "Downgrading Kubernetes version")
+	t.Log("a version below the cluster's, as after an automatic upgrade, sends no downgrade")
+	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.33"}}`).WaitReady()
+	e.AssertIdle()
+
+	t.Log("a refused version shows Azure's reason")
+	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.99"}}`).WaitCondition("Synced", "False", "is not supported in this region")
 	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.34"}}`).WaitReady()
 
 	e.deleteAll()

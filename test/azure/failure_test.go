@@ -38,7 +38,7 @@ func (e *env) failedCluster() *harness.Object {
 	e.t.Helper()
 	e.portal(http.MethodPut, groups+"/batch", `{"location": "westus2"}`)
 	lift := e.fake.FailOperations(clusterType, "VMExtensionProvisioningError", "Unable to establish outbound connection from agents.")
-	cluster := e.Apply(shortestCluster + "    dnsPrefix: batch\n")[0]
+	cluster := e.Apply(strings.Replace(shortestCluster, "{name: system,", "{name: system, nodeCount: 1,", 1) + "    dnsPrefix: batch\n")[0]
 	cluster.WaitCondition("Ready", "False", "CreateFailed")
 	lift()
 	return cluster
