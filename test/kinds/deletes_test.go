@@ -130,9 +130,7 @@ func (b *batch) refusedDeletes(subjects []*member) []string {
 		if err := b.delete(m, live); !strings.Contains(conditions(live), "cannot delete the resource") {
 			return err
 		}
-		return nil
-	})
-	b.await(remove, func(_ *member, live *unstructured.Unstructured) error {
+		// It must go at once, since what it refers to waits for it.
 		orphan := client.RawPatch("application/merge-patch+json", []byte(`{"spec": {"deletionPolicy": "Orphan"}}`))
 		harness.Check(b.t, client.IgnoreNotFound(b.env.Kube.Patch(b.t.Context(), live, orphan)))
 		return errors.New("it is not gone")

@@ -264,18 +264,7 @@ func (e env) watchForHarm() (stop func()) {
 			}
 		})
 	}
-	keys := map[client.ObjectKey][]string{}
-	each(&corev1.SecretList{}, func(event watch.Event) {
-		secret := event.Object.(*corev1.Secret)
-		name := client.ObjectKeyFromObject(secret)
-		lost := slices.ContainsFunc(keys[name], func(key string) bool { return len(secret.Data[key]) == 0 })
-		if strings.HasPrefix(secret.Name, "shop-") && (lost || event.Type == watch.Deleted) {
-			e.t.Errorf("the Secret %s was %s, and has %v of %v", name, event.Type, slices.Collect(maps.Keys(secret.Data)), keys[name])
-		}
-		if keys[name] == nil {
-			keys[name] = slices.DeleteFunc(slices.Collect(maps.Keys(secret.Data)), func(key string) bool { return len(secret.Data[key]) == 0 })
-		}
-	})
+	each(&corev1.SecretList{}, e.secretsKeepTheirKeys())
 
 	// Resource versions come from one counter of etcd's, so they order the two kinds' events.
 	var mutex sync.Mutex
@@ -314,4 +303,20 @@ func (e env) watchForHarm() (stop func()) {
 	})
 	e.t.Cleanup(stop)
 	return stop
+}
+
+// secretsKeepTheirKeys returns a check for each event of a watch on Secrets.
+func (e env) secretsKeepTheirKeys() func(watch.Event) {
+	keys := map[client.ObjectKey][]string{}
+	return func(event watch.Event) {
+		secret := event.Object.(*corev1.Secret)
+		name := client.ObjectKeyFromObject(secret)
+		lost := slices.ContainsFunc(keys[name], func(key string) bool { return len(secret.Data[key]) == 0 })
+		if strings.HasPrefix(secret.Name, "shop-") && (lost || event.Type == watch.Deleted) {
+			e.t.Errorf("the Secret %s was %s, and has %v of %v", name, event.Type, slices.Collect(maps.Keys(secret.Data)), keys[name])
+		}
+		if keys[name] == nil {
+			keys[name] = slices.DeleteFunc(slices.Collect(maps.Keys(secret.Data)), func(key string) bool { return len(secret.Data[key]) == 0 })
+		}
+	}
 }

@@ -151,7 +151,7 @@ func (a *attempt) own(r *resource) {
 func (c *change) checkCreate(r *resource, others []*resource) {
 	o := c.object
 	r.maker, r.entitled, r.namespace = o.manifest, []*object{o}, o.namespace
-	if c.sight.renamings == o.renamings && o.policy.Manages() && !o.gone {
+	if c.renamings == o.renamings && o.policy.Manages() && !o.gone {
 		r.keeper, r.owner = o.manifest, o
 	}
 	r.letGo = r.keeper == nil
