@@ -20,7 +20,9 @@ var (
 	// failed is the cloud's report on work that it had accepted.
 	failed = regexp.MustCompile(`(?i)polling failed|unexpected state|(status|provisioning ?state)\W{1,4}(failed|cancell?ed)\b`)
 	// accepted is any error from the wait for such work.
-	accepted   = regexp.MustCompile(`(?i)waiting for|polling after`)
+	accepted = regexp.MustCompile(`(?i)waiting for|polling after`)
+	// unread is all that Azure's SDK says when its question about such work gets an error in place of a status.
+	unread     = regexp.MustCompile(`(?i)polling status \W*unknown`)
 	unanswered = regexp.MustCompile(`(?i)i/o timeout|timeout (while|awaiting|exceeded)|timed out|deadline exceeded|context cancell?ed|\bEOF\b|connection reset|broken pipe|` +
 		`connection lost|closed network|stream error|GOAWAY|deserializ|server closed|` + status + `50[024]\b|internal server error|bad gateway|gateway time-?out`)
 	throttled   = regexp.MustCompile(`(?i)` + status + `429\b|throttl|too ?many ?requests|rate exceeded|RequestLimitExceeded|SlowDown`)
@@ -29,7 +31,7 @@ var (
 	taken       = regexp.MustCompile(`(?i)already ?(exists|owned|in use|taken)|duplicate|InUse\b|\.Conflict\b|` + status + `409\b`)
 	notFound    = regexp.MustCompile(`(?i)not ?found|does not exist|no ?such|couldn't find|non-?existent`)
 
-	signals = []*regexp.Regexp{failed, accepted, unanswered, throttled, denied, unavailable, taken, notFound}
+	signals = []*regexp.Regexp{failed, accepted, unread, unanswered, throttled, denied, unavailable, taken, notFound}
 	// statusCode is an HTTP status that the provider quotes.
 	statusCode = regexp.MustCompile(`(?i)` + status + `(4\d\d)\b`)
 )
@@ -46,7 +48,7 @@ func classOf(text string) lifecycle.Class {
 	switch {
 	case failed.MatchString(text):
 		return lifecycle.Failed
-	case waited && (transient || unanswered.MatchString(text) || notFound.MatchString(text)):
+	case waited && (transient || unanswered.MatchString(text) || notFound.MatchString(text) || unread.MatchString(text)):
 		return lifecycle.Unanswered
 	case waited:
 		return lifecycle.Failed
