@@ -33,7 +33,7 @@ type Provider struct {
 	// RisingVersions are the paths of versions that the cloud raises by itself. A
 	// later one of the same major version counts as what the spec asks for.
 	RisingVersions []string
-	// DataSources are those that Metadata and the resources' Publish functions read.
+	// DataSources are those that Metadata, Existing and the resources' Publish functions read.
 	DataSources []string
 	// Example is YAML with values for the generated examples. Each applies to
 	// every kind that has a top-level argument of that API name.
@@ -52,6 +52,8 @@ type Provider struct {
 	// DefaultDocument matches a policy or other document that the cloud puts in
 	// place by itself. A create overwrites no other that it finds.
 	DefaultDocument *regexp.Regexp
+	// Existing says, by resource, shipped or not, how to keep a create from taking over what is there.
+	Existing map[string]Existing
 	// Metadata learns facts about the account, once per provider instance. ID
 	// templates see them as .setup.client_metadata.
 	Metadata func(context.Context, ReadFunc) (map[string]string, error)

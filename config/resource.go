@@ -21,12 +21,6 @@ type Resource struct {
 	// ExternalName predicts, so that what the spec does not name is kept.
 	Implicit bool
 
-	// UniqueBy is for a resource whose ID is assigned, and whose create returns or takes
-	// over the one that has the same values for these arguments. That one is reported
-	// as taken instead. The provider must be able to list the kind, or else FindExisting finds the candidates.
-	UniqueBy     []string
-	FindExisting FindFunc
-
 	// References are keyed by field path.
 	References ujconfig.References
 	// Sensitive lists fields that the provider should have marked so.
@@ -41,8 +35,12 @@ type Resource struct {
 	Safe map[string]string
 	// Health says which attribute tells how the resource is doing. The zero Health says that none does.
 	Health *Health
+	// Intended has, for a failed value of that attribute, the argument that asks for it by being true.
+	Intended map[string]string
 	// Stateless says whether the resource holds no data and no identity that others depend on.
 	Stateless *bool
+	// Versioned says whether the resource is one version of something, so that an edit makes the next.
+	Versioned *bool
 	// NeedsConsent says whether a data source returns secrets or has effects.
 	NeedsConsent *bool
 	// Omit lists fields to leave out of the API.

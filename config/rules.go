@@ -71,6 +71,8 @@ type Rules struct {
 	// Stateless says, by the end of a resource's name, whether it can be
 	// replaced with nothing lost. The longest end counts, and "^" makes it the whole name.
 	Stateless map[string]bool
+	// Versioned says, by resource, whether it is one version of something.
+	Versioned map[string]bool
 	// NeedsConsent says, by data source, whether it returns secrets or has effects.
 	NeedsConsent map[string]bool
 }

@@ -15,6 +15,7 @@ type Kind struct {
 	References []Reference `json:"references"`
 	// These are as in package kind.
 	Stateless    bool   `json:"stateless,omitempty"`
+	Versioned    bool   `json:"versioned,omitempty"`
 	NeedsConsent bool   `json:"needsConsent,omitempty"`
 	AliasOf      string `json:"aliasOf,omitempty"`
 }
@@ -39,7 +40,7 @@ func Kinds(ctx context.Context, p config.Provider, o Options) ([]Kind, error) {
 	for k := range m.Kinds() {
 		kinds = append(kinds, Kind{
 			Resource: k.Resource, Group: k.Group, Kind: k.Name, References: references(k.Schema, ""),
-			Stateless: k.Stateless, NeedsConsent: k.NeedsConsent, AliasOf: k.AliasOf,
+			Stateless: k.Stateless, Versioned: k.Versioned, NeedsConsent: k.NeedsConsent, AliasOf: k.AliasOf,
 		})
 	}
 	return kinds, nil

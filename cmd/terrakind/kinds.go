@@ -44,6 +44,8 @@ func (c *kindsCmd) Run(ctx context.Context, out io.Writer) error {
 
 func class(k generator.Kind) string {
 	switch {
+	case k.Versioned:
+		return "versioned"
 	case k.Stateless:
 		return "stateless"
 	case k.NeedsConsent:

@@ -15,7 +15,7 @@ var ec2 = []config.Resource{
 	{Name: "aws_ebs_snapshot"},
 	{Name: "aws_ebs_volume", Example: "{availabilityZone: us-west-2a, size: 10}"},
 	{Name: "aws_eip", Example: "domain: vpc", ExampleVariants: map[string]string{"nat": "{}"}},
-	{Name: "aws_eip_association", UniqueBy: []string{"allocation_id"}, FindExisting: findAssociation, Example: "{allocationIdRef: {name: example}, networkInterfaceIdRef: {name: example}}"},
+	{Name: "aws_eip_association", Example: "{allocationIdRef: {name: example}, networkInterfaceIdRef: {name: example}}"},
 	{
 		Name:    "aws_instance",
 		Columns: []config.Column{{Name: "TYPE", Path: "instance_type"}, {Name: "STATE", Path: "instance_state"}},
@@ -76,14 +76,7 @@ var vpc = []config.Resource{
 	{Name: "aws_vpc_endpoint", Example: "serviceName: com.amazonaws.us-west-2.s3"},
 	{Name: "aws_vpc_endpoint_service", Example: "networkLoadBalancerArnsRefs: [{name: network}]"},
 	{Name: "aws_vpc_ipv4_cidr_block_association", Example: "cidrBlock: 10.2.0.0/16"},
-	{
-		Name:     "aws_vpc_peering_connection",
-		UniqueBy: []string{"vpc_id", "peer_vpc_id"},
-		FindExisting: findByFilters("aws_vpc_peering_connections", "ids",
-			map[string]string{"requester-vpc-info.vpc-id": "vpc_id", "accepter-vpc-info.vpc-id": "peer_vpc_id"},
-			map[string][]string{"status-code": {"pending-acceptance", "provisioning", "active"}}),
-		Example: "{peerVpcIdRef: {name: peer}, autoAccept: true}",
-	},
+	{Name: "aws_vpc_peering_connection", Example: "{peerVpcIdRef: {name: peer}, autoAccept: true}"},
 	{Name: "aws_vpc_security_group_egress_rule", Example: "{ipProtocol: tcp, fromPort: 443, toPort: 443, cidrIpv4: 0.0.0.0/0}"},
 	{Name: "aws_vpc_security_group_ingress_rule", Example: "{ipProtocol: tcp, fromPort: 443, toPort: 443, cidrIpv4: 10.0.0.0/16}"},
 }
@@ -91,12 +84,7 @@ var vpc = []config.Resource{
 const transitTable = "{{ .parameters.transit_gateway_route_table_id }}_"
 
 var gateways = []config.Resource{
-	{
-		Name:         "aws_customer_gateway",
-		UniqueBy:     []string{"ip_address", "bgp_asn"},
-		FindExisting: findByFilters("aws_customer_gateway", "id", map[string]string{"ip-address": "ip_address", "type": "type"}, map[string][]string{"state": {"pending", "available"}}),
-		Example:      "{type: ipsec.1, bgpAsn: '65000', ipAddress: 192.0.2.1}",
-	},
+	{Name: "aws_customer_gateway", Example: "{type: ipsec.1, bgpAsn: '65000', ipAddress: 192.0.2.1}"},
 	{Name: "aws_ec2_transit_gateway", Example: "{defaultRouteTableAssociation: disable, defaultRouteTablePropagation: disable}"},
 	{
 		Name:         "aws_ec2_transit_gateway_route",
@@ -108,11 +96,7 @@ var gateways = []config.Resource{
 	{Name: "aws_ec2_transit_gateway_route_table_propagation", ExternalName: builtFrom(transitTable + "{{ .parameters.transit_gateway_attachment_id }}")},
 	{Name: "aws_ec2_transit_gateway_vpc_attachment"},
 	{
-		Name:     "aws_vpn_connection",
-		UniqueBy: []string{"customer_gateway_id", "vpn_gateway_id", "transit_gateway_id"},
-		FindExisting: findByFilters("aws_vpn_connection", "vpn_connection_id",
-			map[string]string{"customer-gateway-id": "customer_gateway_id", "vpn-gateway-id": "vpn_gateway_id", "transit-gateway-id": "transit_gateway_id"},
-			map[string][]string{"state": {"pending", "available"}}),
+		Name:       "aws_vpn_connection",
 		References: ujconfig.References{"type": {TerraformName: "aws_customer_gateway", Extractor: `ExtractParamPath("type",true)`}},
 		Example:    "{type: ipsec.1, vpnGatewayIdRef: {name: example}}",
 	},

@@ -104,3 +104,11 @@ var stateless = map[string]bool{
 	"ram_principal_association": false, "ram_resource_association": false, "member_association": false,
 	"custom_domain_association": false, "access_point_attachment": false, "dedicated_ip_assignment": false,
 }
+
+// versioned has those that cannot be edited, and of which AWS keeps many side by side.
+var versioned = map[string]bool{
+	"ecs_task_definition": true, "launch_configuration": true, "api_gateway_deployment": true, "apigatewayv2_deployment": true,
+	"lexv2models_bot_version": true,
+	// A revision is a folder that assets are put into.
+	"dataexchange_revision": false,
+}

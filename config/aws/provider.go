@@ -25,10 +25,14 @@ func Provider() config.Provider {
 		Rules: Rules(),
 		Resources: slices.Concat(acm, autoscaling, cloudwatch, dynamodb, ec2, vpc, gateways, ecr, ecs, eks, elasticache, elbv2,
 			iam, kinesis, kms, lambda, rds, route53, s3, secretsmanager, sns, sqs, ssm),
-		Example:     "region: us-west-2",
-		Outputs:     []string{"tags_all"},
-		Switches:    []string{"apply_immediately"},
-		DataSources: []string{"aws_caller_identity", "aws_customer_gateway", "aws_eip", "aws_eks_cluster", "aws_eks_cluster_auth", "aws_vpc_peering_connections", "aws_vpn_connection"},
+		Example:  "region: us-west-2",
+		Outputs:  []string{"tags_all"},
+		Switches: []string{"apply_immediately"},
+		DataSources: []string{
+			"aws_caller_identity", "aws_customer_gateway", "aws_eip", "aws_eks_cluster", "aws_eks_cluster_auth", "aws_security_groups",
+			"aws_sfn_activity", "aws_sfn_state_machine", "aws_subnets", "aws_vpc_peering_connections", "aws_vpcs", "aws_vpn_connection",
+		},
+		Existing: existing,
 
 		Region: &config.Region{
 			Argument: "region",

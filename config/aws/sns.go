@@ -10,5 +10,5 @@ var sns = []config.Resource{
 		ExampleVariants: map[string]string{"uploads": "policy: " + granting("s3", "sns:Publish", "arn:aws:sns:*:*:uploads")},
 	},
 	{Name: "aws_sns_topic_policy", Example: "policy: " + requiringTLS("sns:Publish", "*")},
-	{Name: "aws_sns_topic_subscription", UniqueBy: []string{"topic_arn", "protocol", "endpoint"}, Example: "protocol: sqs"},
+	{Name: "aws_sns_topic_subscription", Example: "protocol: sqs"},
 }

@@ -31,10 +31,10 @@ func accounts() []config.Resource {
 			ExternalName: named("name", locateRobot),
 			References:   ujconfig.References{"permissions.namespace": refersTo("harbor_project", "name")},
 			Columns:      []config.Column{{Name: "USERNAME", Path: "full_name"}, {Name: "EXPIRES", Path: "expires_at"}},
-			// A robot that is disabled is so on purpose.
-			Health:     &config.Health{Attribute: "status", Failed: []string{"expired"}},
-			Safe:       map[string]string{"disable": "true"},
-			Connection: map[string]string{"username": "full_name", "password": "secret"},
+			Health:       &config.Health{Attribute: "status", Failed: []string{"expired", "disabled"}},
+			Intended:     map[string]string{"disabled": "disable"},
+			Safe:         map[string]string{"disable": "true"},
+			Connection:   map[string]string{"username": "full_name", "password": "secret"},
 			ExtraSecret: &config.ExtraSecret{
 				Field:       "writePullSecretToRef",
 				Description: "It gets the robot's login, for use in imagePullSecrets.",

@@ -54,6 +54,10 @@ type Kind struct {
 	Health *Health
 	// Stateless marks a resource that holds no data and no identity that others depend on.
 	Stateless bool
+	// Versioned marks a resource that is one version of something. An edit makes the next, and leaves the earlier ones.
+	Versioned bool
+	// Trigger is nil unless the resource is a copy of content that one of its references leads to.
+	Trigger *Trigger
 	// NeedsConsent marks a data source that returns secrets or has effects. A
 	// ClusterProviderConfig serves it only if its allowedLookups name it.
 	NeedsConsent bool
@@ -64,6 +68,15 @@ type Kind struct {
 	// Connection maps connection Secret keys to dotted Terraform paths, in
 	// which a number picks a list item: "kube_config.0.host".
 	Connection map[string]string
+}
+
+// A Trigger says how a resource follows content that changes under the same name, such as a function's code.
+type Trigger struct {
+	// Reference is the top-level argument that refers to the content, and Path
+	// leads from that target's status.atProvider to a value that changes with it.
+	Reference, Path string
+	// Argument is the top-level argument whose change has the provider fetch the content again.
+	Argument string
 }
 
 // Health says which values of an attribute keep a resource from being Ready.

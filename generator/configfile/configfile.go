@@ -73,6 +73,7 @@ type resource struct {
 	Safe                 map[string]string    `yaml:"safe"`
 	Health               *config.Health       `yaml:"health"`
 	Stateless            *bool                `yaml:"stateless"`
+	Versioned            *bool                `yaml:"versioned"`
 	NeedsConsent         *bool                `yaml:"needsConsent"`
 	Omit                 []string             `yaml:"omit"`
 	Connection           map[string]string    `yaml:"connection"`
@@ -173,7 +174,7 @@ func (r resource) config(name string) config.Resource {
 		Connection: r.Connection, AutoGeneratePassword: r.AutoGeneratePassword, Columns: r.Columns,
 		ExactlyOneOf: r.ExactlyOneOf, AtLeastOneOf: r.AtLeastOneOf, Conflicts: r.Conflicts,
 		Concealed: r.Concealed, NotSecret: r.NotSecret, OnDelete: r.OnDelete, Safe: r.Safe,
-		Health: r.Health, Stateless: r.Stateless, NeedsConsent: r.NeedsConsent,
+		Health: r.Health, Stateless: r.Stateless, Versioned: r.Versioned, NeedsConsent: r.NeedsConsent,
 		References: ujconfig.References{},
 	}
 	for path, ref := range r.References {

@@ -49,7 +49,7 @@ func (c *catalog) checkRules(schema *tfjson.ProviderSchema) error {
 
 // checkNames refuses resources and fields that the schema lacks.
 func (c *catalog) checkNames() error {
-	named := slices.Concat(keys(c.rules.Kinds), keys(c.rules.IDTemplates), keys(c.rules.Aliases))
+	named := slices.Concat(keys(c.rules.Kinds), keys(c.rules.IDTemplates), keys(c.rules.Aliases), keys(c.rules.Versioned))
 	for resource, health := range c.rules.Health {
 		named = append(named, strings.TrimSuffix(resource+"."+health.Attribute, "."))
 	}

@@ -10,6 +10,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terrakind/terrakind/config"
+	"github.com/terrakind/terrakind/engine/kind"
 	"github.com/terrakind/terrakind/generator/probe"
 )
 
@@ -29,6 +30,8 @@ type Resource struct {
 	AliasOf          string
 	Health           *config.Health
 	Stateless        bool
+	Versioned        bool
+	Trigger          *kind.Trigger
 	// NeedsConsent is nil unless the rules state it. Otherwise it follows from the sensitive attributes.
 	NeedsConsent *bool
 
@@ -118,6 +121,8 @@ func inferResources(p config.Provider, schema *tfjson.ProviderSchema, facts prob
 			c.findHealth(e)
 			c.findAlias(e)
 			c.findStateless(e)
+			c.findVersioned(e)
+			c.findTrigger(e)
 		}
 	}
 	return c, nil

@@ -173,11 +173,20 @@ func TestCertificatesAreVerifiedUnlessTheConfigSaysNo(t *testing.T) {
 	webhook.settle(`{` + hook + `, skip_cert_verify: true}`).stored(values{"project_name": nil}).settle(`{` + hook + `}`).shows(`"skip_cert_verify":false`)
 }
 
-func TestAnExclusionThatHarborTurnedRoundShows(t *testing.T) {
-	const config = `{name: a, action: push, registry_id: 1, filters: [{name: "internal/**", decoration: excludes}]}`
-	replication := startWithTeam(t).create("replication", strings.Replace(config, ", decoration: excludes", "", 1))
+func TestARuleThatCopiesWhatItExcludesIsTurnedOff(t *testing.T) {
+	const config = `{name: a, action: push, registry_id: 1, speed: 64, filters: [{name: "internal/**", decoration: excludes}]}`
+	tf := startWithTeam(t)
+	tf.fake.HoldReplications()
+	replication := tf.create("replication", strings.Replace(config, ", decoration: excludes", "", 1))
+	tf.change("POST", "/replication/executions", `{"policy_id": 1}`)
 	replication.stored(values{"filters": []values{{"name": "internal/**", "decoration": "excludes"}}}).shows(`"decoration":""`)
+
 	wantError(t, replication.apply(config), `would copy exactly "internal/**"`)
+	replication.shows(`"enabled":false`, `"speed":64`)
+	tf.see("/replication/executions", `"Stopped"`)
+	_, err := replication.plan(config)
+	wantError(t, err, "until you set enabled to true")
+	replication.settle(`{name: a, action: push, registry_id: 1, enabled: true, filters: [{name: "public/**"}]}`).shows(`"enabled":true`)
 }
 
 func TestTheStateHasWhatHarborMadeOfAValue(t *testing.T) {

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
@@ -91,8 +93,12 @@ func replicationResource() resource {
 			return execute(o)
 		},
 		check: checkReplication,
+		halts: copiesExcluded,
 		read:  readReplication,
 		update: func(o op) error {
+			if err := checkFilters(o.block); err != nil {
+				return errors.Join(halt(o), err)
+			}
 			if err := o.put(o.id(), replicationBody(o)); err != nil {
 				return err
 			}
@@ -112,10 +118,39 @@ func checkReplication(b block) error {
 func checkFilters(b block) error {
 	for _, f := range b.blocks("filters") {
 		if selected := cmp.Or(f.text("name"), f.text("resource")); selected != "" && f.text("decoration") == "excludes" {
-			return fmt.Errorf("Harbor excludes only by tag or labels, and would copy exactly %q; name what to copy in a filter with no decoration, and put the tag or labels in one of their own", selected)
+			return fmt.Errorf("Harbor excludes only by tag or labels, and would copy exactly %q; name what to copy in a filter with no decoration, and put the tag or labels in one of their own. "+
+				"A rule that was copying those is turned off, until you set enabled to true", selected)
 		}
 	}
 	return nil
+}
+
+// copiesExcluded reports whether a rule that is on in Harbor selects the very names that its spec excludes.
+func copiesExcluded(inHarbor, spec block) bool {
+	return inHarbor.flag("enabled") && slices.ContainsFunc(spec.blocks("filters"), func(wanted block) bool {
+		return wanted.text("decoration") == "excludes" && slices.ContainsFunc(inHarbor.blocks("filters"), func(f block) bool {
+			same := func(name string) bool { return wanted.text(name) != "" && wanted.text(name) == f.text(name) }
+			return same("name") || same("resource")
+		})
+	})
+}
+
+// halt turns a rule off, changing nothing else in it, and stops its runs.
+func halt(o op) error {
+	var r replication
+	if err := o.get(o.id(), &r); err != nil {
+		return err
+	}
+	stopRuns := func() error {
+		const executions = "/replication/executions"
+		running, err := list[struct{ ID int }](o.api, executions, url.Values{"policy_id": {strconv.Itoa(r.ID)}, "status": {"InProgress"}})
+		for _, run := range running {
+			err = errors.Join(err, o.put(pathTo(executions, run.ID), nil))
+		}
+		return err
+	}
+	r.Enabled = false
+	return errors.Join(o.put(o.id(), r), stopRuns())
 }
 
 func execute(o op) error {

@@ -26,6 +26,9 @@ type resource struct {
 
 	// check refuses, when a plan is made, what Harbor would accept and then drop or turn round.
 	check func(block) error
+	// halts reports whether a spec that check refuses is let through all the same, to an update
+	// that only stops the harm which the object is doing.
+	halts func(before, after block) bool
 	// checkChange does so for a change that only Harbor can judge.
 	checkChange func(api, *schema.ResourceDiff) error
 
@@ -77,7 +80,7 @@ func (r resource) plan(ctx context.Context, d *schema.ResourceDiff, meta any) er
 		return nil
 	}
 	if r.check != nil {
-		if err := r.check(block{d.Get}); err != nil {
+		if err := r.check(block{d.Get}); err != nil && (r.halts == nil || !r.halts(before(d.GetChange), block{d.Get})) {
 			return err
 		}
 	}
@@ -85,6 +88,14 @@ func (r resource) plan(ctx context.Context, d *schema.ResourceDiff, meta any) er
 		return r.checkChange(c.api(ctx), d)
 	}
 	return nil
+}
+
+// before returns the attributes as they were last read.
+func before(change func(string) (any, any)) block {
+	return block{func(name string) any {
+		was, _ := change(name)
+		return was
+	}}
 }
 
 // untilShown gives a Harbor with a cache or a database replica about 13 seconds to show a new object.

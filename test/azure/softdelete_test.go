@@ -90,3 +90,27 @@ spec:
 	e.inAzure(inTeamVault+"/secrets/token", "value", "first-token")
 	e.inAzure(inTeamVault+"/keys/signing", "key.n", modulus)
 }
+
+func TestAWorkspaceIsRecoveredOnlyByName(t *testing.T) {
+	e := start(t)
+	const logs = groups + "/logs/providers/Microsoft.OperationalInsights/workspaces/audit"
+	e.portal(http.MethodPut, groups+"/logs", `{"location": "westus2"}`)
+	e.portal(http.MethodPut, logs, `{"location": "westus2"}`)
+	key := text(t, e.portal(http.MethodPost, logs+"/sharedKeys", ""), "primarySharedKey")
+	e.portal(http.MethodDelete, logs, "")
+
+	apply := func(name string) *harness.Object {
+		return e.Apply(`{apiVersion: operationalinsights.azure.terrakind.io/v1beta1, kind: Workspace, metadata: {name: ` + name + `},
+  spec: {forProvider: {resourceGroupName: logs, location: westus2}}}`)[0]
+	}
+	workspace := apply("audit")
+	apply("other").WaitReady()
+	workspace.WaitCondition("Synced", "False", "soft-deleted")
+	if writes := e.writes(logs); len(writes) > 0 {
+		t.Fatalf("a stranger's workspace was written to: %v", writes)
+	}
+	workspace.Patch(`metadata: {annotations: {crossplane.io/external-name: audit}}`).WaitReady()
+	if now := text(t, e.portal(http.MethodPost, logs+"/sharedKeys", ""), "primarySharedKey"); now != key {
+		t.Error("the workspace is not the one that was deleted")
+	}
+}

@@ -1,10 +1,13 @@
 package data_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/terrakind/terrakind/config/aws"
@@ -27,6 +30,39 @@ const others = `
 {apiVersion: ec2.aws.terrakind.io/v1beta1, kind: VpcsLookup, metadata: {name: all}, spec: {forProvider: {region: us-west-2}}}
 `
 
+var moreKinds = sync.OnceValues(func() (*generator.Data, error) {
+	more := []string{"+aws_glue_registry", "data.aws_vpcs", "aws_default_security_group", "aws_default_route_table"}
+	return generator.AsData(context.Background(), aws.Provider(), generator.Options{Resources: more})
+})
+
+// activate installs kinds of a bundle with more than the compiled ones, and returns the variable that has a provider serve it.
+func activate(t *testing.T, e *harness.Env, kinds ...string) string {
+	t.Helper()
+	data, err := moreKinds()
+	harness.Check(t, err)
+	file := filepath.Join(t.TempDir(), "kinds.zip")
+	harness.Check(t, os.WriteFile(file, data.Bundle, 0o644))
+	for def := range data.CRDs {
+		if slices.Contains(kinds, strings.TrimSuffix(def.Name, ".aws.terrakind.io")) {
+			text, err := json.Marshal(def)
+			harness.Check(t, err)
+			crds, err := sandbox.Decode(text)
+			harness.Check(t, err)
+			harness.Check(t, e.Kube.InstallCRDs(t.Context(), crds...))
+		}
+	}
+	harness.Check(t, e.Kube.PutAll(t.Context(), `
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: more-kinds},
+  rules: [{apiGroups: [glue.aws.terrakind.io, ec2.aws.terrakind.io], resources: ["*"], verbs: ["*"]}]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: more-kinds}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: more-kinds}
+subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:serviceaccounts"}]`))
+	return bundle.Variable + "=" + file
+}
+
 // TestSwitchToABundle does what changing a Provider's package to the one with
 // all kinds does: the same controller starts again, with a bundle and more CRDs.
 func TestSwitchToABundle(t *testing.T) {
@@ -37,31 +73,9 @@ func TestSwitchToABundle(t *testing.T) {
 	vpc := made.Kind("VPC")
 	id := vpc.ExternalName()
 
-	data, err := generator.AsData(t.Context(), aws.Provider(), generator.Options{Resources: []string{"+aws_glue_registry", "data.aws_vpcs"}})
-	harness.Check(t, err)
-	file := filepath.Join(t.TempDir(), "kinds.zip")
-	harness.Check(t, os.WriteFile(file, data.Bundle, 0o644))
-	activated := []string{"vpcs.ec2.aws.terrakind.io", "securitygroups.ec2.aws.terrakind.io", "registries.glue.aws.terrakind.io", "vpcslookups.ec2.aws.terrakind.io"}
-	for def := range data.CRDs {
-		if slices.Contains(activated, def.Name) {
-			text, err := json.Marshal(def)
-			harness.Check(t, err)
-			crds, err := sandbox.Decode(text)
-			harness.Check(t, err)
-			harness.Check(t, e.Kube.InstallCRDs(t.Context(), crds...))
-		}
-	}
-	harness.Check(t, e.Kube.PutAll(t.Context(), `
-{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: glue}, rules: [{apiGroups: [glue.aws.terrakind.io], resources: ["*"], verbs: ["*"]}]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: glue}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: glue}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:serviceaccounts"}]`))
-
+	variable := activate(t, e, "vpcs.ec2", "securitygroups.ec2", "registries.glue", "vpcslookups.ec2")
 	writes := len(e.Cloud.Writes())
-	provider.Env = append(provider.Env, bundle.Variable+"="+file)
+	provider.Env = append(provider.Env, variable)
 	provider.Restart()
 	e.AssertIdle()
 	if now := e.Cloud.Writes()[writes:]; len(now) > 0 || vpc.ExternalName() != id {

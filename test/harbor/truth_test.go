@@ -107,6 +107,20 @@ func TestWhatDoesNotWorkIsNotReady(t *testing.T) {
 	e.fake.SetRemote(address, fakeharbor.Remote{})
 	both.WaitReady()
 	e.awaitLogin("robot$ci", password)
+
+	t.Log("a disabled robot is Ready only if its spec asks for that")
+	e.portal(http.MethodPut, idOf(robot), `{"name": "robot$ci", "level": "system", "duration": 90, "disable": true,
+		"permissions": [{"kind": "project", "namespace": "library", "access": [{"resource": "repository", "action": "pull"}]}]}`)
+	robot.WaitCondition("Ready", "False", "disabled")
+	robot.Patch("spec: {forProvider: {disable: true}}").WaitReady()
+}
+
+func TestAReplicationThatCopiesWhatItExcludesIsTurnedOff(t *testing.T) {
+	e := start(t)
+	e.apply("HarborRegistry", "hub", `{forProvider: {providerName: docker-hub, endpointUrl: "https://hub.docker.com"}}`)
+	rule := e.apply("HarborReplication", "out", "{forProvider: {action: push, registryIdRef: {name: hub}, schedule: event_based, filters: [{name: internal/**}]}}").WaitReady()
+	rule.Patch("spec: {forProvider: {filters: [{name: internal/**, decoration: excludes}]}}").WaitField("status.atProvider.enabled", "false")
+	e.wantUnsynced(rule, "excludes only by tag or labels", "set enabled to true")
 }
 
 func TestOnlyAPasswordThatWorksIsPublished(t *testing.T) {

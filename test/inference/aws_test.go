@@ -63,7 +63,9 @@ func (s subject) confirmByID(t *testing.T, p *protocol.Provider, name string) {
 	t.Helper()
 	argument := strings.TrimSuffix(strings.TrimPrefix(s.inferred[name].IDTemplate, "{{ .parameters."), " }}")
 	id := "us-east-1"
-	if strings.HasSuffix(argument, "arn") {
+	if argument == "access_point_arn" {
+		id = "arn:aws:s3:us-east-1:123456789012:accesspoint/thing"
+	} else if strings.HasSuffix(argument, "arn") {
 		id = "arn:aws:service:us-east-1::thing"
 	}
 	r := s.resource(name)

@@ -187,6 +187,10 @@ func describe(s *survey, subject string) string {
 	say(r.Safe[path] != "", "safe "+r.Safe[path])
 	say(!ofField && r.AliasOf != "", "alias of "+r.AliasOf)
 	say(!ofField && r.Stateless, "stateless")
+	say(!ofField && r.Versioned, "versioned")
+	if !ofField && r.Trigger != nil {
+		said = append(said, "follows "+r.Trigger.Reference)
+	}
 	if !ofField && r.Health != nil {
 		said = append(said, "health "+r.Health.Attribute)
 	}
@@ -246,6 +250,14 @@ func TestKnownCases(t *testing.T) {
 		"aws_vpc_ipv4_cidr_block_association":    "",
 		"azurerm_eventhub_authorization_rule":    "",
 		"azurerm_firewall_policy":                "",
+
+		"aws_secretsmanager_secret_version":          "versioned",
+		"aws_appconfig_hosted_configuration_version": "versioned",
+		"aws_ecs_task_definition":                    "versioned",
+		"aws_lambda_layer_version":                   "versioned, follows s3_key",
+		"aws_lambda_function":                        "follows s3_key",
+		"aws_elastic_beanstalk_application_version":  "",
+		"azurerm_shared_image_version":               "",
 	}
 	got := map[string]string{}
 	for subject := range want {

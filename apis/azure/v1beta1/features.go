@@ -241,7 +241,8 @@ type TemplateDeploymentFeatures struct {
 
 // VirtualMachineFeatures are about virtual machines.
 type VirtualMachineFeatures struct {
-	// DeleteOSDiskOnDeletion deletes a machine's OS disk along with it. It defaults to true.
+	// DeleteOSDiskOnDeletion deletes a machine's OS disk along with it. It defaults to true,
+	// but for a machine that is given an existing disk in osManagedDiskId.
 	// +optional
 	DeleteOSDiskOnDeletion *bool `json:"deleteOsDiskOnDeletion,omitempty"`
 	// DetachImplicitDataDiskOnDeletion keeps an implicit data disk when its object is deleted, and only

@@ -101,6 +101,8 @@ func matches(patterns []string, name string) bool {
 type access struct {
 	Request
 	tenantPodIdentity, usedPod bool
+	// given has the arguments for which Gives was true.
+	given []string
 }
 
 func (a *access) name(ref kind.CredentialsRef) types.NamespacedName {
@@ -135,3 +137,11 @@ func (a *access) Region() string { return a.Request.Region }
 func (a *access) Resource() string { return a.Request.Resource }
 
 func (a *access) Named() bool { return a.Request.Named }
+
+func (a *access) Gives(argument string) bool {
+	given := !value.Get(a.Arguments, argument).IsNull()
+	if given {
+		a.given = append(a.given, argument)
+	}
+	return given
+}

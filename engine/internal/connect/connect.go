@@ -8,8 +8,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/zclconf/go-cty/cty"
@@ -41,6 +43,9 @@ type Connector struct {
 	TenantPodIdentity bool
 	// OnCall times the provider's calls.
 	OnCall func(name string) (done func())
+
+	httpOnce sync.Once
+	http     *http.Client
 }
 
 // A Request asks for one resource's connection.
@@ -49,10 +54,11 @@ type Request struct {
 	Namespace string
 	// Region is the one that the resource asks for, and RegionField where it must do so, if anywhere.
 	Region, RegionField string
-	// Resource and Named are as in Access.
-	Resource string
-	Named    bool
-	Secrets  watch.SecretStore
+	// Resource and Named are as in Access, and Arguments are the spec's.
+	Arguments cty.Value
+	Resource  string
+	Named     bool
+	Secrets   watch.SecretStore
 	// Vet, if set, can refuse the settings before a provider gets them. It is told if they draw on the pod.
 	Vet func(usesPod bool) error
 	// Apart, if set, gives the resource a provider that no other uses.
@@ -78,6 +84,9 @@ type Connection struct {
 	Annotations map[string]string
 	Shared      bool
 	Clock       clock.WithDelayedExecution
+
+	// HTTP is for Settings.CheckCreate, and nil without one.
+	HTTP *http.Client
 
 	generated *kind.Provider
 }
@@ -106,8 +115,12 @@ func (c *Connector) Connect(ctx context.Context, r Request) (*Connection, error)
 		Signals: r.Signals, Settings: settings, Key: fmt.Sprintf("%x", sha256.Sum256(identity)), Clock: c.Clock,
 		Annotations: r.Config.Object.GetAnnotations(), Shared: r.Config.Kind == ClusterKind, generated: c.Generated,
 	}
-	// Settings can differ by region, as between partitions, and by whether the resource is named.
-	source := fmt.Sprint(client.ObjectKeyFromObject(r.Config.Object), " ", region, " ", r.Apart)
+	if settings.CheckCreate != nil {
+		c.httpOnce.Do(func() { c.http = pluginsClient(c.PluginEnv) })
+		connection.HTTP = c.http
+	}
+	// Settings can differ by region, as between partitions, and by what they have asked about the resource.
+	source := fmt.Sprint(client.ObjectKeyFromObject(r.Config.Object), " ", region, " ", r.Apart, a.given)
 	if r.Named {
 		source += r.Resource
 	}

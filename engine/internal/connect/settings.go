@@ -2,6 +2,7 @@ package connect
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/terrakind/terrakind/engine/kind"
 )
@@ -23,6 +24,8 @@ type Access interface {
 	// Named reports whether there is no resource yet, and its user has named one
 	// or it has had one before. Only then may a deleted one be recovered.
 	Named() bool
+	// Gives reports whether the spec has a value for a top-level argument.
+	Gives(argument string) bool
 }
 
 // Settings configure one provider instance. Resources whose Config and Env are
@@ -46,6 +49,9 @@ type Settings struct {
 	Origin string
 	// Advice, if set, returns what a user can do about one of the provider's errors, or "".
 	Advice func(message string) string
+	// CheckCreate, if set, can refuse the create of a resource whose ID the provider finds free, for what only
+	// the cloud's own API shows. The client reaches the cloud as the plugin does. Its error is shown to the user.
+	CheckCreate func(ctx context.Context, client *http.Client, id string) error
 	// Secrets are scrubbed from the provider's errors.
 	Secrets []string
 }

@@ -52,7 +52,7 @@ func (r Resource) published() report.Secrets {
 func (r Resource) open(ctx context.Context, f lifecycle.Facts, spec inputs.Spec) (*terraform.Client, error) {
 	t := r.Kind.Type
 	connection, err := r.Connect(ctx, connect.Request{
-		Namespace: r.Object.GetNamespace(), Resource: r.Kind.Resource, Secrets: r.Secrets,
+		Namespace: r.Object.GetNamespace(), Resource: r.Kind.Resource, Secrets: r.Secrets, Arguments: spec.ForProvider,
 		Region: t.Region(spec.ForProvider, spec.InitProvider, f.Record.Scope.Region), RegionField: t.RegionField(),
 		Named: !f.Record.Exists() && f.ExternalName() != "" && f.Record.Replacing == "",
 	})

@@ -45,7 +45,7 @@ func (t *Type) Open(ctx context.Context, f lifecycle.Facts, connection *connect.
 	c := &Client{Type: t, connection: connection, spec: spec, published: published, memory: memory, states: states, key: lifecycle.Record{Key: f.Record.Key}}
 	c.facts = lifecycle.Connection{Scope: connection.Scope, Digest: c.key.Digest([]byte(connection.Key)), Annotations: connection.Annotations}
 	if f.Record.Intent != nil {
-		c.facts.ID = c.ids(c.withDefaults(ctx, f, c.merged())).Predict(ctx)
+		c.facts.ID = c.ids(c.withOwnSuffix(ctx, f, c.withDefaults(ctx, f, c.merged()))).Predict(ctx)
 	}
 	return c
 }

@@ -121,12 +121,20 @@ type protection struct {
 func (c *Client) protections(state cty.Value) []protection {
 	var on []protection
 	value.Walk(c.kind.Schema, state, func(path string, f *kind.Field, v cty.Value) bool {
-		if f.Safe != "" && strings.EqualFold(value.Text(v), f.Safe) {
+		if isOn(f, v) {
 			on = append(on, protection{path, f})
 		}
 		return true
 	})
 	return on
+}
+
+// tls12 turns each spelling of TLS 1.3 into that of 1.2, which is safe too, and above some providers' defaults.
+var tls12 = strings.NewReplacer("1.3", "1.2", "1_3", "1_2")
+
+func isOn(f *kind.Field, v cty.Value) bool {
+	text := value.Text(v)
+	return f.Safe != "" && (strings.EqualFold(text, f.Safe) || strings.EqualFold(text, tls12.Replace(f.Safe)))
 }
 
 // withProtections leaves on what is on in the cloud and the config does not name.

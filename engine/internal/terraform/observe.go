@@ -187,7 +187,7 @@ func (c *Client) health(state cty.Value) (lifecycle.Health, string) {
 	}
 	quoted := fmt.Sprintf("status.atProvider.%s is %q", value.APIPath(c.kind.Schema, h.Attribute), scrub.Shorten(text, maxShownValue))
 	switch {
-	case among(h.Failed, failedWords):
+	case among(h.Failed, failedWords) && !value.Get(c.spec.ForProvider, c.config.Intended[text]).RawEquals(cty.True):
 		return lifecycle.Unhealthy, quoted
 	case among(h.Creating, creatingWords):
 		return lifecycle.Provisioning, quoted

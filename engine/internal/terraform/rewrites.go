@@ -81,6 +81,11 @@ func (c *Client) equalPaths(config, state cty.Value, rewritten map[string]lifecy
 			paths = append(paths, path)
 		}
 	}
+	if path := c.existing.Distinct; path != "" {
+		if name := value.Text(value.Get(config, path)); name != "" && ownSuffix.ReplaceAllString(value.Text(value.Get(state, path)), "") == name {
+			paths = append(paths, path)
+		}
+	}
 	for _, path := range c.provider.RisingVersions {
 		wanted, errWanted := version.ParseGeneric(value.Text(value.Get(config, path)))
 		have, errHave := version.ParseGeneric(value.Text(value.Get(state, path)))

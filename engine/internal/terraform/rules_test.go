@@ -10,6 +10,7 @@ import (
 
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/value"
+	"github.com/terrakind/terrakind/engine/kind"
 )
 
 const small = `{"id": "1", "size": 1, "recovery_days": 30}`
@@ -156,5 +157,14 @@ func TestStateThatWouldNotFitIsRefused(t *testing.T) {
 	}
 	if obstacle := newBench(t, small).planUpdate(`{"policy": "` + strings.Repeat("a", 2*maxState) + `"}`).Facts().Obstacle; obstacle != nil {
 		t.Errorf("what compresses well has %v", obstacle)
+	}
+}
+
+func TestEitherSafeTLSVersionIsKept(t *testing.T) {
+	f := &kind.Field{Safe: "TLS1_3"}
+	for version, want := range map[string]bool{"TLS1_3": true, "TLS1_2": true, "TLS1_0": false} {
+		if isOn(f, cty.StringVal(version)) != want {
+			t.Errorf("%s counts as safe: %v", version, !want)
+		}
 	}
 }

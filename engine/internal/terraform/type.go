@@ -25,6 +25,7 @@ type Type struct {
 	kind     *kind.Kind
 	provider *config.Provider
 	config   config.Resource
+	existing config.Existing
 	resource protocol.Resource
 	naming   naming.Scheme
 	lookup   bool
@@ -34,7 +35,7 @@ type Type struct {
 
 // NewType returns the type of a kind.
 func NewType(k *kind.Kind, provider *config.Provider, written config.Resource) *Type {
-	t := &Type{kind: k, provider: provider, config: written, naming: naming.New(k.NameArgument, k.IDTemplate, written.ExternalName)}
+	t := &Type{kind: k, provider: provider, config: written, existing: provider.Existing[k.Resource], naming: naming.New(k.NameArgument, k.IDTemplate, written.ExternalName)}
 	t.resource.Name, t.lookup = strings.CutPrefix(k.Resource, "data.")
 	t.resource.Type = value.Type(k.Schema)
 	return t

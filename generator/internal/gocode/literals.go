@@ -39,7 +39,7 @@ func (l *literals) count(t *kind.Type) {
 
 // readingOrder puts the short fields of a literal before the long ones. Fields that it lacks come first.
 var readingOrder = []string{
-	"Resource", "NameArgument", "NameAlternatives", "IDTemplate", "Implicit", "AliasOf", "Stateless", "NeedsConsent", "Health",
+	"Resource", "NameArgument", "NameAlternatives", "IDTemplate", "Implicit", "AliasOf", "Stateless", "Versioned", "Trigger", "NeedsConsent", "Health",
 	"GeneratedPassword", "Connection", "SchemaVersion", "Schema", "IdentityVersion", "Identity", "ListQuery",
 	"Name", "API", "Flags", "Safe", "Type", "Reference", "Path",
 }

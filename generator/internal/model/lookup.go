@@ -31,6 +31,7 @@ func (b *builder) checkLookup(entry config.Resource) {
 		"Safe":                 entry.Safe != nil,
 		"Health":               entry.Health != nil,
 		"Stateless":            entry.Stateless != nil,
+		"Versioned":            entry.Versioned != nil,
 	}
 	for _, setting := range slices.Sorted(maps.Keys(set)) {
 		if set[setting] {

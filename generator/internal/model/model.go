@@ -86,6 +86,8 @@ type Kind struct {
 	AliasOf           string
 	Health            *kind.Health
 	Stateless         bool
+	Versioned         bool
+	Trigger           *kind.Trigger
 	NeedsConsent      bool
 	GeneratedPassword string
 	Connection        map[string]string

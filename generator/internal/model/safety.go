@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -92,6 +93,7 @@ func (b *builder) classify(k *Kind, entry config.Resource) {
 	if entry.Stateless != nil {
 		k.Stateless = *entry.Stateless
 	}
+	k.Versioned, k.Trigger = *cmp.Or(entry.Versioned, &inferred.Versioned), inferred.Trigger
 	if entry.NeedsConsent != nil {
 		b.fault(k.Resource, "NeedsConsent", errors.New("the entry does nothing: only a data source can need consent"))
 	}

@@ -35,6 +35,7 @@ func (k *Kind) Table() *kind.Kind {
 
 		NameArgument: k.NameArgument, IDTemplate: k.IDTemplate, Implicit: k.Implicit,
 		AliasOf: k.AliasOf, Health: k.Health, Stateless: k.Stateless, NeedsConsent: k.NeedsConsent,
+		Versioned: k.Versioned, Trigger: k.Trigger,
 		GeneratedPassword: k.GeneratedPassword,
 	}
 	if len(k.NameAlternatives) > 0 {

@@ -25,6 +25,8 @@ func (k *Kind) Summary() string {
 			"so a ClusterProviderConfig serves it only if its allowedLookups name it."
 	case lookup:
 		text = k.Name + " reads the Terraform data source " + source + " on each poll, and changes nothing."
+	case k.Versioned:
+		text += " It is versioned: an edit makes a new version, and leaves the earlier ones."
 	case k.Stateless:
 		text += " It is stateless: terrakind.io/replace: stateless lets it be replaced."
 	}

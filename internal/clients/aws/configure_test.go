@@ -34,6 +34,7 @@ func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
 }
 func (access) Describe(ref kind.CredentialsRef) string { return ref.Name + "/" + ref.Key }
 func (a access) Region() string                        { return a.region }
+func (access) Gives(string) bool                       { return false }
 func (access) Named() bool                             { return false }
 func (access) Resource() string                        { return "" }
 func (a access) PodIdentity(what string) error {

@@ -44,6 +44,9 @@ func Configure(ctx context.Context, spec *v1beta1.ProviderConfigSpec, access eng
 	// configured subscription, where they would make a second resource.
 	subscription, _ := block["subscription_id"].(string)
 	settings := engine.Settings{Config: block, Account: subscription, Endpoint: spec.MetadataHost, Origin: in.origin, Advice: advice}
+	if access.Resource() == workspaceResource && !access.Named() {
+		settings.CheckCreate = refuseDeletedWorkspace(block, in.token)
+	}
 	if in.token != "" {
 		settings.Secrets = []string{in.token}
 	}
@@ -69,7 +72,7 @@ func providerBlock(spec *v1beta1.ProviderConfigSpec, access engine.Access) map[s
 		"enhanced_validation":             one(map[string]any{"locations": false, "resource_providers": false}),
 
 		"storage_use_azuread": spec.StorageUseAzureAD,
-		"features":            features(spec, namesRecoverable(access)),
+		"features":            features(spec, namesRecoverable(access), access.Gives("os_managed_disk_id")),
 	}
 }
 

@@ -44,9 +44,9 @@ var (
 
 // access holds one Secret, unless that is nil.
 type access struct {
-	secret        []byte
-	tenant, named bool
-	resource      string
+	secret          []byte
+	tenant, named   bool
+	resource, given string
 }
 
 func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
@@ -58,6 +58,8 @@ func (a access) Secret(context.Context, kind.CredentialsRef) ([]byte, error) {
 
 func (access) Describe(ref kind.CredentialsRef) string { return ref.Name + "/" + ref.Key }
 func (access) Region() string                          { return "" }
+
+func (a access) Gives(argument string) bool { return argument == a.given }
 
 func (a access) Named() bool      { return a.named }
 func (a access) Resource() string { return a.resource }

@@ -8,8 +8,9 @@ import (
 
 // features sets every one of azurerm's features. Its own defaults purge what
 // is deleted and recover what a stranger deleted, and some of them change
-// when a block is given in part. named is the default for recovering.
-func features(spec *v1beta1.ProviderConfigSpec, named bool) []any {
+// when a block is given in part. named is the default for recovering, and
+// givenDisk is set for a machine that boots from a disk which was there before it.
+func features(spec *v1beta1.ProviderConfigSpec, named, givenDisk bool) []any {
 	type block = map[string]any
 	f := spec.Features
 	return one(block{
@@ -57,9 +58,9 @@ func features(spec *v1beta1.ProviderConfigSpec, named bool) []any {
 		"subscription":        one(block{"prevent_cancellation_on_destroy": ptr.Deref(f.Subscription.PreventCancellationOnDestroy, true)}),
 		"template_deployment": one(block{"delete_nested_items_during_deletion": f.TemplateDeployment.DeleteNestedItemsDuringDeletion}),
 		"virtual_machine": one(block{
-			// The OS disk is part of the machine's own spec. Left behind, it would belong
+			// A disk that was made with the machine is part of its spec. Left behind, it would belong
 			// to no object, and keep its resource group from ever being deleted.
-			"delete_os_disk_on_deletion":            ptr.Deref(f.VirtualMachine.DeleteOSDiskOnDeletion, true),
+			"delete_os_disk_on_deletion":            ptr.Deref(f.VirtualMachine.DeleteOSDiskOnDeletion, !givenDisk),
 			"detach_implicit_data_disk_on_deletion": f.VirtualMachine.DetachImplicitDataDiskOnDeletion,
 			"skip_shutdown_and_force_delete":        f.VirtualMachine.SkipShutdownAndForceDelete,
 		}),

@@ -24,7 +24,7 @@ func featuresOf(t *testing.T, given string, named bool) map[string]bool {
 		t.Fatal(err)
 	}
 	flat := map[string]bool{}
-	for name, block := range features(&spec, named)[0].(map[string]any) {
+	for name, block := range features(&spec, named, false)[0].(map[string]any) {
 		for argument, value := range block.([]any)[0].(map[string]any) {
 			flat[name+"."+argument] = value.(bool)
 		}
@@ -94,6 +94,15 @@ func TestEachFeatureOfTheSchemaHasItsField(t *testing.T) {
 					t.Errorf("%s gives %v", given, got)
 				}
 			}
+		}
+	}
+}
+
+func TestADiskThatAMachineWasGivenOutlivesIt(t *testing.T) {
+	for given, want := range map[string]bool{"": true, "os_managed_disk_id": false} {
+		features := providerBlock(&v1beta1.ProviderConfigSpec{}, access{given: given})["features"].([]any)[0].(map[string]any)
+		if got := features["virtual_machine"].([]any)[0].(map[string]any)["delete_os_disk_on_deletion"]; got != want {
+			t.Errorf("with the argument %q, the disk is deleted: %v", given, got)
 		}
 	}
 }

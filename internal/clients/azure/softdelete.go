@@ -29,6 +29,8 @@ func advice(message string) string {
 	if !softDeleted.MatchString(message) {
 		return ""
 	}
-	return "a soft-deleted resource has this name, and may be someone else's; to recover it, set the annotation crossplane.io/external-name to its name; " +
-		"otherwise choose another name, or purge it in Azure."
+	return recoverByName
 }
+
+const recoverByName = "a soft-deleted resource has this name, and may be someone else's; to recover it, set the annotation crossplane.io/external-name to its name; " +
+	"otherwise choose another name, or purge it in Azure."

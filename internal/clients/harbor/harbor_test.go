@@ -41,6 +41,7 @@ func (secret) Describe(ref kind.CredentialsRef) string { return "key " + ref.Key
 func (secret) PodIdentity(string) error                { return errors.New("never") }
 func (secret) Region() string                          { return "" }
 func (secret) Resource() string                        { return "" }
+func (secret) Gives(string) bool                       { return false }
 func (secret) Named() bool                             { return false }
 
 func configure(t *testing.T, spec v1beta1.ProviderConfigSpec, s secret) (engine.Settings, error) {

@@ -409,6 +409,7 @@ func ecsTaskDefinition() *kind.Kind {
 		GVK:           ecsv1beta1.GroupVersion.WithKind("TaskDefinition"),
 		Resource:      "aws_ecs_task_definition",
 		NameArgument:  "family",
+		Versioned:     true,
 		SchemaVersion: 1,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},

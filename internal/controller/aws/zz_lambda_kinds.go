@@ -143,6 +143,7 @@ func lambdaFunction() *kind.Kind {
 		Resource:     "aws_lambda_function",
 		NameArgument: "function_name",
 		IDTemplate:   "{{ .external_name }}",
+		Trigger:      &kind.Trigger{Argument: "source_code_hash", Reference: "s3_key", Path: "etag"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "architectures", API: "architectures", Flags: kind.Optional | kind.Computed, Type: kind.ListOf(kind.StringType)},
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
@@ -343,6 +344,8 @@ func lambdaLayerVersion() *kind.Kind {
 		GVK:          lambdav1beta1.GroupVersion.WithKind("LayerVersion"),
 		Resource:     "aws_lambda_layer_version",
 		NameArgument: "layer_name",
+		Versioned:    true,
+		Trigger:      &kind.Trigger{Argument: "source_code_hash", Reference: "s3_key", Path: "etag"},
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "code_sha256", API: "codeSha256", Flags: kind.Computed, Type: kind.StringType},

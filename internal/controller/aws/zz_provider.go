@@ -746,7 +746,67 @@ func dataSources() map[string]*kind.Type {
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "token", API: "token", Flags: kind.Computed | kind.Sensitive, Type: kind.StringType},
 		}},
+		"aws_security_groups": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arns", API: "arns", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "ids", API: "ids", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+			{Name: "vpc_ids", API: "vpcIds", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+		}},
+		"aws_sfn_activity": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arn", API: "arn", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "creation_date", API: "creationDate", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+		}},
+		"aws_sfn_state_machine": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "creation_date", API: "creationDate", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "definition", API: "definition", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "description", API: "description", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "revision_id", API: "revisionId", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "role_arn", API: "roleArn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "status", API: "status", Flags: kind.Computed, Type: kind.StringType},
+		}},
+		"aws_subnets": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "ids", API: "ids", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+		}},
 		"aws_vpc_peering_connections": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "ids", API: "ids", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+		}},
+		"aws_vpcs": &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},

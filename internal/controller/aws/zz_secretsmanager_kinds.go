@@ -71,8 +71,9 @@ func secretsmanagerSecretPolicy() *kind.Kind {
 
 func secretsmanagerSecretVersion() *kind.Kind {
 	return &kind.Kind{
-		GVK:      secretsmanagerv1beta1.GroupVersion.WithKind("SecretVersion"),
-		Resource: "aws_secretsmanager_secret_version",
+		GVK:       secretsmanagerv1beta1.GroupVersion.WithKind("SecretVersion"),
+		Resource:  "aws_secretsmanager_secret_version",
+		Versioned: true,
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "has_secret_string_wo", API: "hasSecretStringWo", Flags: kind.Computed, Type: kind.BoolType},

@@ -565,7 +565,7 @@ func describeHarborRobotAccount() *kind.Kind {
 		GVK:          v1beta1.GroupVersion.WithKind("HarborRobotAccount"),
 		Resource:     "harbor_robot_account",
 		NameArgument: "name",
-		Health:       &kind.Health{Attribute: "status", Failed: []string{"expired"}},
+		Health:       &kind.Health{Attribute: "status", Failed: []string{"expired", "disabled"}},
 		Connection: map[string]string{
 			"password": "secret",
 			"username": "full_name",

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,7 +19,12 @@ type faults struct {
 	hidden    map[string]time.Time // until when, by path
 	throttled int
 	normalize func(string) string
+
+	holdReplications atomic.Bool
 }
+
+// HoldReplications leaves each new run of a replication in progress until it is stopped.
+func (s *Server) HoldReplications() { s.faults.holdReplications.Store(true) }
 
 // ShowLate hides each new object from reads and lists for this long, as a Harbor
 // with a cache or a database replica does. Writes see it at once. Zero shows all.

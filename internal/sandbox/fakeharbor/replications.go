@@ -152,8 +152,18 @@ func (s *Server) replicationRoutes() {
 	route("DELETE /replication/policies/{id}", s.replications.destroy)
 	route("POST /replication/executions", s.startReplication)
 	route("GET /replication/executions", func(c *call) (any, error) {
-		policy := c.param("policy_id")
-		return page(c, slices.DeleteFunc(slices.Clone(s.executions), func(e execution) bool { return !matches(policy, strconv.Itoa(e.PolicyID)) }))
+		policy, status := c.param("policy_id"), c.param("status")
+		return page(c, slices.DeleteFunc(slices.Clone(s.executions), func(e execution) bool {
+			return !matches(policy, strconv.Itoa(e.PolicyID)) || !matches(status, e.Status)
+		}))
+	})
+	route("PUT /replication/executions/{id}", func(c *call) (any, error) {
+		i := slices.IndexFunc(s.executions, func(e execution) bool { return strconv.Itoa(e.ID) == c.PathValue("id") })
+		if i < 0 {
+			return nil, refuse(http.StatusNotFound, "execution %s not found", c.PathValue("id"))
+		}
+		s.executions[i].Status = "Stopped"
+		return nil, nil
 	})
 }
 
@@ -170,6 +180,9 @@ func (s *Server) startReplication(c *call) (any, error) {
 		return nil, refuse(http.StatusPreconditionFailed, "the policy %d is disabled", policy.ID)
 	}
 	e.ID, e.Status = len(s.executions)+1, "Succeed"
+	if s.faults.holdReplications.Load() {
+		e.Status = "InProgress"
+	}
 	s.executions = append(s.executions, e)
 	return c.created(e.ID)
 }

@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: TaskDefinition manages the Terraform resource aws_ecs_task_definition.
+        description: 'TaskDefinition manages the Terraform resource aws_ecs_task_definition.
+          It is versioned: an edit makes a new version, and leaves the earlier ones.'
         properties:
           apiVersion:
             description: |-

@@ -32,7 +32,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: SecretVersion manages the Terraform resource aws_secretsmanager_secret_version.
+        description: 'SecretVersion manages the Terraform resource aws_secretsmanager_secret_version.
+          It is versioned: an edit makes a new version, and leaves the earlier ones.'
         properties:
           apiVersion:
             description: |-

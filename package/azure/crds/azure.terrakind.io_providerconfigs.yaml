@@ -348,8 +348,9 @@ spec:
                     description: VirtualMachine is about virtual machines.
                     properties:
                       deleteOsDiskOnDeletion:
-                        description: DeleteOSDiskOnDeletion deletes a machine's OS
-                          disk along with it. It defaults to true.
+                        description: |-
+                          DeleteOSDiskOnDeletion deletes a machine's OS disk along with it. It defaults to true,
+                          but for a machine that is given an existing disk in osManagedDiskId.
                         type: boolean
                       detachImplicitDataDiskOnDeletion:
                         description: |-

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// TaskDefinition manages the Terraform resource aws_ecs_task_definition.
+// TaskDefinition manages the Terraform resource aws_ecs_task_definition. It is versioned: an edit makes a new version, and leaves the earlier ones.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=taskdefinitions,scope=Namespaced,categories={crossplane,managed,aws}
 // +kubebuilder:subresource:status

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// LayerVersion manages the Terraform resource aws_lambda_layer_version.
+// LayerVersion manages the Terraform resource aws_lambda_layer_version. It is versioned: an edit makes a new version, and leaves the earlier ones.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=layerversions,scope=Namespaced,categories={crossplane,managed,aws}
 // +kubebuilder:subresource:status

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// SecretVersion manages the Terraform resource aws_secretsmanager_secret_version.
+// SecretVersion manages the Terraform resource aws_secretsmanager_secret_version. It is versioned: an edit makes a new version, and leaves the earlier ones.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=secretversions,scope=Namespaced,categories={crossplane,managed,aws}
 // +kubebuilder:subresource:status
