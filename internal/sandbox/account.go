@@ -51,6 +51,8 @@ func (c *Cluster) Login(ctx context.Context, namespace, name string) (*Account, 
 type Write struct {
 	Verb, URI string
 	Status    int
+	// Order is its place among the writes of all accounts.
+	Order int
 }
 
 func (w Write) String() string { return fmt.Sprintf("%s %s: %d", w.Verb, w.URI, w.Status) }
@@ -62,8 +64,13 @@ func (a *Account) Writes() ([]Write, error) {
 		return nil, err
 	}
 	var writes []Write
+	order := 0
 	// The last line may be half written.
 	for line := range bytes.Lines(log[:bytes.LastIndexByte(log, '\n')+1]) {
+		// All tests of a package share the log, and ask for it often.
+		if order++; !bytes.Contains(line, []byte(a.User)) {
+			continue
+		}
 		var event struct {
 			Verb, RequestURI string
 			User             struct{ Username string }
@@ -73,7 +80,7 @@ func (a *Account) Writes() ([]Write, error) {
 			return nil, fmt.Errorf("%s: %w", a.auditLog, err)
 		}
 		if event.User.Username == a.User {
-			writes = append(writes, Write{Verb: event.Verb, URI: event.RequestURI, Status: event.ResponseStatus.Code})
+			writes = append(writes, Write{Verb: event.Verb, URI: event.RequestURI, Status: event.ResponseStatus.Code, Order: order})
 		}
 	}
 	return writes, nil

@@ -67,7 +67,7 @@ func (p *Provider) PID() int { return p.last.PID() }
 // Log returns the output of all the provider's runs.
 func (p *Provider) Log() string { return p.last.Log() }
 
-// KubeWrites returns the writes that the test's providers have sent to Kubernetes.
+// KubeWrites returns the writes that the test's providers have sent to Kubernetes, oldest first.
 func (e *Env) KubeWrites() []sandbox.Write {
 	e.t.Helper()
 	var all []sandbox.Write
@@ -76,6 +76,7 @@ func (e *Env) KubeWrites() []sandbox.Write {
 		Check(e.t, err)
 		all = append(all, writes...)
 	}
+	slices.SortFunc(all, func(a, b sandbox.Write) int { return a.Order - b.Order })
 	return all
 }
 
