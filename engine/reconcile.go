@@ -197,6 +197,9 @@ func (a *attempt) note(result reconcile.Result, events report.Events) {
 	if twins := f.Record.Twins; result.Gone && len(twins) > 0 {
 		events.Record(event.Warning(event.Reason(lifecycle.ReasonDuplicateFound), fmt.Errorf("%v carried the resource's tag %s too, and was not deleted", twins, lifecycle.OwnerTag)))
 	}
+	if result.Gone && f.Record.MayHaveMade() {
+		events.Record(event.Warning(reasonLeftBehind, fmt.Errorf("the cloud refused the create since the name was taken, and what has that name was not deleted; it is this object's if the SDK repeated the request: %w", f.Record.Last.Error)))
+	}
 	if f.Spec == nil || f.Object.Deleting {
 		return
 	}

@@ -28,6 +28,8 @@ const (
 	recentRecords = time.Hour
 	// historySeconds bounds the wait for an object's history, which the API server sends at once if it has it.
 	historySeconds = int64(2)
+
+	reasonLeftBehind event.Reason = "ResourceLeftBehind"
 )
 
 // sweep deals with the records and claims of objects that have gone without us.
@@ -91,7 +93,7 @@ func (c *controller) discard(ctx context.Context, stray state.Stray) error {
 	groupKind, name := state.SplitOwner(stray.Owner)
 	version, kind := c.byOwner[groupKind].GVK.ToAPIVersionAndKind()
 	warning := fmt.Errorf("the object went without the provider, so %s may still be in the cloud", left)
-	c.events.Event(&corev1.ObjectReference{APIVersion: version, Kind: kind, Namespace: name.Namespace, Name: name.Name, UID: stray.UID}, event.Warning("ResourceLeftBehind", warning))
+	c.events.Event(&corev1.ObjectReference{APIVersion: version, Kind: kind, Namespace: name.Namespace, Name: name.Name, UID: stray.UID}, event.Warning(reasonLeftBehind, warning))
 	c.log.Error(warning, "A resource may have no object", "kind", kind, "resource", name)
 	return nil
 }

@@ -27,6 +27,8 @@ const (
 	OwnerTag = "terrakind-owner"
 	// OwnerTagAnnotation has its value, for when the record is lost.
 	OwnerTagAnnotation = "terrakind.io/owner-tag"
+	// priorNameAnnotation has, while a create is open, the external name from before it. That is no sign of its outcome.
+	priorNameAnnotation = "terrakind.io/external-name-before-create"
 )
 
 // ExternalName is the name of the cloud resource that the object stands for, if any.
@@ -88,17 +90,21 @@ func Annotations(f Facts) map[string]string {
 	case r.Intent != nil && r.Operation != nil:
 		want(CreatePendingAnnotation, r.Intent.Started.Format(time.RFC3339))
 		want(OwnerTagAnnotation, f.OwnerTag())
+		want(priorNameAnnotation, r.Intent.Annotation)
 		want(createSucceededAnnotation, "")
 		want(createFailedAnnotation, "")
 	case r.Intent != nil && (have[OwnerTagAnnotation] == "" || (have[CreatePendingAnnotation] == "" && !r.Intent.Asked)):
 		want(CreatePendingAnnotation, r.Intent.Started.Format(time.RFC3339))
 		want(OwnerTagAnnotation, f.OwnerTag())
+		want(priorNameAnnotation, r.Intent.Annotation)
 	case open && createdUnclaimed(&f):
 		// The create stays open until the external name stands in for it.
 	case open && r.Intent == nil && r.Exists():
 		want(createSucceededAnnotation, f.Now.UTC().Format(time.RFC3339))
+		want(priorNameAnnotation, "")
 	case open && r.Intent == nil && r.Last.Error != nil:
 		want(createFailedAnnotation, f.Now.UTC().Format(time.RFC3339))
+		want(priorNameAnnotation, "")
 	}
 	return changes
 }

@@ -42,8 +42,8 @@ func Conclude(f Facts, stop Step) Conclusion {
 			}
 		}
 		// A hash lasts only if its key is stored. An intent that was recalled from the annotations is
-		// not stored, since the replica that set them may be about to store the real one.
-		c.Store = f.Stored || r.Exists() || r.Rival != nil || stop.Hash != "" || f.Applied
+		// not stored until it needs a person, since the replica that set them may be about to store the real one.
+		c.Store = f.Stored || r.Exists() || r.Rival != nil || stop.Hash != "" || f.Applied || (r.Intent != nil && r.Scope != Scope{} && stop.Stalled)
 	}
 	owned := f.found() && !vanished(&f) && !f.needsClaim(f.Seen.Identity)
 	c.Publish = r.Exists() && f.Connection != nil && !f.Object.Deleting && (owned || f.Running == Here)

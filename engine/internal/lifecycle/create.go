@@ -42,6 +42,9 @@ func nameTaken(f *Facts) Step {
 		// It may be ours: an interrupted create has shown since the search, or its owner has let go. The earlier rules tell.
 		f.Seen, f.Create = existing, nil
 		return Step{}
+	case f.Record.MayHaveMade():
+		return stalled(ReasonNameTaken, "%q already exists. It appeared during this object's create, which the cloud refused, so it is a stranger's or the result of a request that the SDK repeated. If it is this object's, set the annotation %s to %[1]q; if not, choose another name",
+			existing.Name, ExternalNameAnnotation).backingOff()
 	default:
 		return refuseExisting(existing)
 	}

@@ -173,8 +173,9 @@ type Place struct {
 type Owner struct {
 	// Name is empty if it is in another namespace.
 	Name string
-	// HasResource is false if its create is still to come.
+	// HasResource is false if its create is still to come. Fingerprint is that of the resource that it has.
 	HasResource bool
+	Fingerprint string
 }
 
 // Twins are the IDs of other resources with the same owner tag.

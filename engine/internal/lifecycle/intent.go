@@ -19,7 +19,7 @@ func (f *Facts) changeIntent(change func(*Intent)) {
 // A copy under another name has the annotations too, but the tag in them was not made for that name.
 func createWasUnderWay(f *Facts) bool {
 	a := f.Object.Annotations
-	return !f.Stored && f.Record.blank() && a[ExternalNameAnnotation] == "" &&
+	return !f.Stored && f.Record.blank() && a[ExternalNameAnnotation] == a[priorNameAnnotation] &&
 		a[CreatePendingAnnotation] != "" && a[createSucceededAnnotation] == "" && a[createFailedAnnotation] == "" &&
 		tagBelongsTo(a[OwnerTagAnnotation], f.Object.Name)
 }
@@ -30,8 +30,9 @@ func (r *Record) blank() bool {
 }
 
 func recallIntent(f *Facts) Step {
-	started, _ := time.Parse(time.RFC3339, f.Object.Annotations[CreatePendingAnnotation]) // It is only shown.
-	f.Record.Intent = &Intent{Started: started, Tag: f.Object.Annotations[OwnerTagAnnotation]}
+	a := f.Object.Annotations
+	started, _ := time.Parse(time.RFC3339, a[CreatePendingAnnotation]) // It is only shown.
+	f.Record.Intent = &Intent{Started: started, Annotation: a[priorNameAnnotation], Tag: a[OwnerTagAnnotation], Recalled: true}
 	return Step{}
 }
 

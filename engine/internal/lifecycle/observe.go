@@ -69,7 +69,8 @@ func (f *Facts) Observed(seen Observation) {
 		r.Shown = f.Now.UTC().Truncate(time.Second)
 	}
 	r.State, r.Fingerprint, r.Unseen = seen.State, seen.Fingerprint, false
-	r.Starting = r.Starting && seen.Health != Healthy
+	// An observer is not told when the owner makes the resource again.
+	r.Starting = (r.Starting || !f.Object.Policy.Manages()) && seen.Health != Healthy
 	r.AnswerLost = r.AnswerLost && seen.Unreturned != ""
 }
 

@@ -69,7 +69,7 @@ func Begin(f Facts, action Action, process string) Facts {
 			intent.Tag = f.OwnerTag()
 		}
 		if earlier := r.Intent; earlier != nil {
-			intent.Unanswered, intent.Failure = earlier.Unanswered, earlier.Failure
+			intent.Unanswered, intent.Failure, intent.Recalled = earlier.Unanswered, earlier.Failure, earlier.Recalled
 		}
 		r.Intent, r.Scope, r.State = &intent, f.Connection.Scope, plan.State
 	case Update:
@@ -131,7 +131,7 @@ func (f *Facts) created(made Observation) {
 	r := &f.Record
 	f.rename(made.Name, r.Intent.Annotation)
 	r.State, r.NameArgument = made.State, made.NameArgument
-	r.Standing = Standing{Created: f.Now.UTC().Truncate(time.Second), Unseen: true, Starting: true}
+	r.Standing = Standing{Created: f.Now.UTC().Truncate(time.Second), Recalled: r.Intent.Recalled, Unseen: true, Starting: true}
 	if !containsAll(r.Claims, made.Identity.Keys) {
 		r.Unclaimed = made.Identity.Keys
 	}

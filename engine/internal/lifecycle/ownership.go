@@ -80,6 +80,8 @@ func (f *Facts) FoundOwner(step Step, owner *Owner) {
 		} else if f.Create != nil && f.Create.Existing != nil {
 			r.Rival.Fingerprint = f.Create.Existing.Fingerprint
 		}
+		// The owner may not have noticed yet that a stranger's has taken the place of its own.
+		r.Rival.Heir = r.Rival.Heir && (owner.Fingerprint == "" || owner.Fingerprint == r.Rival.Fingerprint)
 	case step.Do == FindOwner:
 		f.Unowned = true
 	default:
@@ -129,6 +131,10 @@ func adopt(f *Facts) Step {
 	// Only an object that has been restored, or has lost its record, comes with the notes of a create and no record.
 	restored := !f.Stored && f.Object.Annotations[CreatePendingAnnotation] != ""
 
+	if a := f.Object.Annotations; len(r.Aliases) == 0 && a[GivenNameAnnotation] != "" && a[actualNameAnnotation] == name {
+		// The record is lost, and a GitOps tool may still put the given name back.
+		r.Aliases = []string{a[GivenNameAnnotation]}
+	}
 	f.rename(name, f.Object.Annotations[ExternalNameAnnotation])
 	r.Scope, r.NameArgument, r.Rival, r.Last, r.Replacing = f.Connection.Scope, seen.NameArgument, nil, Attempt{}, ""
 	f.Forget()

@@ -109,6 +109,8 @@ type Sent struct {
 type Standing struct {
 	// Created is when the create ended. It is zero for an adopted resource.
 	Created time.Time `json:"created,omitzero"`
+	// Recalled is that of the create's intent.
+	Recalled bool `json:"recalled,omitempty"`
 	// Fingerprint tells the resource from another of the same name. It is empty if nothing does.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Unseen is set until a read has shown the resource, and Starting until one has shown it healthy.
@@ -191,6 +193,8 @@ type Intent struct {
 	Failure string `json:"failure,omitempty"`
 	// Asked is set once the status has asked a person.
 	Asked bool `json:"asked,omitempty"`
+	// Recalled is set if the create began under a record that has been lost.
+	Recalled bool `json:"recalled,omitempty"`
 }
 
 // An Attempt is an operation that has ended.
@@ -211,6 +215,21 @@ func (r *Record) Digest(data ...[]byte) string {
 		mac.Write(part)
 	}
 	return hex.EncodeToString(mac.Sum(nil)[:10])
+}
+
+// Made reports whether the resource comes of a create that began under this record. A Secret that
+// the object does not control is then about an earlier resource, even one of the same name.
+func (r *Record) Made() bool {
+	if r.Intent != nil {
+		return !r.Intent.Recalled
+	}
+	return !r.Created.IsZero() && !r.Recalled
+}
+
+// MayHaveMade reports whether the last create was refused for its name. That is also
+// the answer that an SDK gets when it repeats a request whose first answer it has lost.
+func (r *Record) MayHaveMade() bool {
+	return !r.Exists() && r.Last.Action == Create && r.Last.Error != nil && r.Last.Error.Class == Taken
 }
 
 // dropResource records that there is no resource. What names it stays.

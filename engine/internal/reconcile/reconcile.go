@@ -351,7 +351,7 @@ func (r *Reconciler) store(ctx context.Context, c lifecycle.Conclusion) error {
 		if r.facts.Running == lifecycle.Nowhere {
 			r.Records.Keep(c.Record)
 		}
-		return r.Claims.Release(ctx, c.Released)
+		return r.release(ctx, c.Released)
 	}
 	// Only the finalizer removes the record again, so it comes first.
 	if o := r.Object.Facts(); !o.Finalizer && !o.Deleting {
@@ -362,7 +362,7 @@ func (r *Reconciler) store(ctx context.Context, c lifecycle.Conclusion) error {
 	if err := r.Records.Save(context.WithoutCancel(ctx), c.Record); err != nil {
 		return err
 	}
-	if err := r.Claims.Release(ctx, c.Released); err != nil {
+	if err := r.release(ctx, c.Released); err != nil {
 		return err
 	}
 	f := r.facts
@@ -371,6 +371,17 @@ func (r *Reconciler) store(ctx context.Context, c lifecycle.Conclusion) error {
 		return r.Object.Annotate(ctx, annotations)
 	}
 	return nil
+}
+
+// release confirms the record, since another replica may have stored one that needs these claims.
+func (r *Reconciler) release(ctx context.Context, keys []string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	if err := r.Records.Confirm(ctx); err != nil {
+		return err
+	}
+	return r.Claims.Release(ctx, keys)
 }
 
 func (r *Reconciler) publish(ctx context.Context, record lifecycle.Record) (renewAt time.Time, err error) {

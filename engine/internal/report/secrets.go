@@ -66,9 +66,15 @@ func (s Secrets) ours(secret *corev1.Secret, t target, r lifecycle.Record) bool 
 	return t.secretType == resource.SecretTypeConnection && secret.Type == t.secretType
 }
 
+// predates reports whether a Secret was published for an earlier resource than the one that the record has made.
+func (s Secrets) predates(secret *corev1.Secret, r lifecycle.Record) bool {
+	_, marked := secret.Annotations[resourceAnnotation]
+	return marked && r.Made() && !metav1.IsControlledBy(secret, s.Object)
+}
+
 func (s Secrets) data(ctx context.Context, t target, r lifecycle.Record) (map[string][]byte, error) {
 	secret, err := s.get(ctx, t)
-	if secret == nil || !s.ours(secret, t, r) {
+	if secret == nil || !s.ours(secret, t, r) || s.predates(secret, r) {
 		return nil, err
 	}
 	return secret.Data, nil
@@ -107,7 +113,9 @@ func (s Secrets) put(ctx context.Context, t target, r lifecycle.Record, changes 
 		secret = was.DeepCopy()
 	}
 	data := map[string][]byte{}
-	maps.Copy(data, secret.Data)
+	if !owned || !s.predates(secret, r) {
+		maps.Copy(data, secret.Data)
+	}
 	maps.Copy(data, changes)
 	maps.DeleteFunc(data, func(key string, _ []byte) bool { withdrawn, named := changes[key]; return named && withdrawn == nil })
 	same := maps.EqualFunc(data, secret.Data, bytes.Equal)

@@ -131,9 +131,10 @@ func (c *change) update(fault fault) lifecycle.Outcome {
 	failed := fault == failsLate || fault == failsStateless
 	if r.earlier, r.lastUpdated = r.size, c.now; sends("size") && c.wanted.size != ignoredSize {
 		// A failed update shows the new value all the same.
-		if r.size = c.wanted.size; !failed {
-			r.working = r.size
-		}
+		r.size = c.wanted.size
+	}
+	if sends("size") && !failed {
+		r.working = r.size
 	}
 	if sends("password") && fault != failsStateless {
 		r.password = c.wanted.password

@@ -48,6 +48,8 @@ type version struct {
 	policy                                      lifecycle.Policy
 	paused, deleting, finalizer, otherFinalizer bool
 	status                                      status
+	// invitation is the last external name that a user gave.
+	invitation string
 }
 
 type status struct {
@@ -130,7 +132,7 @@ func (w *world) add(m *manifest, v version) *object {
 	o := &object{manifest: m}
 	o.invited = v.annotations[lifecycle.ExternalNameAnnotation]
 	w.objects = append(w.objects, o)
-	w.edit(o, func() { o.version = version{spec: v.spec, annotations: v.annotations, policy: v.policy} })
+	w.edit(o, func() { o.version = version{spec: v.spec, annotations: v.annotations, policy: v.policy, invitation: o.invited} })
 	return o
 }
 
@@ -138,18 +140,18 @@ func (w *world) live() []*object {
 	return slices.DeleteFunc(slices.Clone(w.objects), func(o *object) bool { return o.gone })
 }
 
-// ownerOf follows state.Claims: a claim lapses if its holder is gone, only observes, or has not listed it within a minute.
+// ownerOf follows state.Claims: a claim lapses if its holder is gone, or does not list it and only observes or has had a minute to.
 func (w *world) ownerOf(key string, asking *object) *lifecycle.Owner {
 	c := w.claims[key]
 	h := c.holder
-	if h == nil || h == asking || h.gone || !h.policy.Manages() {
+	if h == nil || h == asking || h.gone {
 		return nil
 	}
 	listed := slices.Contains(h.record.Claims, key)
-	if h.recordVersion != 0 && !listed && w.now-c.taken >= time.Minute {
+	if !listed && (!h.policy.Manages() || (h.recordVersion != 0 && w.now-c.taken >= time.Minute)) {
 		return nil
 	}
-	owner := &lifecycle.Owner{HasResource: listed && h.record.Exists()}
+	owner := &lifecycle.Owner{HasResource: listed && h.record.Exists(), Fingerprint: h.record.Fingerprint}
 	if h.namespace == asking.namespace {
 		owner.Name = h.objectName
 	}

@@ -235,19 +235,23 @@ func (w *world) editExternalName(o *object) {
 		name = "id-0"
 	}
 	if len(w.resources) > 0 && !w.dice.oneIn(3) {
-		r := pick(w.dice, w.resources...)
-		if name = r.id; w.kind.assigned() && w.claims[r.key()].holder == nil {
-			// Its maker has not learned that ID yet, so the first to claim it has it.
-			r.owner, r.keeper = nil, nil
-		}
+		name = pick(w.dice, w.resources...).id
 	}
 	w.rename(o, name)
+}
+
+// reveal is a person writing an assigned ID into an object. If its maker has not claimed it yet, the first to do so has it.
+func (w *world) reveal(id string) {
+	if r := w.first(func(r *resource) bool { return r.id == id }); r != nil && w.kind.assigned() && w.claims[r.key()].holder == nil {
+		r.owner = nil
+	}
 }
 
 func (w *world) rename(o *object, name string) {
 	o.give(lifecycle.ExternalNameAnnotation, name)
 	if name != "" {
-		o.invited, o.barred = name, nil
+		w.reveal(name)
+		o.invited, o.invitation, o.barred = name, name, nil
 		o.renamings++
 		if w.decode(o.record.State).id != name {
 			// It answers for that one only once it has taken it over.

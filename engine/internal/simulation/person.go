@@ -212,7 +212,11 @@ func (p reader) follow(reason lifecycle.Reason) bool {
 
 func (p reader) answerCreate() {
 	switch r := p.own(); {
+	case r != nil && p.o.record.Exists():
+		// The message is out of date, and the name may be a twin's.
+		p.rename(p.o, r.id)
 	case r != nil:
+		p.reveal(r.id)
 		p.o.give(lifecycle.ExternalNameAnnotation, r.id)
 		p.o.invited = r.id
 	case p.dice.oneIn(2):
@@ -267,7 +271,8 @@ func (p reader) mend(reason lifecycle.Reason) bool {
 	if (p.hashes[lifecycle.AcceptAnnotation] == "" || p.dice.oneIn(2)) && p.set(lifecycle.ApproveAnnotation) {
 		return true
 	}
-	r := p.find(o.config.account, p.decode(o.record.State).id)
+	state := p.decode(o.record.State)
+	r := p.find(state.account, state.id)
 	if r != nil && reason != lifecycle.ReasonSecretLost {
 		r.failed, r.failureStored = false, false
 	}

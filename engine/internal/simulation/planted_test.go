@@ -55,6 +55,8 @@ var bugs = []bug{
 	{"a live resource gets a new password unasked", "lifecycle/create.go", "case «f.approves(hash)»", "true"},
 	{"an operation's end overwrites another replica's record", "reconcile/operation.go", "«!lifecycle.Superseded(op.begun, op.ended, current)»", "true"},
 	{"an operation begins from a stale object", "reconcile/reconcile.go", "} else {\n\t\t«err = r.Object.Confirm(ctx)»", "{}"},
+	{"a replica with an old record releases a claim", "reconcile/reconcile.go", "«len(keys) == 0»", "len(keys) == 0 || r.Claims.Release(ctx, keys) == nil"},
+	{"an heir takes a stranger's resource", "lifecycle/ownership.go", `(«owner.Fingerprint == ""» ||`, "true"},
 	{"an observer in another namespace gets the secrets", "reconcile/reconcile.go", `«owner == nil || owner.Name != ""»`, "true"},
 }
 

@@ -156,7 +156,7 @@ func (a *claimsPort) Owner(_ context.Context, id lifecycle.Identity) (*lifecycle
 		return nil, err
 	}
 	owner := a.ownerOf(id.Keys[0], a.object)
-	if owner != nil && owner.Name != "" && a.lookedAt != nil {
+	if owner != nil && owner.Name != "" && a.lookedAt != nil && (owner.Fingerprint == "" || owner.Fingerprint == strconv.Itoa(a.lookedAt.serial)) {
 		a.object.heirTo = a.lookedAt
 	}
 	return owner, nil
@@ -243,10 +243,15 @@ func (o *object) published(name string) connectionSecret {
 	return connectionSecret{}
 }
 
+func (o *object) predates(r *lifecycle.Record) bool { return r.Made() && o.connection.controller != o }
+
 func (a *secretsPort) Publish(_ context.Context, r lifecycle.Record, details reconcile.Details, confirm func() error) error {
 	o := a.object
 	was := o.connection
 	now := was
+	if o.predates(&r) {
+		now.key, now.password, now.token = 0, 0, 0
+	}
 	for key, to := range map[string]*int{"key": &now.key, "password": &now.password, "token": &now.token} {
 		if text, given := details.Connection[key]; given {
 			*to, _ = strconv.Atoi(string(text))

@@ -244,6 +244,8 @@ func (a *attempt) checkEntitled(r *resource) {
 	had := a.decode(o.record.State)
 	switch {
 	case r.maker == o.manifest, o.invited == r.id, o.observed == r:
+	case a.copy.invitation == r.id && a.copy.number != o.number:
+		// The user has given another name since this reconcile began.
 	case o.heirTo != nil && o.heirTo.id == r.id && a.sameTo(r, o.heirTo.serial):
 	case !a.kind.fingerprint && had.id == r.id:
 	case slices.Contains(o.doubted, r.id):
@@ -298,7 +300,7 @@ func (a *attempt) checkManaged(r *resource) {
 	case !adopts || !o.policy.Manages():
 	case r.owner != nil && r.owner != o:
 		a.violate(oneOwner, "%s took over %s, which %s manages", o.fullName, r.id, r.owner.fullName)
-	case o.barred == r:
+	case o.barred == r && !slices.Contains(o.doubted, r.id):
 		a.violate(oneOwner, "%s waited for %s, and took it over from another namespace", o.fullName, r.id)
 	}
 	if a.own(r); adopts && r.owner == o && (!r.letGo || o.annotations[lifecycle.ExternalNameAnnotation] == r.id) {

@@ -95,6 +95,9 @@ func (p *provider) lookUp(id string, from lifecycle.State) lifecycle.Observation
 	}
 	p.lookedAt = r
 	was, published := p.decode(from), p.object.published(id)
+	if p.kept != nil && p.object.predates(p.kept) {
+		published = connectionSecret{}
+	}
 	a.password, a.token = cmp.Or(was.password, published.password), cmp.Or(was.token, published.token)
 	seen := p.observation(a, from)
 	if seen.KnowsPasswords = a.password != 0; r != nil {

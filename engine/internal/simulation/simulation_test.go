@@ -23,10 +23,9 @@ var (
 	shown     = flag.Int("shown", 3, "how many sorts of failure to shrink and show")
 )
 
-// A finding is the first seed that broke a promise in some way.
+// A finding has the seeds that broke a promise in one way, and the words of the first.
 type finding struct {
-	seed  uint64
-	count int
+	seeds []uint64
 	*ViolationError
 }
 
@@ -57,9 +56,9 @@ func TestHistories(t *testing.T) {
 				}
 				mu.Lock()
 				if findings[sortOf(v)] == nil {
-					findings[sortOf(v)] = &finding{seed: seed, ViolationError: v}
+					findings[sortOf(v)] = &finding{ViolationError: v}
 				}
-				findings[sortOf(v)].count++
+				findings[sortOf(v)].seeds = append(findings[sortOf(v)].seeds, seed)
 				mu.Unlock()
 				if *failFast {
 					next.Store(int64(*histories))
@@ -74,10 +73,10 @@ func TestHistories(t *testing.T) {
 	}
 	wg.Wait()
 	t.Logf("%d histories; a person followed %v", *histories, reasons)
-	for i, f := range slices.SortedFunc(maps.Values(findings), func(a, b *finding) int { return b.count - a.count }) {
-		t.Errorf("seed %d breaks the promise of %v (%d such; make simulate SEED=%[1]d HISTORIES=1)", f.seed, f.ViolationError, f.count)
+	for i, f := range slices.SortedFunc(maps.Values(findings), func(a, b *finding) int { return len(b.seeds) - len(a.seeds) }) {
+		t.Errorf("seed %d breaks the promise of %v (%d such, as %v; make simulate SEED=%[1]d HISTORIES=1)", f.seeds[0], f.ViolationError, len(f.seeds), f.seeds[:min(8, len(f.seeds))])
 		if i < *shown && !*failFast {
-			t.Log(replay(shrink(Generate(f.seed), sortOf(f.ViolationError))))
+			t.Log(replay(shrink(Generate(f.seeds[0]), sortOf(f.ViolationError))))
 		}
 	}
 }
@@ -126,6 +125,17 @@ func (quiet) Log(...any)            {}
 func (quiet) Errorf(string, ...any) {}
 func (quiet) FailNow()              {}
 func (quiet) Failed() bool          { return false }
+
+// These seeds lie beyond those of make test, and each once showed a fault of the engine.
+func TestRareHistories(t *testing.T) {
+	runner := NewRunner()
+	defer runner.Close()
+	for _, seed := range []uint64{101638, 144082, 145155, 239472, 282101, 456136, 473491, 726238} {
+		if v := runner.Run(Generate(seed), nil); v != nil {
+			t.Errorf("seed %d breaks the promise of %v", seed, v)
+		}
+	}
+}
 
 func TestAHistoryAlwaysTakesTheSameCourse(t *testing.T) {
 	for seed := range uint64(50) {

@@ -156,19 +156,23 @@ func (c Claims) Owner(ctx context.Context, id lifecycle.Identity) (*lifecycle.Ow
 }
 
 // ownerOf returns nil for a claim that its holder has left behind, as when it was restored under a new UID.
+// One that now only observes keeps a claim until its record drops it, or it would manage again with a claim that another has taken.
 func (c Claims) ownerOf(ctx context.Context, lease *coordinationv1.Lease) (*lifecycle.Owner, error) {
 	s, uid, name := c.store, holderOf(lease), lease.Annotations[ownerAnnotation]
 	holder, err := s.Inspect(ctx, name, uid)
-	if err != nil || !holder.Manages {
+	if err != nil || !holder.Exists {
 		return nil, err
 	}
 	record, version, err := s.read(ctx, s.Key(uid))
 	listed := slices.Contains(record.Claims, strings.TrimPrefix(lease.Name, claimPrefix))
-	if young := lease.Spec.AcquireTime != nil && s.Clock.Since(lease.Spec.AcquireTime.Time) < recordTime; err == nil && version != "" && !listed && !young {
+	young := lease.Spec.AcquireTime != nil && s.Clock.Since(lease.Spec.AcquireTime.Time) < recordTime
+	if err == nil && !listed && (!holder.Manages || (version != "" && !young)) {
 		return nil, nil
 	}
 	// A holder whose record is lost or damaged keeps its resource.
-	return c.describe(name, listed && record.Exists()), nil
+	owner := c.describe(name, listed && record.Exists())
+	owner.Fingerprint = record.Fingerprint
+	return owner, nil
 }
 
 // describe names an owner only to its own namespace.
