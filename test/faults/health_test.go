@@ -14,14 +14,16 @@ import (
 	"github.com/terrakind/terrakind/test/harness"
 )
 
-// awaitHealth waits for what kstatus, and so Flux, makes of an object.
+// awaitHealth waits for what kstatus, and so Flux, makes of an object, and for Argo CD's check to agree.
 func (e *env) awaitHealth(o *harness.Object, want kstatus.Status) {
 	e.t.Helper()
+	inArgo := map[kstatus.Status]string{kstatus.CurrentStatus: "Healthy", kstatus.InProgressStatus: "Progressing", kstatus.FailedStatus: "Degraded"}
 	e.becomes("the health of "+o.String(), func() any {
-		result, err := kstatus.Compute(o.Get())
+		now := o.Get()
+		result, err := kstatus.Compute(now)
 		harness.Check(e.t, err)
-		return result.Status
-	}, want)
+		return []string{result.Status.String(), argoHealth(e.t, now)}
+	}, []string{want.String(), inArgo[want]})
 }
 
 // rewriting changes the cloud's answers.

@@ -33,6 +33,7 @@ func TestAWS(t *testing.T) {
 		"same name":            topicsOfOneName,
 		"slow create":          slowCreateUnderTwoReplicas,
 		"repeated by the SDK":  repeatedBySDK,
+		"repeat is refused":    repeatOfANamedCreateIsRefused,
 		"stripped annotations": strippedAnnotations,
 		"too large":            tooLargeForItsState,
 		"own endpoint":         ownEndpointLocksNobodyOut,
@@ -126,6 +127,16 @@ func repeatedBySDK(e *tenant) {
 	refused(address, "DuplicateFound")
 	annotate(address, "terrakind.io/accept", hashIn(address.Condition("Synced").Message)).WaitReady()
 	e.equal("addresses", len(e.console.AWS("ec2", region, "Action=DescribeAddresses").All("addressesSet/item")), 2)
+}
+
+// Nothing tells this user from one that a stranger made in the same second.
+func repeatOfANamedCreateIsRefused(e *tenant) {
+	e.loseOneAnswer("^CreateUser .*UserName=repeated")
+	user := e.apply("iam/User", "repeated", "")
+	refused(user, "a request that the SDK repeated")
+	user.Delete()
+	e.awaitWarning(user, "^ResourceLeftBehind")
+	e.adopt("iam/User", "again", "repeated", "").WaitReady()
 }
 
 // The create's answer is one that the SDK does not repeat, and that proves nothing. The VPC shows only after a person has been asked.

@@ -47,6 +47,7 @@ func TestOneProvider(t *testing.T) {
 	for name, run := range map[string]func(*tenant){
 		"copy":                     copyIsANewResource,
 		"second object":            secondObjectIsRefused,
+		"owner turns observer":     observerLetsGoOnceReconciled,
 		"same name at once":        sameNameAtOnce,
 		"other namespace":          otherNamespaceIsRefused,
 		"stranger after delete":    strangerAfterDelete,

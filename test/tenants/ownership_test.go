@@ -50,6 +50,19 @@ func secondObjectIsRefused(e *tenant) {
 	e.equal("labels", e.inHarbor(labels), "[]")
 }
 
+// The owner's record still lists the claim while it is paused, so it would go on managing if another took that.
+func observerLetsGoOnceReconciled(e *tenant) {
+	owner := e.apply("HarborLabel", "owner", "description: first").WaitReady()
+	annotate(owner, "crossplane.io/paused", "true").WaitCondition("Synced", "False", "ReconcilePaused")
+	owner.Patch("spec: {managementPolicies: [Observe]}")
+	heir := e.adopt("HarborLabel", "heir", "owner", "description: inherited")
+	refused(heir, "AlreadyManaged")
+	annotate(owner, "crossplane.io/paused", "false").WaitReady()
+	reconcileAgain(heir).WaitReady()
+	refused(owner.Patch(`spec: {managementPolicies: ["*"]}`), "AlreadyManaged")
+	e.equal("labels", e.inHarbor(labels), "[owner=inherited]")
+}
+
 // awaitLoser returns the index of the object that is refused.
 func (e *tenant) awaitLoser(both []*harness.Object) (loser int) {
 	e.becomes("a refusal", func() any {

@@ -2,6 +2,7 @@ package tenants_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -113,6 +114,14 @@ func TestPasswordSurvivesAKillOrIsReportedLost(t *testing.T) {
 	t.Parallel()
 	e := newTenant(t)
 	provider := e.StartProvider()
+	// An earlier robot of the same name has left its Secret, whose password is not the next one's.
+	earlier := e.apply("HarborRobotAccount", "unanswered", robot, noDelete, publishTo("unanswered")).WaitReady()
+	id := earlier.Field("status.atProvider.id")
+	earlier.Delete()
+	e.console.Harbor(http.MethodDelete, id, "")
+	e.outOfReach("unanswered")
+	before := e.writes("")
+
 	allow := e.refuseStateUpdates()
 	unstored := e.apply("HarborRobotAccount", "unstored", robot, publishTo("unstored"))
 	refused(unstored, "no room")
@@ -130,7 +139,7 @@ func TestPasswordSurvivesAKillOrIsReportedLost(t *testing.T) {
 	e.admits("robot$unstored", password)
 
 	refused(unanswered, "SecretLost")
-	e.equal("writes", e.writes(""), 2)
+	e.equal("writes", e.writes("")-before, 2)
 	annotate(unanswered, "terrakind.io/approve", unanswered.Field("status.plan.hash")).WaitReady()
 	e.admits("robot$unanswered", e.Secret("unanswered", "password")["password"])
 	e.equal("robots", e.inHarbor("/robots"), "[robot$unanswered robot$unstored]")
