@@ -181,7 +181,13 @@ func (a *attempt) run(ctx context.Context) (step lifecycle.Step, gone bool, err 
 	}
 	r := resource.Reconciler()
 	r.Now, r.Timeout, r.Memory, r.Records, r.Reporter = a.clock.Now, reconcileTime, &e.lifecycle, e.file, reporter
-	r.Claims = a.states.Claims(o.GetUID(), o.Facts().Name, o.GetCreationTimestamp().Time)
+	facts := o.Facts()
+	claims := a.states.Claims(o.GetUID(), facts.Name, o.GetCreationTimestamp().Time)
+	claims.First = !facts.Finalizer
+	r.Claims = claims
+	if !facts.Finalizer && o.Generation == 1 && len(o.Parts().Status.Conditions) == 0 {
+		e.file.Untouched()
+	}
 	r.Operations = operation.Operations{Runner: a.runner, Reader: e.reader, Tenant: a.tenant, Limits: a.operations, Busy: &e.operating}
 	result, err := r.Run(ctx)
 	a.note(result, reporter.Events)

@@ -117,7 +117,9 @@ type pace struct {
 
 func (p *pace) backOff(first time.Duration) time.Duration {
 	p.failures++
-	return min(first<<min(p.failures-1, 20), maxBackOff)
+	wait := min(first<<min(p.failures-1, 20), maxBackOff)
+	// Objects that failed together, as for a lock that one of them held, must not return together.
+	return wait - rand.N(wait/5)
 }
 
 // next returns how long to wait after a step, and whether someone is waiting for that.

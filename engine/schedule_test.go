@@ -43,15 +43,16 @@ func TestPollsSpreadOutAfterARestart(t *testing.T) {
 func TestFailuresBackOffUntilOneReconcileSucceeds(t *testing.T) {
 	var p pace
 	now := time.Unix(1000, 0)
+	near := func(wait, most time.Duration) bool { return wait > most*4/5 && wait <= most }
 	for i, want := range []int{1, 2, 4, 8, 16, 32, 60, 60} {
-		if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); wait != time.Duration(want)*time.Second {
+		if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); !near(wait, time.Duration(want)*time.Second) {
 			t.Errorf("after failure %d the wait is %s", i+1, wait)
 		}
 	}
 	if wait, urgent := p.next(lifecycle.Step{RetryAt: now.Add(5 * time.Second)}, poll, now); wait != 5*time.Second || !urgent {
 		t.Errorf("a step's own time gives %s (urgent: %v)", wait, urgent)
 	}
-	if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); wait != time.Second {
+	if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); !near(wait, time.Second) {
 		t.Errorf("after a success the wait is %s", wait)
 	}
 }

@@ -92,6 +92,11 @@ var cases = []struct {
 	{"record lost during a create", fresh, func(f *Facts) {
 		f.Object.Annotations[CreatePendingAnnotation], f.Object.Annotations[OwnerTagAnnotation] = "then", f.OwnerTag()
 	}, want{}, func(f *Facts) bool { return f.Record.Intent.Tag == f.OwnerTag() }},
+	// The external name is that of a resource which has vanished, and the open create was to make it again.
+	{"record lost during a create", adopting, func(f *Facts) {
+		a := f.Object.Annotations
+		a[CreatePendingAnnotation], a[OwnerTagAnnotation], a[priorNameAnnotation] = "then", f.OwnerTag(), "a"
+	}, want{}, func(f *Facts) bool { return f.namedByPerson() == "" && !f.Record.Made() }},
 	{"nothing to delete", fresh, func(f *Facts) { f.Object.Deleting = true }, want{do: Finalize}, nil},
 	{"secrets outlived the resource", existing, func(f *Facts) { f.Record.dropResource() }, want{do: Unpublish}, nil},
 
@@ -141,6 +146,9 @@ var cases = []struct {
 	{"not claimed", adopting, func(*Facts) {}, want{do: Claim}, nil},
 	{"adopted", adopting, func(f *Facts) { f.Claimed = key.Keys }, want{}, func(f *Facts) bool { return f.Record.Exists() && f.Record.Name == "a" }},
 	{"adopted", adopting, func(f *Facts) { f.Object.Policy = Policy{} }, want{}, func(f *Facts) bool { return f.Record.Exists() && f.Record.Claims == nil }},
+	{"adopted", adopting, func(f *Facts) {
+		f.Claimed, f.Object.Annotations[GivenNameAnnotation], f.Object.Annotations[actualNameAnnotation] = key.Keys, "given", "a"
+	}, want{}, func(f *Facts) bool { return slices.Equal(f.Record.Aliases, []string{"given"}) }},
 
 	{"twins not looked for", existing, func(f *Facts) { f.Record.Created, f.Seen.Tag, f.Object.Ready = now, "tag", true }, want{do: SearchTwins}, nil},
 	{"twin would be left behind", existing, func(f *Facts) { f.Object.Deleting, f.Record.Twins = true, []string{"b"} }, want{Stop, "", ReasonDuplicateFound}, nil},

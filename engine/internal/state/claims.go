@@ -40,6 +40,8 @@ type Claims struct {
 	owner string
 	// created is when the object was made.
 	created time.Time
+	// First is set if the object has asked for no claim yet. Nearly all are then free, so it writes without reading.
+	First bool
 }
 
 // Claims returns those of the object with that UID and name.
@@ -80,6 +82,9 @@ func (c Claims) take(ctx context.Context, key string) (*lifecycle.Owner, error) 
 			Labels: map[string]string{claimLabel: claimFormat}, Annotations: map[string]string{ownerAnnotation: c.owner},
 		},
 		Spec: coordinationv1.LeaseSpec{HolderIdentity: new(string(c.uid)), AcquireTime: new(metav1.NewMicroTime(s.Clock.Now()))},
+	}
+	if c.First && s.Client.Create(ctx, ours.DeepCopy()) == nil {
+		return nil, nil
 	}
 	lease, err := s.lease(ctx, key)
 	if err != nil {

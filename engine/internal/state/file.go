@@ -31,6 +31,8 @@ type File struct {
 	version        string
 	// everStored outlasts the loss of the Secret, and moved is set until a record from another namespace is stored here.
 	everStored, moved bool
+	// opened is set by the first Load.
+	opened bool
 	// finalized is the value of finalizedAnnotation.
 	finalized string
 
@@ -44,6 +46,16 @@ type File struct {
 // Open returns the file of the object with that UID and name.
 func (s *Store) Open(uid types.UID, owner string) *File {
 	return &File{store: s, uid: uid, owner: owner}
+}
+
+// Untouched spares the read for an object that no provider has written to. A record is stored only after
+// the finalizer, so it had none at that version, and one that has come since makes the first Save stale.
+func (f *File) Untouched() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.opened && f.store.elsewhere[f.uid] == "" {
+		f.opened, f.record = true, &lifecycle.Record{Key: []byte(rand.Text())}
+	}
 }
 
 // Saw notes a version of the Secret, or "" for its deletion, after which the next Save writes it again from memory.
@@ -69,6 +81,7 @@ func (f *File) Load(ctx context.Context) (lifecycle.Record, bool, error) {
 	f.watched.latest, f.watched.deleted = "", false
 	f.watched.Unlock()
 
+	f.opened = true
 	order, err := resourceversion.CompareResourceVersion(latest, f.version)
 	if latest != "" && (err != nil || order > 0) {
 		f.record = nil
