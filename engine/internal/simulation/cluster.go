@@ -132,7 +132,9 @@ func (w *world) add(m *manifest, v version) *object {
 	o := &object{manifest: m}
 	o.invited = v.annotations[lifecycle.ExternalNameAnnotation]
 	w.objects = append(w.objects, o)
-	w.edit(o, func() { o.version = version{spec: v.spec, annotations: v.annotations, policy: v.policy, invitation: o.invited} })
+	w.edit(o, func() {
+		o.version = version{spec: v.spec, annotations: v.annotations, policy: v.policy, invitation: o.invited}
+	})
 	return o
 }
 
