@@ -39,6 +39,7 @@ type entry struct {
 	lifecycle lifecycle.Memory
 	terraform terraform.Memory
 	pace      pace
+	stall     stall
 	// matched is the digest of the last spec that needed no change, and overlap the last shard that was reported.
 	matched, overlap string
 	// outdated is set if the cache's copy proved to be old.
@@ -77,6 +78,7 @@ func (c *controller) forget(e *entry) {
 	c.turns.Cancel(e.reader)
 	c.runner.Gate.Cancel(e.reader)
 	c.index.Forget(e.reader)
+	c.metrics.moveStall(&e.stall, stall{})
 	if c.entries.CompareAndDelete(e.reader.UID, e) {
 		c.resources.Add(-1)
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
@@ -24,8 +25,18 @@ type metrics struct {
 	states *statemetrics.MRStateMetrics
 	// The first three are Crossplane's histograms, under its names.
 	firstReconcile, firstReady, deletion, calls *prometheus.HistogramVec
-	drift                                       *prometheus.CounterVec
+	// These have the label configLabel.
+	drift, throttled, starts *prometheus.CounterVec
+	stalled                  *prometheus.GaugeVec
 }
+
+const configLabel = "provider_config"
+
+// configName is the value of configLabel: namespace/name, or only the name of a ClusterProviderConfig.
+func configName(config string) string { return strings.TrimPrefix(config, "/") }
+
+// A stall has the labels under which a resource that waits for a person is counted. It is zero for any other.
+type stall struct{ config, reason string }
 
 func newMetrics(instances, operations func() int) *metrics {
 	seconds := func(name, help string) *prometheus.HistogramVec {
@@ -36,6 +47,9 @@ func newMetrics(instances, operations func() int) *metrics {
 	gauge := func(name, help string, count func() int) prometheus.GaugeFunc {
 		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(count()) })
 	}
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, append([]string{configLabel}, labels...))
+	}
 	m := &metrics{
 		states:         statemetrics.NewMRStateMetrics(),
 		firstReconcile: seconds("first_time_to_reconcile", "From a resource's creation to its first reconcile."),
@@ -45,14 +59,37 @@ func newMetrics(instances, operations func() int) *metrics {
 			Name: "terrakind_provider_call_seconds", Help: "How long calls to the Terraform provider took.",
 			Buckets: prometheus.ExponentialBuckets(0.001, 4, 12),
 		}, []string{"call"}),
-		drift: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "terrakind_drift_total", Help: "How often a resource that matched its spec was found changed in the cloud.",
-		}, []string{"group", "kind"}),
+		drift:     counter("terrakind_drift_total", "How often a resource that matched its spec was found changed in the cloud.", "group", "kind"),
+		throttled: counter("terrakind_throttled_total", "Calls that the cloud throttled."),
+		starts:    counter("terrakind_provider_starts_total", "Starts of an instance of the Terraform provider."),
+		stalled: prometheus.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "terrakind_stalled_resources", Help: "Resources that wait for a person.",
+		}, []string{configLabel, "reason"}),
 	}
-	registry.Registry.MustRegister(m.states, m.firstReconcile, m.firstReady, m.deletion, m.calls, m.drift,
+	registry.Registry.MustRegister(m.states, m.firstReconcile, m.firstReady, m.deletion, m.calls, m.drift, m.throttled, m.starts, m.stalled,
 		gauge("terrakind_running_operations", "Creates, updates and deletes under way.", operations),
 		gauge("terrakind_provider_instances", "Live instances of the Terraform provider.", instances))
 	return m
+}
+
+// moveStall counts a resource under now in place of was.
+func (m *metrics) moveStall(was *stall, now stall) {
+	if *was == now {
+		return
+	}
+	if *was != (stall{}) {
+		m.stalled.WithLabelValues(was.config, was.reason).Dec()
+	}
+	if *was = now; now != (stall{}) {
+		m.stalled.WithLabelValues(now.config, now.reason).Inc()
+	}
+}
+
+// forgetConfig drops the counters of a config that has been deleted.
+func (m *metrics) forgetConfig(config string) {
+	for _, counter := range []*prometheus.CounterVec{m.drift, m.throttled, m.starts} {
+		counter.DeletePartialMatch(prometheus.Labels{configLabel: configName(config)})
+	}
 }
 
 func (m *metrics) timeCall(name string) (done func()) {

@@ -54,6 +54,9 @@ func (c *controller) startConfigController(kind string) error {
 	}
 	return ctrl.NewControllerManagedBy(c.manager).Named(name).
 		Watches(newObject[client.Object](c, kind), onChange(configChanged)).
+		Watches(newObject[client.Object](c, kind), handler.Funcs{DeleteFunc: func(_ context.Context, e event.DeleteEvent, _ configQueue) {
+			c.metrics.forgetConfig(client.ObjectKeyFromObject(e.Object).String())
+		}}).
 		Watches(newObject[client.Object](c, connect.UsageKind), onChange(usageChanged)).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			if needed, err := c.stillNeeded(ctx, watch.Key{Kind: kind, NamespacedName: request.NamespacedName}); needed || err != nil {

@@ -89,6 +89,11 @@ func (c *controller) Reconcile(ctx context.Context, r watch.Reader) (ctrl.Result
 	}
 	a := &attempt{controller: c, entry: e, kind: k, object: o, config: config, configErr: configErr, tenant: tenant, operations: operations}
 	step, gone, err := a.run(ctx)
+	var stalled stall
+	if reason := o.GetCondition(report.TypeStalled).Reason; reason != "" {
+		stalled = stall{configName(tenant.Config), string(reason)}
+	}
+	c.metrics.moveStall(&e.stall, stalled)
 	if gone && writer == nil {
 		c.forget(e)
 	}
@@ -118,12 +123,12 @@ func (c *controller) onWrite(e *entry, found object.Managed) func(object.Managed
 func (c *controller) schedule(e *entry, o *object.Object, step lifecycle.Step, gone bool, err error) ctrl.Result {
 	log := c.log.WithValues("kind", o.GVK.Kind, "resource", e.reader.NamespacedName, "uid", e.reader.UID)
 	log.V(1).Info("Reconciled", "rule", step.Rule, "reason", step.Reason, "message", step.Message, "error", err)
-	poll, asked := meta.GetPollInterval(o)
-	if poll = max(poll, min(c.options.MinPoll, c.options.Poll)); !asked {
-		poll = c.options.Poll
-	}
+	poll := c.options.pollOf(o)
 	e.outdated = errors.Is(err, reconcile.ErrStale)
 	e.pace.spread = o.GetCreationTimestamp().Time.Before(c.started)
+	if c.options.Plugin != "" {
+		e.pace.together = connect.KeyOf(o).String()
+	}
 	var wait time.Duration
 	urgent := true
 	switch {
@@ -209,9 +214,11 @@ func (a *attempt) note(result reconcile.Result, events report.Events) {
 	if f.Spec == nil || f.Object.Deleting {
 		return
 	}
+	// A counter must be there before its first rise, or Prometheus does not see that.
+	drift := a.metrics.drift.WithLabelValues(configName(a.tenant.Config), a.kind.GVK.Group, a.kind.GVK.Kind)
 	if differs := f.Applied || f.Create != nil || (f.Update != nil && f.Update.Action != ""); differs && e.matched != "" {
 		if e.matched == f.Spec.Digest {
-			a.metrics.drift.WithLabelValues(a.kind.GVK.Group, a.kind.GVK.Kind).Inc()
+			drift.Inc()
 		}
 		e.matched = ""
 	}
@@ -233,8 +240,10 @@ func (a *attempt) connect(ctx context.Context, r connect.Request) (*connect.Conn
 	if err := a.trackUsage(ctx, o); err != nil {
 		return nil, err
 	}
+	throttled := a.metrics.throttled.WithLabelValues(configName(config))
+	r.OnStart = a.metrics.starts.WithLabelValues(configName(config)).Inc
 	r.Config, r.Signals = a.config, connect.Signals{
-		Throttled: func() { a.turns.Throttled(config); a.runner.Gate.Throttled(config) },
+		Throttled: func() { a.turns.Throttled(config); a.runner.Gate.Throttled(config); throttled.Inc() },
 		Succeeded: func() { a.turns.Succeeded(config); a.runner.Gate.Succeeded(config) },
 		Crashed:   func() { e.suspect.Store(true) },
 	}

@@ -2,13 +2,16 @@ package engine
 
 import (
 	"context"
+	"hash/crc64"
 	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -107,13 +110,32 @@ const (
 	firstStaleBackOff = 10 * time.Millisecond
 )
 
+// pollAnnotation sets a resource's own interval, as Crossplane's crossplane.io/poll-interval does.
+const pollAnnotation = "terrakind.io/poll"
+
+// pollOf returns the interval at which an object is checked for drift.
+func (o *options) pollOf(resource metav1.Object) time.Duration {
+	poll, asked := meta.GetPollInterval(resource)
+	if own, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(resource.GetAnnotations()[pollAnnotation]))); err == nil && own > 0 {
+		poll, asked = own, true
+	}
+	if !asked {
+		return o.Poll
+	}
+	return max(poll, min(o.MinPoll, o.Poll))
+}
+
 // A pace says when one object is reconciled next, if nothing wakes it.
 type pace struct {
 	// failures counts the reconciles in a row that backed off.
 	failures int
 	// spread is set until the first poll of an object from before the process started.
 	spread, polled bool
+	// together names the config whose resources are polled at the same moment, so that its plugin is needed once an interval.
+	together string
 }
+
+var phases = crc64.MakeTable(crc64.ECMA)
 
 func (p *pace) backOff(first time.Duration) time.Duration {
 	p.failures++
@@ -130,6 +152,10 @@ func (p *pace) next(step lifecycle.Step, poll time.Duration, now time.Time) (wai
 		spread *= 9
 	}
 	p.polled, wait = true, poll-rand.N(spread+1)
+	if p.together != "" {
+		phase := time.Duration(crc64.Checksum([]byte(p.together), phases) % uint64(poll))
+		wait = poll - (time.Duration(now.UnixNano())+phase)%poll
+	}
 	if step.BackOff {
 		// Only the first retries are urgent, or what fails for good would starve the polls.
 		wait, urgent = min(wait, p.backOff(firstBackOff)), p.failures <= 3

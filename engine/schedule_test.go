@@ -1,8 +1,12 @@
 package engine
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 )
@@ -54,5 +58,35 @@ func TestFailuresBackOffUntilOneReconcileSucceeds(t *testing.T) {
 	}
 	if wait, _ := p.next(lifecycle.Step{BackOff: true}, poll, now); !near(wait, time.Second) {
 		t.Errorf("after a success the wait is %s", wait)
+	}
+}
+
+func TestResourcesOfAConfigArePolledTogether(t *testing.T) {
+	start, minutes := time.Unix(1_900_000_000, 0), map[time.Duration]bool{}
+	for i := range 200 {
+		var due []time.Duration
+		for _, ended := range []time.Duration{0, 7 * time.Second, 4 * time.Minute} {
+			p := pace{together: fmt.Sprint("team/account-", i)}
+			wait, _ := p.next(lifecycle.Step{}, poll, start.Add(ended))
+			if wait <= 0 || wait > poll {
+				t.Fatalf("the wait is %s", wait)
+			}
+			due = append(due, (ended+wait)%poll)
+		}
+		if minutes[due[0]/time.Minute] = true; len(slices.Compact(due)) != 1 {
+			t.Errorf("the resources of config %d are due at %v", i, due)
+		}
+	}
+	if len(minutes) != 10 {
+		t.Errorf("200 configs use only the minutes %v of the interval", minutes)
+	}
+}
+
+func TestResourceSetsItsIntervalAboveTheFloor(t *testing.T) {
+	o := options{Poll: poll, MinPoll: time.Minute}
+	for text, want := range map[string]time.Duration{"": poll, "2h": 2 * time.Hour, " 5M ": 5 * time.Minute, "1s": time.Minute, "-1m": poll, "soon": poll} {
+		if got := o.pollOf(&metav1.ObjectMeta{Annotations: map[string]string{pollAnnotation: text}}); got != want {
+			t.Errorf("%q gives %s, want %s", text, got, want)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -18,16 +19,25 @@ import (
 )
 
 type planCmd struct {
-	Filename       []string `short:"f" required:"" sep:"none" placeholder:"PATH" help:"A manifest, a folder of them, or - for standard input."`
-	Namespace      string   `short:"n" help:"The namespace of objects that name none. The default is the kubeconfig's."`
+	Filename       []string `short:"f" required:"" xor:"input" sep:"none" placeholder:"PATH" help:"A manifest, a folder of them, or - for standard input."`
+	Live           bool     `required:"" xor:"input,prune" help:"Plan the cluster's resources as they are, to see what these binaries would change."`
+	Namespace      string   `short:"n" help:"The namespace of objects that name none. The default is the kubeconfig's, and with --live all."`
 	AllowNamespace []string `placeholder:"NAMESPACE" help:"Another namespace whose Secrets the resources in it may use."`
-	Prune          bool     `and:"prune" help:"Also show what becomes of the live resources that match --selector and are in no file."`
-	Selector       string   `and:"prune" short:"l" help:"The labels of the resources that these files hold, for --prune."`
+	Prune          bool     `xor:"prune" help:"Also show what becomes of the live resources that match --selector and are in no file."`
+	Selector       string   `short:"l" help:"The labels of the resources that these files hold, for --prune, or of those to plan, for --live."`
 	JSON           bool     `xor:"output" help:"Print JSON."`
 	Markdown       bool     `xor:"output" help:"Print a comment for a pull request."`
 	ProviderFlag   []string `sep:"none" placeholder:"FLAG" help:"Pass a flag to each provider, such as --provider-flag=--allow-tenant-pod-identity."`
 	StateNamespace string   `default:"crossplane-system" help:"The namespace in which the providers run and keep their state."`
 	planProviders
+}
+
+// Validate is called by kong.
+func (c *planCmd) Validate() error {
+	if !c.Live && c.Prune != (c.Selector != "") {
+		return errors.New("--prune and --selector must be used together")
+	}
+	return nil
 }
 
 // exitError ends the program with no further message.
@@ -59,6 +69,9 @@ func (c *planCmd) plan(ctx context.Context) (preview.Report, error) {
 	selector, err := labels.Parse(c.Selector)
 	if err != nil {
 		return report, fmt.Errorf("--selector: %w", err)
+	}
+	if c.Live {
+		return c.planLive(ctx, selector)
 	}
 	namespace := cmp.Or(c.Namespace, kube.Namespace())
 	documents, err := preview.Read(c.Filename, os.Stdin, namespace)

@@ -22,6 +22,8 @@ const Format = 1
 type Request struct {
 	Format    int        `json:"format"`
 	Documents []Document `json:"documents"`
+	// Live says that the documents are the cluster's own objects, with what the controller has added to them.
+	Live bool `json:"live,omitempty"`
 	// Namespaces are those that the person who runs the plan has named. Manifests
 	// often come from a pull request, so a resource in any other namespace gets
 	// none of that namespace's Secrets.

@@ -1,13 +1,18 @@
 package shards_test
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"regexp"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/terrakind/terrakind/internal/sandbox"
+	"github.com/terrakind/terrakind/test/faults"
 	"github.com/terrakind/terrakind/test/harness"
 )
 
@@ -58,4 +63,36 @@ func TestMetricsAndProfiles(t *testing.T) {
 	e.awaitPage(metrics, "crossplane_managed_resource_deletion_seconds_count"+kind+"2$")
 
 	e.awaitPage("http://"+pprof+"/debug/pprof/heap?debug=1", "heap profile")
+}
+
+func TestEveryMetricOfTheDashboardAndTheAlertsIsServed(t *testing.T) {
+	e := start(t)
+	address, err := sandbox.FreeAddress()
+	harness.Check(t, err)
+	e.startShard("a", "--metrics-bind-address="+address)
+	page, config := "http://"+address+"/metrics", `provider_config="`+e.Namespace+`/default"`
+	e.Cloud.Throttle("^POST ", 1)
+	project := e.projects("a", 1)[0].WaitReady()
+	faults.NewConsole(t, e.Cloud).Harbor(http.MethodPut, project.Field("status.atProvider.id"), `{"metadata": {"public": "true"}}`)
+	e.awaitPage(page, `terrakind_drift_total\{.*kind="HarborProject",`+config+`\} 1$`, `terrakind_throttled_total\{`+config+`\} 1$`, `terrakind_provider_starts_total\{`+config+`\} 1$`)
+	stalled := `terrakind_stalled_resources\{` + config + `,reason="ReplacementRequired"\} `
+	project.Patch("spec: {forProvider: {name: other}}")
+	e.awaitPage(page, stalled+"1$")
+
+	var dashboard struct {
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	var alerts struct {
+		Groups []struct{ Rules []struct{ Expr string } }
+	}
+	harness.Check(t, errors.Join(json.Unmarshal([]byte(e.Read("monitoring/dashboard.json")), &dashboard), yaml.Unmarshal([]byte(e.Read("monitoring/alerts.yaml")), &alerts)))
+	named := regexp.MustCompile(`(terrakind|crossplane)_\w+`).FindAllString(fmt.Sprint(dashboard, alerts), -1)
+	if len(named) < len(dashboard.Panels)+len(alerts.Groups[0].Rules) {
+		t.Fatalf("the queries name only %v", named)
+	}
+	for _, name := range named {
+		e.awaitPage(page, name+"[{ ]")
+	}
+	project.Delete()
+	e.awaitPage(page, stalled+"0$")
 }

@@ -64,6 +64,8 @@ type Request struct {
 	// Apart, if set, gives the resource a provider that no other uses.
 	Apart   string
 	Signals Signals
+	// OnStart, if set, is called when a provider is started for this request.
+	OnStart func()
 }
 
 // Signals pass on what a resource's errors mean for others. They may come after its reconcile has ended.
@@ -124,7 +126,7 @@ func (c *Connector) Connect(ctx context.Context, r Request) (*Connection, error)
 	if r.Named {
 		source += r.Resource
 	}
-	connection.Instance, err = c.Pool.Acquire(ctx, pool.Request{Namespace: r.Namespace, Source: source, Key: connection.Key + r.Apart}, c.starter(settings))
+	connection.Instance, err = c.Pool.Acquire(ctx, pool.Request{Namespace: r.Namespace, Source: source, Key: connection.Key + r.Apart}, c.starter(settings, r.OnStart))
 	if errors.Is(err, pool.ErrBusy) {
 		return nil, fmt.Errorf("%w: %w", lifecycle.WaitingFor("a provider process"), err)
 	}
@@ -178,8 +180,11 @@ func (c *Connection) ReadDataSource(ctx context.Context, name string, arguments 
 	return dataReader(c.generated, c.Provider)(ctx, name, arguments)
 }
 
-func (c *Connector) starter(settings Settings) pool.StartFunc {
+func (c *Connector) starter(settings Settings, onStart func()) pool.StartFunc {
 	return func(ctx context.Context) (*protocol.Provider, map[string]string, error) {
+		if onStart != nil {
+			onStart()
+		}
 		block, err := providerBlock(c.Generated, settings)
 		if err != nil {
 			return nil, nil, err

@@ -56,13 +56,10 @@ func (p *Pool) use(proc *process, namespace string) *Instance {
 	return &Instance{pool: p, process: proc, namespace: namespace}
 }
 
-func (i *Instance) start(ctx context.Context, source string, start StartFunc) {
+func (i *Instance) start(ctx context.Context, start StartFunc) {
 	p, proc := i.pool, i.process
 	defer close(proc.ready)
 	defer i.Release()
-	if p.options.OnStart != nil {
-		p.options.OnStart(source)
-	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	provider, metadata, err := start(ctx)
@@ -109,18 +106,11 @@ func (i *Instance) Retain() {
 
 // Release ends one use.
 func (i *Instance) Release() {
-	if i.release() && i.pool.options.Wake != nil {
-		i.pool.options.Wake()
-	}
-}
-
-// release reports whether a request that was refused may now succeed.
-func (i *Instance) release() (wake bool) {
 	p, proc := i.pool, i.process
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if proc.users[i.namespace]--; proc.users[i.namespace] > 0 {
-		return false
+		return
 	}
 	delete(proc.users, i.namespace)
 	if p.held[i.namespace]--; p.held[i.namespace] == 0 {
@@ -134,8 +124,6 @@ func (i *Instance) release() (wake bool) {
 		}
 		p.trim()
 	}
-	wake, p.refused = p.refused, false
-	return wake
 }
 
 // Renew gives the key's new work a new process, because this one fails to authenticate

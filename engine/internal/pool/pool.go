@@ -39,7 +39,7 @@ var (
 // A StartFunc returns a configured provider, and facts about its account.
 type StartFunc func(context.Context) (*protocol.Provider, map[string]string, error)
 
-// Options configure a Pool. Zero means no limit, and the functions may be nil.
+// Options configure a Pool. Zero means no limit.
 type Options struct {
 	// MaxIdle is the number of processes beyond which idle ones are closed.
 	// MaxBusy is the number that may be starting or in use.
@@ -48,10 +48,6 @@ type Options struct {
 	MaxAge time.Duration
 	// Clock is the real one by default.
 	Clock clock.WithDelayedExecution
-	// Wake is called, outside the pool's lock, when a slot first frees after an ErrBusy.
-	Wake func()
-	// OnStart is called, outside the pool's lock, before each start.
-	OnStart func(source string)
 }
 
 // A Request asks for a provider on behalf of a namespace. Key stands for the settings
@@ -75,7 +71,7 @@ type Pool struct {
 	busy int
 	held map[string]int
 
-	refused, trimming, stopped bool
+	trimming, stopped bool
 }
 
 type failure struct {
@@ -121,7 +117,6 @@ func (p *Pool) claim(ctx context.Context, r Request, start StartFunc) (*Instance
 		proc = nil
 	}
 	if !p.hasSlot(r.Namespace, proc) {
-		p.refused = true
 		return nil, ErrBusy
 	}
 	if proc == nil {
@@ -129,7 +124,7 @@ func (p *Pool) claim(ctx context.Context, r Request, start StartFunc) (*Instance
 		proc = &process{key: r.Key, ready: make(chan struct{}), users: map[string]int{}}
 		p.processes[proc], p.serving[r.Key] = true, proc
 		// The start is a user too, since those who wait for it may give up.
-		go p.use(proc, r.Namespace).start(context.WithoutCancel(ctx), r.Source, start)
+		go p.use(proc, r.Namespace).start(context.WithoutCancel(ctx), start)
 	}
 	return p.use(proc, r.Namespace), nil
 }

@@ -15,26 +15,25 @@ import (
 	"github.com/terrakind/terrakind/internal/protocol"
 )
 
-// A fixture counts its starts, each of which takes a second, and its wakes.
+// A fixture counts its starts, each of which takes a second.
 type fixture struct {
 	*Pool
-	t             *testing.T
-	starts, wakes atomic.Int32
-	err           error
+	t      *testing.T
+	starts atomic.Int32
+	err    error
 }
 
 func run(t *testing.T, options Options, test func(*testing.T, *fixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		f := &fixture{t: t}
-		options.OnStart = func(string) { f.starts.Add(1) }
-		options.Wake = func() { f.wakes.Add(1) }
 		f.Pool = New(options)
 		test(t, f)
 	})
 }
 
 func (f *fixture) start(context.Context) (*protocol.Provider, map[string]string, error) {
+	f.starts.Add(1)
 	time.Sleep(time.Second)
 	if f.err != nil {
 		return nil, nil, f.err
@@ -106,9 +105,6 @@ func TestManyConfigsCannotTakeAllSlots(t *testing.T) {
 			}
 		}
 		f.expect(16+7, 16+7)
-		if f.wakes.Load() != 0 {
-			t.Error("there was a wake with no free slot")
-		}
 		// The newcomer's process survives between its reconciles, although the pool is past MaxIdle.
 		for range 20 {
 			f.acquire("newcomer").Release()
@@ -120,9 +116,6 @@ func TestManyConfigsCannotTakeAllSlots(t *testing.T) {
 		}
 		time.Sleep(2 * linger)
 		f.expect(24, 8)
-		if f.wakes.Load() != 1 {
-			t.Errorf("there were %d wakes", f.wakes.Load())
-		}
 	})
 }
 
@@ -142,6 +135,7 @@ func TestASharedProcessCountsForThoseWhoUseIt(t *testing.T) {
 func TestAHangingStartHoldsOnlyItsNamespacesShare(t *testing.T) {
 	run(t, Options{MaxBusy: 4}, func(t *testing.T, f *fixture) {
 		hang := func(ctx context.Context) (*protocol.Provider, map[string]string, error) {
+			f.starts.Add(1)
 			<-ctx.Done()
 			return nil, nil, ctx.Err()
 		}
@@ -155,9 +149,6 @@ func TestAHangingStartHoldsOnlyItsNamespacesShare(t *testing.T) {
 		f.acquire("b")
 		time.Sleep(startTimeout)
 		f.expect(4, 1)
-		if f.wakes.Load() != 1 {
-			t.Errorf("there were %d wakes", f.wakes.Load())
-		}
 	})
 }
 

@@ -102,7 +102,13 @@ func Answer(ctx context.Context, in io.Reader, out io.Writer, cluster Cluster, k
 		return managed.Inspect(ctx, live, p.byKind, owner, uid)
 	}
 	for _, d := range request.Documents {
-		if err := p.load(ctx, d); err != nil {
+		switch err := p.load(ctx, d, request.Live); {
+		case err == nil:
+		case request.Live:
+			// An object that these binaries cannot read is a finding, and hides no other.
+			failed := preview.Result{Subject: d.Subject(), Plan: kind.Plan{Action: preview.Failed}, Message: err.Error()}
+			p.drafts = append(p.drafts, &draft{result: failed, begun: true})
+		default:
 			return fmt.Errorf("%s: %s: %w", d.File, d.Subject(), err)
 		}
 	}
@@ -151,7 +157,7 @@ func (p *planner) activate(k *managed.Kind) (err error) {
 }
 
 // load takes in a managed resource, a ProviderConfig or a Secret, and keeps all else as it is.
-func (p *planner) load(ctx context.Context, d preview.Document) error {
+func (p *planner) load(ctx context.Context, d preview.Document, live bool) error {
 	gvk, scheme := d.Object.GroupVersionKind(), p.cluster.Scheme
 	if gvk != corev1.SchemeGroupVersion.WithKind("Secret") && !strings.HasSuffix("."+gvk.Group, "."+p.connector.Generated.GroupVersion.Group) {
 		p.foreign[inputs.Node(gvk, d.Object)] = d.Object
@@ -173,6 +179,10 @@ func (p *planner) load(ctx context.Context, d preview.Document) error {
 	case object.Managed:
 		next := &draft{kind: k, object: o, result: preview.Result{Subject: d.Subject()}}
 		p.drafts, p.byKey[watch.Key{Kind: k.Resource, NamespacedName: client.ObjectKeyFromObject(o)}] = append(p.drafts, next), next
+		if live {
+			next.applied, next.ready = true, object.Ready(o)
+			return nil
+		}
 		return next.applyOverLive(ctx, gvk)
 	case *corev1.Secret:
 		for key, text := range o.StringData {

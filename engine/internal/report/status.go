@@ -26,7 +26,7 @@ import (
 // The conditions that kstatus reads. Each is there only while it is True.
 const (
 	typeReconciling xpv2.ConditionType = "Reconciling"
-	typeStalled     xpv2.ConditionType = "Stalled"
+	TypeStalled     xpv2.ConditionType = "Stalled"
 )
 
 // A Reporter is the [reconcile.Reporter] of one reconcile.
@@ -167,11 +167,11 @@ func conditions(c lifecycle.Conclusion, before *kind.Status) []xpv2.Condition {
 		}
 	}
 	switch {
-	case c.Synced.Reason == lifecycle.ReasonPaused && before.GetCondition(typeStalled).Status == corev1.ConditionTrue:
+	case c.Synced.Reason == lifecycle.ReasonPaused && before.GetCondition(TypeStalled).Status == corev1.ConditionTrue:
 		// Pausing mends nothing.
-		return append(all, before.GetCondition(typeStalled))
+		return append(all, before.GetCondition(TypeStalled))
 	case c.Progress == lifecycle.Stalled:
-		return append(all, condition(typeStalled, why, true))
+		return append(all, condition(TypeStalled, why, true))
 	case c.Progress == lifecycle.InProgress:
 		return append(all, condition(typeReconciling, why, true))
 	default:
@@ -181,7 +181,7 @@ func conditions(c lifecycle.Conclusion, before *kind.Status) []xpv2.Condition {
 
 func (r Reporter) setConditions(status, before *kind.Status, now []xpv2.Condition) {
 	status.Conditions = slices.DeleteFunc(status.Conditions, func(c xpv2.Condition) bool {
-		return (c.Type == typeReconciling || c.Type == typeStalled) && !slices.ContainsFunc(now, func(n xpv2.Condition) bool { return n.Type == c.Type })
+		return (c.Type == typeReconciling || c.Type == TypeStalled) && !slices.ContainsFunc(now, func(n xpv2.Condition) bool { return n.Type == c.Type })
 	})
 	for _, c := range now {
 		c.ObservedGeneration, c.LastTransitionTime = r.Object.Generation, metav1.NewTime(r.Clock.Now())
