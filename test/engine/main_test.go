@@ -19,18 +19,9 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-type env struct {
-	*harness.Env
-	t    *testing.T
-	fake *fakeharbor.Server
-}
+type env struct{ harness.HarborEnv }
 
-func setUp(t *testing.T) env {
-	t.Helper()
-	t.Parallel()
-	fake := fakeharbor.New()
-	return env{harness.Harbor(t, fake), t, fake}
-}
+func setUp(t *testing.T) env { return env{harness.OwnHarbor(t)} }
 
 // manifest writes a Harbor resource. metadata and spec are YAML without their braces.
 func manifest(kind, metadata, spec string) string {
@@ -38,28 +29,28 @@ func manifest(kind, metadata, spec string) string {
 }
 
 func (e env) apply(kind, metadata, spec string) *harness.Object {
-	e.t.Helper()
+	e.T.Helper()
 	return e.Apply(manifest(kind, metadata, spec))[0]
 }
 
 // harbor calls Harbor as an administrator would, behind the controller's back.
 func (e env) harbor(method, path, body string) string {
-	e.t.Helper()
-	request := httptest.NewRequestWithContext(e.t.Context(), method, "/api/v2.0"+path, strings.NewReader(body))
+	e.T.Helper()
+	request := httptest.NewRequestWithContext(e.T.Context(), method, "/api/v2.0"+path, strings.NewReader(body))
 	request.SetBasicAuth(fakeharbor.Admin, fakeharbor.AdminPassword)
 	request.Header.Set("Content-Type", "application/json")
 	answer := httptest.NewRecorder()
-	e.fake.ServeHTTP(answer, request)
+	e.Fake.ServeHTTP(answer, request)
 	text, _ := io.ReadAll(answer.Body)
 	if answer.Code >= http.StatusBadRequest {
-		e.t.Fatalf("%s %s: %d %s", method, path, answer.Code, text)
+		e.T.Fatalf("%s %s: %d %s", method, path, answer.Code, text)
 	}
 	return string(text)
 }
 
 // awaitPlan waits for status.plan to have that action and a hash other than the one given.
 func (e env) awaitPlan(o *harness.Object, action, notHash string) kind.Plan {
-	e.t.Helper()
+	e.T.Helper()
 	var plan kind.Plan
 	e.Eventually("a plan to "+action, func() error {
 		plan = kind.Plan{}
@@ -76,15 +67,15 @@ func approve(o *harness.Object, hash string) {
 }
 
 func (e env) assertWrites(want int) {
-	e.t.Helper()
+	e.T.Helper()
 	if writes := e.Cloud.Writes(); len(writes) != want {
-		e.t.Fatalf("Harbor got the writes %v, want %d", writes, want)
+		e.T.Fatalf("Harbor got the writes %v, want %d", writes, want)
 	}
 }
 
 func (e env) assertChanges(plan kind.Plan, want ...kind.Change) {
-	e.t.Helper()
+	e.T.Helper()
 	if !slices.Equal(plan.Changes, want) {
-		e.t.Fatalf("the plan has the changes %+v, want %+v", plan.Changes, want)
+		e.T.Fatalf("the plan has the changes %+v, want %+v", plan.Changes, want)
 	}
 }

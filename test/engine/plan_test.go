@@ -34,33 +34,33 @@ subjects: [{kind: ServiceAccount, name: reader, namespace: %[1]s}]
 
 // plan runs terrakind plan as someone who may only read, and checks that it tried no write.
 func (e env) plan(manifests string, flags ...string) (output string, exitCode int) {
-	e.t.Helper()
+	e.T.Helper()
 	e.Apply(fmt.Sprintf(reader, e.Namespace))
-	account, err := e.Kube.Login(e.t.Context(), e.Namespace, "reader")
-	harness.Check(e.t, err)
-	dir := e.t.TempDir()
-	harness.Check(e.t, os.WriteFile(filepath.Join(dir, "team.yaml"), []byte(manifests), 0o600))
+	account, err := e.Kube.Login(e.T.Context(), e.Namespace, "reader")
+	harness.Check(e.T, err)
+	dir := e.T.TempDir()
+	harness.Check(e.T, os.WriteFile(filepath.Join(dir, "team.yaml"), []byte(manifests), 0o600))
 
 	cloudWrites := len(e.Cloud.Writes())
-	cmd := exec.CommandContext(e.t.Context(), harness.Build(e.t, "terrakind"),
-		append([]string{"plan", "-f", ".", "-n", e.Namespace, "--provider", "harbor=" + harness.Build(e.t, "provider-harbor")}, flags...)...)
+	cmd := exec.CommandContext(e.T.Context(), harness.Build(e.T, "terrakind"),
+		append([]string{"plan", "-f", ".", "-n", e.Namespace, "--provider", "harbor=" + harness.Build(e.T, "provider-harbor")}, flags...)...)
 	cmd.Dir, cmd.Env = dir, []string{"KUBECONFIG=" + account.Kubeconfig}
 	text, err := cmd.CombinedOutput()
 	if !errors.As(err, new(*exec.ExitError)) {
-		harness.Check(e.t, err)
+		harness.Check(e.T, err)
 	}
 	e.assertWrites(cloudWrites)
 	if writes, err := account.Writes(); err != nil || len(writes) > 0 {
-		e.t.Fatalf("it wrote to Kubernetes: %v %v", writes, err)
+		e.T.Fatalf("it wrote to Kubernetes: %v %v", writes, err)
 	}
 	return strings.ReplaceAll(string(text), e.Namespace, "team"), cmd.ProcessState.ExitCode()
 }
 
 func (e env) assertPlan(manifests string, wantCode int, want string) {
-	e.t.Helper()
+	e.T.Helper()
 	got, code := e.plan(manifests)
 	if diff := cmp.Diff(want, got); diff != "" || code != wantCode {
-		e.t.Fatalf("it exited with %d, want %d, and printed (-want +got):\n%s\n%s", code, wantCode, diff, got)
+		e.T.Fatalf("it exited with %d, want %d, and printed (-want +got):\n%s\n%s", code, wantCode, diff, got)
 	}
 }
 

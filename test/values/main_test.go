@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terrakind/terrakind/internal/sandbox/fakeharbor"
 	"github.com/terrakind/terrakind/test/harness"
 )
 
@@ -20,21 +19,11 @@ const (
 	noPolls = "--poll=1h"
 )
 
-type env struct {
-	*harness.Env
-	t    *testing.T
-	fake *fakeharbor.Server
-}
+type env struct{ harness.HarborEnv }
 
-func setUp(t *testing.T) env {
-	t.Helper()
-	t.Parallel()
-	fake := fakeharbor.New()
-	return env{harness.Harbor(t, fake), t, fake}
-}
+func setUp(t *testing.T) env { return env{harness.OwnHarbor(t)} }
 
-// neighbour is another namespace on the same Harbor.
-func (e env) neighbour() env { return env{harness.Harbor(e.t, e.fake), e.t, e.fake} }
+func (e env) neighbour() env { return env{e.Neighbour()} }
 
 // manifest writes a Harbor resource. metadata and spec are YAML without their braces.
 func manifest(kind, metadata, spec string) string {
@@ -42,7 +31,7 @@ func manifest(kind, metadata, spec string) string {
 }
 
 func (e env) apply(kind, metadata, spec string) *harness.Object {
-	e.t.Helper()
+	e.T.Helper()
 	return e.Apply(manifest(kind, metadata, spec))[0]
 }
 

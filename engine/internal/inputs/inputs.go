@@ -28,7 +28,9 @@ const (
 type Spec struct {
 	// The secrets of InitProvider are always unknown: they are read only to create.
 	ForProvider, InitProvider cty.Value
-	// Digest stands for both.
+	// Content changes with what the kind's Trigger leads to. It is empty if no reference gives that.
+	Content string
+	// Digest stands for all three.
 	Digest string
 	// Pending is set if a reference's target is only planned, as in terrakind plan.
 	Pending bool
@@ -55,6 +57,8 @@ type Resolver struct {
 	// forProvider is the object's, with its values set, and waits has the targets that are not ready.
 	forProvider map[string]any
 	waits       []graph.Wait
+	// content is as in Spec.
+	content string
 }
 
 // NewResolver returns the resolver for an object. A plan has no graph.
@@ -68,7 +72,7 @@ func (r *Resolver) Spec() Spec { return r.spec }
 // Resolve reads as much as it can, so that a resource with a missing input can still be observed and deleted.
 func (r *Resolver) Resolve(ctx context.Context, record lifecycle.Record) (lifecycle.Spec, error) {
 	o := r.object.Facts()
-	r.waits = nil
+	r.waits, r.content = nil, ""
 	problem := r.resolveReferences(ctx, record.Exists())
 	if problem = worst(problem, r.resolveValues(ctx)); errors.Is(problem, reconcile.ErrStale) {
 		return lifecycle.Spec{}, problem
@@ -95,7 +99,7 @@ func (r *Resolver) Resolve(ctx context.Context, record lifecycle.Record) (lifecy
 		problem = &lifecycle.Error{Class: lifecycle.Refused, Message: err.Error()}
 		spec.ForProvider, spec.InitProvider = cty.UnknownVal(value.Type(r.kind.Schema)), value.Null(r.kind.Schema)
 	}
-	spec.Digest = record.Digest(encode(spec.ForProvider), encode(spec.InitProvider))
+	spec.Content, spec.Digest = r.content, record.Digest(encode(spec.ForProvider), encode(spec.InitProvider), []byte(r.content))
 	spec.Pending = resolved && !value.WithoutSecrets(r.kind.Schema, spec.ForProvider).IsWhollyKnown()
 	if o.Policy.Manages() {
 		problem = first(problem, r.awaitReferable(spec))

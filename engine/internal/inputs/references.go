@@ -14,6 +14,8 @@ import (
 
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/reference"
+	"github.com/terrakind/terrakind/engine/internal/value"
+	"github.com/terrakind/terrakind/engine/kind"
 )
 
 const (
@@ -29,7 +31,7 @@ func (r *Resolver) resolveReferences(ctx context.Context, exists bool) error {
 	filled := &reference.Filled{SetByUser: func(path string) (bool, error) { return r.setByUser(ctx, path) }}
 	_ = json.Unmarshal([]byte(o.GetAnnotations()[ResolvedAnnotation]), &filled.Digests) // With a damaged one, values stay as a user's do.
 	inLists := reference.DecodeInLists(o.GetAnnotations()[InListsAnnotation])
-	resolver := reference.Resolver{Finder: r.targets, Namespace: o.GetNamespace(), Filled: filled, InLists: inLists, Await: r.await}
+	resolver := reference.Resolver{Finder: r.targets, Namespace: o.GetNamespace(), Filled: filled, InLists: inLists, Await: r.await, Found: r.noteContent}
 	if owner := metav1.GetControllerOfNoCopy(o); owner != nil {
 		resolver.Controller = string(owner.UID)
 	}
@@ -38,7 +40,10 @@ func (r *Resolver) resolveReferences(ctx context.Context, exists bool) error {
 	for _, section := range []string{ForProvider, InitProvider} {
 		// Once the resource exists, nothing waits for initProvider.
 		past := section == InitProvider && exists
-		if resolver.Once = section == InitProvider; past {
+		if resolver.Once = section == InitProvider; resolver.Once {
+			resolver.Found = nil
+		}
+		if past {
 			resolver.Await = nil
 		}
 		resolved, err := resolver.Resolve(ctx, r.kind.Schema, o.Section(section), "spec."+section)
@@ -56,6 +61,18 @@ func (r *Resolver) resolveReferences(ctx context.Context, exists bool) error {
 		return problem
 	}
 	return r.store(ctx, changed, map[string]string{ResolvedAnnotation: filled.Encode(), InListsAnnotation: inLists.Encode()})
+}
+
+// noteContent keeps what changes with the content that the kind follows.
+func (r *Resolver) noteContent(f *kind.Field, at func(path string) any) {
+	if t := r.kind.Trigger; t != nil && f == r.kind.Schema.Field(t.Reference) {
+		switch content := at(t.Path).(type) {
+		case string:
+			r.content = content
+		case value.Unknown:
+			r.content = "(known after apply)"
+		}
+	}
 }
 
 // store patches the object, if that changes it.

@@ -91,6 +91,9 @@ func (f *Facts) ready(stop Step) Condition {
 		return Condition{Reason: ReasonDeleting}
 	case r.CreateFailure != "":
 		return words(ReasonCreateFailed, r.CreateFailure)
+	case r.Deposed != nil && r.Intent != nil && r.Operation != nil && (f.Seen == nil || f.Seen.Health == Healthy):
+		// The old resource serves for as long as the create of the new one runs.
+		return Condition{}
 	case !r.Exists():
 		return f.absent()
 	case r.Operation != nil && r.Operation.Action == Replace, r.Partial, r.Unseen:

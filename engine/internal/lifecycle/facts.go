@@ -26,6 +26,11 @@ type Facts struct {
 	Twins *Twins
 	// Create, Update and Delete are the provider's plans. An update's action may be Replace, or none.
 	Create, Update, Delete *Plan
+	// SeenDeposed is the answer to a read of the deposed resource, and Retire the plan to delete that.
+	SeenDeposed *Observation
+	Retire      *Plan
+	// OtherOwner holds the claim of the resource that would replace the record's, or of the deposed one.
+	OtherOwner *Owner
 
 	// Applied is set once this reconcile has seen an operation through, Queued if one
 	// must wait its turn, and Unpublished once the connection Secrets are known to be gone.
@@ -45,6 +50,8 @@ type Kind struct {
 	Tagged bool
 	// Stateless is set if the resource holds no data and no identity that others depend on.
 	Stateless bool
+	// Versioned is set if the resource is one version of something, and a replacement leaves it where it is.
+	Versioned bool
 }
 
 // An Object is the managed resource, as far as the rules look at it.
@@ -75,8 +82,8 @@ func (p Policy) Manages() bool { return p.Create || p.Update || p.Delete }
 type Memory struct {
 	// Missing is when reads began to find nothing.
 	Missing time.Time
-	// TwinsSought is set once the resource's owner tag has been searched for.
-	TwinsSought bool
+	// TwinsSought is the last owner tag that has been searched for.
+	TwinsSought string
 	// UpdatedFor is the digest of the last spec that was applied to let a delete through.
 	UpdatedFor string
 }
@@ -201,6 +208,8 @@ type Plan struct {
 	Identity Identity
 	// Existing is the resource that has this ID already.
 	Existing *Observation
+	// Independent is set for the create of a replacement, if the new resource can be there beside the old.
+	Independent bool
 
 	// State is the record's state with what this plan has learned.
 	State State
@@ -231,4 +240,7 @@ func (f *Facts) notFound() bool { return f.Seen != nil && !f.Seen.State.Exists()
 func (f *Facts) inputs() string { return f.Spec.Digest + f.Connection.Digest }
 
 // Forget drops what the cloud and the provider have said, once the record stands for something else.
-func (f *Facts) Forget() { f.Seen, f.Twins, f.Create, f.Update, f.Delete = nil, nil, nil, nil, nil }
+func (f *Facts) Forget() {
+	f.Seen, f.Twins, f.Create, f.Update, f.Delete = nil, nil, nil, nil, nil
+	f.SeenDeposed, f.Retire, f.OtherOwner = nil, nil, nil
+}

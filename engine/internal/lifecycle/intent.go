@@ -120,6 +120,10 @@ func (i *Intent) refused() bool { return i.Answered && i.Failure == "" }
 // repeatable reports whether the create can be sent again: under the same ID, or a name that is taken, it makes no second resource.
 func (f *Facts) repeatable() bool {
 	i := f.Record.Intent
+	if i.refused() && f.Record.Deposed != nil {
+		// It is likely the old resource that has the name, and that goes only once this intent is closed.
+		return false
+	}
 	return (i.refused() || (i.ID != "" && i.ID == f.Connection.ID)) && f.Record.Scope.Region == f.Connection.Scope.Region && !f.Object.Deleting
 }
 

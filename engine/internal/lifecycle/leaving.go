@@ -12,6 +12,11 @@ func awaitFinalizers(*Facts) Step { return waiting("the object's other finalizer
 
 func nameChanged(f *Facts) bool { return f.Record.Name != "" && f.ExternalName() != f.Record.Name }
 
+// renamed is false while the create of a successor is open, since the new name then says what that made.
+func renamed(f *Facts) bool {
+	return nameChanged(f) && (f.Record.Deposed == nil || f.Record.Intent == nil)
+}
+
 // letGo leaves the old resource as it is. Its Secrets go first, so that they are never taken for the new one's.
 func letGo(f *Facts) Step {
 	if !f.Unpublished {
@@ -38,7 +43,7 @@ func nothingToDelete(f *Facts) bool {
 // secretsOutlived is false for an object that has yielded to an owner, since its Secrets still work.
 func secretsOutlived(f *Facts) bool {
 	r := &f.Record
-	return !r.Exists() && r.Name != "" && r.Rival == nil && !f.Unpublished
+	return !r.Exists() && r.Name != "" && r.Rival == nil && r.Deposed == nil && !f.Unpublished
 }
 
 func inUse(f *Facts) bool { return f.Object.Deleting && f.Spec.InUse != nil }

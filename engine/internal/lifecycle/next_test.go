@@ -57,6 +57,21 @@ func replacing() Facts {
 	return f
 }
 
+// succeeding has a stateless resource that may be replaced, and whose successor can be there beside it.
+func succeeding() Facts {
+	f := replacing()
+	f.Kind.Stateless, f.Create.Independent, f.Object.Annotations[ReplaceAnnotation] = true, true, "stateless"
+	return f
+}
+
+// succeeded has the new resource, and the old one, which has been read.
+func succeeded() Facts {
+	f := succeeding()
+	f.Update, f.Retire, f.SeenDeposed, f.Claimed = &Plan{}, &Plan{Action: Delete}, &Observation{State: present}, []string{"key", "old"}
+	f.Record.Deposed = &Deposed{Former: Former{Name: "old", State: present}, Scope: scope, Keys: []string{"old"}, Hash: "hash"}
+	return f
+}
+
 type want struct {
 	do     Verb
 	action Action
@@ -82,6 +97,8 @@ var cases = []struct {
 		f.Applied, f.Record.Last = true, Attempt{Action: Update, Error: &Error{Class: Refused}}
 	}, want{Stop, "", ReasonError}, nil},
 
+	{"nothing has replaced the deposed resource", succeeded, func(f *Facts) { f.Record.dropResource() }, want{},
+		func(f *Facts) bool { return f.ExternalName() == "old" && f.Record.Exists() && f.Record.Deposed == nil }},
 	{"other finalizers remain", existing, func(f *Facts) { f.Object.Deleting, f.Object.OtherFinalizers = true, true }, want{Stop, "", ReasonWaiting}, nil},
 	{"orphaned", existing, func(f *Facts) {
 		f.Object.Deleting, f.Object.OtherFinalizers, f.Object.Policy.Delete = true, true, false
@@ -159,6 +176,7 @@ var cases = []struct {
 
 	{"already gone", adopting, func(f *Facts) { f.Object.Deleting, f.Seen = true, &Observation{} }, want{do: Finalize}, nil},
 	{"dependants go first", existing, func(f *Facts) { f.Object.Deleting, f.Spec.InUse = true, &Hold{} }, want{Stop, "", ReasonInUse}, nil},
+	{"deposed resource goes first", succeeded, func(f *Facts) { f.Object.Deleting = true }, want{Apply, Retire, ""}, nil},
 	{"delete refused, spec not applied", existing, func(f *Facts) {
 		f.Object.Deleting, f.Record.Last, f.Update = true, Attempt{Action: Delete, Error: &Error{Class: Refused}}, &Plan{Action: Update}
 	}, want{Apply, Update, ""}, nil},
@@ -208,6 +226,24 @@ var cases = []struct {
 		f.Update = &Plan{Action: Update, Fields: []string{"size"}}
 		f.Record.Last = Attempt{Action: Update, Inputs: f.inputs(), Count: 1, Fields: f.Update.Fields, Ended: now}
 	}, want{Stop, Update, ReasonUpdateIneffective}, nil},
+	{"deposed resource remains", succeeded, func(*Facts) {}, want{Apply, Retire, ""}, nil},
+	{"deposed resource remains", succeeded, func(f *Facts) { delete(f.Object.Annotations, ReplaceAnnotation) }, want{Stop, Replace, ReasonReplacementRequired}, nil},
+	{"deposed resource remains", succeeded, func(f *Facts) { f.Record.Deposed.Keys = key.Keys }, want{}, nil},
+	{"deposed resource remains", succeeded, func(f *Facts) { f.Record.Deposed.Fingerprint, f.SeenDeposed.Fingerprint = "ours", "theirs" }, want{}, nil},
+	{"deposed resource remains", succeeded, func(f *Facts) { f.Object.Annotations[AcceptAnnotation] = "hash" }, want{}, nil},
+	{"nothing differs", succeeded, func(f *Facts) { f.Seen.Health = Unhealthy }, want{Stop, Replace, ReasonUnhealthy}, nil},
+	{"next version due", replacing, func(f *Facts) {
+		f.Kind.Versioned, f.Create.Independent, f.Object.Annotations[ApprovalAnnotation] = true, true, "destructive"
+	}, want{Apply, Create, ""}, nil},
+	{"next version due", replacing, func(f *Facts) {
+		f.Kind.Versioned, f.Create.Independent, f.Object.Annotations[ApprovalAnnotation] = true, true, "all"
+	}, want{Stop, Replace, ReasonAwaitingApproval}, nil},
+	{"replacement not allowed", replacing, func(f *Facts) { f.Kind.Versioned = true }, want{Stop, Replace, ReasonReplacementRequired}, nil},
+	{"to be replaced", succeeding, func(*Facts) {}, want{Apply, Create, ""}, nil},
+	{"to be replaced", succeeding, func(f *Facts) { f.Create.Independent = false }, want{Apply, Replace, ""}, nil},
+	{"to be replaced", succeeding, func(f *Facts) { f.Record.Collides = "spec" }, want{Apply, Replace, ""}, nil},
+	{"to be replaced", succeeding, func(f *Facts) { f.Object.Annotations[AcceptAnnotation] = f.deleteFirstHash() }, want{Apply, Replace, ""}, nil},
+	{"to be replaced", succeeding, func(f *Facts) { f.OtherOwner = &Owner{} }, want{Stop, Replace, ReasonAlreadyManaged}, nil},
 	{"replacement not allowed", replacing, func(*Facts) {}, want{Stop, Replace, ReasonReplacementRequired}, nil},
 	{"replacement not allowed", replacing, func(f *Facts) {
 		f.Record.Replaced, f.Object.Annotations[ApprovalAnnotation] = "spec", "all"

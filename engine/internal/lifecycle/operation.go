@@ -44,6 +44,8 @@ func (f *Facts) Plan(action Action) *Plan {
 		return f.Update
 	case Replace, Delete:
 		return f.Delete
+	case Retire:
+		return f.Retire
 	default:
 		return nil
 	}
@@ -64,6 +66,9 @@ func Begin(f Facts, action Action, process string) Facts {
 	r.Last = attempt
 	switch action {
 	case Create:
+		if r.Exists() {
+			f.depose()
+		}
 		intent := Intent{Started: now, Annotation: f.Object.Annotations[ExternalNameAnnotation], ID: plan.ID}
 		if plan.ID == "" && f.Kind.Tagged {
 			intent.Tag = f.OwnerTag()
@@ -79,7 +84,7 @@ func Begin(f Facts, action Action, process string) Facts {
 		}
 	case Replace:
 		r.Replacing = f.Spec.Digest
-	case Delete:
+	case Delete, Retire:
 	}
 	return f
 }
@@ -98,7 +103,11 @@ func End(begun Facts, outcome Outcome, now time.Time) Facts {
 	case action == Create && outcome.Resource.State.Exists():
 		f.endCreate(outcome)
 	case action == Create:
-		f.endEmptyCreate(err)
+		if f.endEmptyCreate(err); noSuccessor(&f) {
+			f.endRefusedSuccessor()
+		}
+	case action == Retire:
+		f.endRetire(err)
 	case err != nil:
 		f.endFailed(action, outcome)
 	case action == Update:
@@ -140,6 +149,10 @@ func (f *Facts) created(made Observation) {
 		r.Replaced = r.Replacing
 	}
 	r.Intent, r.Former, r.Replacing = nil, nil, ""
+	if f.Kind.Versioned {
+		// Nothing here can know who still uses an earlier version.
+		r.Deposed = nil
+	}
 	r.Applied++
 	f.Memory = Memory{}
 }

@@ -72,6 +72,10 @@ func (f *Facts) FoundOwner(step Step, owner *Owner) {
 			return
 		}
 	}
+	if step.Action == Replace && owner != nil {
+		f.OtherOwner = owner
+		return
+	}
 	switch f.Owner = owner; {
 	case owner != nil:
 		r.Rival = &Rival{Keys: id.Keys, Heir: owner.Name != "" && owner.HasResource, Barred: owner.Name == "" || f.barred(id)}
@@ -104,7 +108,9 @@ func ownedByAnother(f *Facts) bool {
 
 func yieldToOwner(f *Facts) Step {
 	f.Record.shelveResource()
-	f.Record.Intent = nil
+	if f.Record.Intent = nil; f.Record.Deposed != nil {
+		return reinstate(f)
+	}
 	ways := "; change this object's external name, delete it, or give it the management policy [Observe]"
 	if f.Create != nil || f.ExternalName() == "" {
 		ways = "; change the name in this object's spec, or delete the object"
@@ -159,6 +165,9 @@ func (f *Facts) keptClaims() []string {
 		return r.Claims
 	case f.Create != nil && f.Create.Existing == nil:
 		wanted = f.Create.Identity.Keys
+	}
+	if r.Deposed != nil && f.Object.Policy.Manages() {
+		wanted = slices.Concat(wanted, r.Deposed.Keys)
 	}
 	if containsAll(wanted, r.Claims) {
 		return r.Claims

@@ -28,6 +28,9 @@ type Record struct {
 	// back, its state has the secrets that the cloud shows only once.
 	Former *Former `json:"former,omitempty"`
 
+	// Deposed is the resource that this one replaces, from the start of its create until the old one has gone.
+	Deposed *Deposed `json:"deposed,omitempty"`
+
 	// Claims are the keys under which the object owns its resource.
 	Claims []string `json:"claims,omitempty"`
 	// Rival is set while another object owns what this one names.
@@ -81,6 +84,10 @@ type State struct {
 	// Rewritten then has, by path, the values that it keeps in a form of its own.
 	Written   *Written           `json:"written,omitempty"`
 	Rewritten map[string]Rewrite `json:"rewritten,omitempty"`
+	// Reached has, by path, the last version that a spec asked for and the cloud had, for versions that the cloud raises by itself.
+	Reached map[string]string `json:"reached,omitempty"`
+	// Content stands for what the resource last fetched through a reference, such as a function's code.
+	Content string `json:"content,omitempty"`
 }
 
 // Written has digests: of the spec that was applied and, for an update, of the value that each path had before.
@@ -129,6 +136,8 @@ type Standing struct {
 	// Twins are the other resources that carry this one's owner tag.
 	Twins         []string `json:"twins,omitempty"`
 	TwinsAccepted bool     `json:"twinsAccepted,omitempty"`
+	// Collides is the digest of a spec whose resource the cloud has refused as a duplicate while this one was there.
+	Collides string `json:"collides,omitempty"`
 }
 
 // A Former is a resource that the record no longer stands for.
@@ -160,12 +169,14 @@ type Rival struct {
 // An Action is what a plan does.
 type Action string
 
-// The actions. A Replace operation is the delete with which a replacement begins.
+// The actions. A Replace operation is the delete with which a replacement
+// begins, and Retire the one with which it ends if the new resource was made first.
 const (
 	Create  Action = "Create"
 	Update  Action = "Update"
 	Replace Action = "Replace"
 	Delete  Action = "Delete"
+	Retire  Action = "Retire"
 )
 
 // An Operation is an apply that has begun.

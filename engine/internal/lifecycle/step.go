@@ -35,6 +35,9 @@ const (
 	PlanCreate
 	PlanUpdate
 	PlanDelete
+	// ReadDeposed and PlanRetire are Read and PlanDelete for the deposed resource.
+	ReadDeposed
+	PlanRetire
 	// Apply carries out the plan for the step's Action.
 	Apply
 	// Finalize lets the object go. Orphan first leaves its Secrets to the resource that stays.
@@ -83,7 +86,7 @@ type Step struct {
 
 	Name     string
 	Identity Identity
-	// Action is the one to apply or, for Stop, the one that is pending.
+	// Action is the one to apply or, for Stop, the one that is pending. For Claim it is Replace if the identity is not that of the record's resource.
 	Action Action
 
 	// Reason and Message are those of Synced, for Stop.

@@ -19,13 +19,15 @@ func (f *Facts) twinsDue() bool {
 	if !r.Exists() || !f.found() || f.Seen.Tag == "" || r.TwinsAccepted {
 		return false
 	}
-	return len(r.Twins) > 0 || (!f.Memory.TwinsSought && f.Now.Before(r.Created.Add(twinTime)))
+	return len(r.Twins) > 0 || (f.Memory.TwinsSought != f.Seen.Tag && f.Now.Before(r.Created.Add(twinTime)))
 }
 
 // FoundTwins takes in the answer to SearchTwins. After a search that failed, the next reconcile tries again.
 func (f *Facts) FoundTwins(ids []string, err *Error) {
 	f.Twins = &Twins{IDs: ids, Error: err}
-	f.Memory.TwinsSought = err == nil || !err.Class.Transient()
+	if f.Memory.TwinsSought = ""; err == nil || !err.Class.Transient() {
+		f.Memory.TwinsSought = f.Seen.Tag
+	}
 	if err == nil && !slices.Equal(ids, f.Record.Twins) {
 		f.Record.Twins = ids
 	}

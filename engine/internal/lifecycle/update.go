@@ -97,8 +97,13 @@ func holdReplacement(f *Facts) Step {
 		forcing, ApproveAnnotation, plan.Hash).pending(Replace, plan.Hash)
 }
 
-// replaceResource makes sure that the new resource can be made before the old one goes.
-func replaceResource(f *Facts) Step {
+func replaceResource(f *Facts) Step { return f.replace(true) }
+
+// replaceFaulty deletes first, since the new resource has the very same spec.
+func replaceFaulty(f *Facts) Step { return f.replace(false) }
+
+// replace makes sure that the new resource can be made before the old one goes.
+func (f *Facts) replace(mayCreateFirst bool) Step {
 	switch {
 	case f.Twins == nil && f.twinsDue():
 		return Step{Do: SearchTwins}
@@ -110,6 +115,8 @@ func replaceResource(f *Facts) Step {
 		return refuseExisting(f.Create.Existing).pending(Replace, "")
 	case f.Create.Obstacle != nil:
 		return f.Create.Obstacle.stop().pending(Replace, "")
+	case mayCreateFirst && f.createsFirst():
+		return createSuccessor(f)
 	case f.Delete == nil:
 		return Step{Do: PlanDelete}
 	default:

@@ -122,7 +122,7 @@ func (r *Reconciler) gather(ctx context.Context, step lifecycle.Step) error {
 			f.FoundOwner(step, owner)
 		}
 		return err
-	case lifecycle.PlanCreate, lifecycle.PlanUpdate, lifecycle.PlanDelete:
+	case lifecycle.PlanCreate, lifecycle.PlanUpdate, lifecycle.PlanDelete, lifecycle.PlanRetire:
 		return r.plan(ctx, step.Do)
 	default:
 		return r.observe(ctx, step)
@@ -178,6 +178,9 @@ func (r *Reconciler) observe(ctx context.Context, step lifecycle.Step) error {
 			f.Observed(seen)
 		}
 		return err
+	case lifecycle.ReadDeposed:
+		seen, err = r.cloud.Read(ctx, f.DeposedFacts().Record)
+		return set(&f.SeenDeposed, seen, err)
 	case lifecycle.SearchTwins:
 		ids, err := r.cloud.Twins(ctx, f.Record)
 		f.FoundTwins(ids, lifecycle.AsError(err))
@@ -200,6 +203,8 @@ func (r *Reconciler) plan(ctx context.Context, verb lifecycle.Verb) error {
 		action, plan, fact = lifecycle.Create, r.cloud.PlanCreate, &f.Create
 	case lifecycle.PlanDelete:
 		action, plan, fact = lifecycle.Delete, r.cloud.PlanDelete, &f.Delete
+	case lifecycle.PlanRetire:
+		action, plan, fact, f = lifecycle.Retire, r.cloud.PlanDelete, &f.Retire, new(f.DeposedFacts())
 	}
 	change, err := plan(ctx, *f)
 	if err != nil {
@@ -235,7 +240,8 @@ func (r *Reconciler) apply(ctx context.Context, action lifecycle.Action) error {
 	if action == lifecycle.Replace {
 		change = r.changes[lifecycle.Delete]
 	}
-	if shown := r.pending(action); shown != nil && action != lifecycle.Create && action != lifecycle.Delete {
+	// The plan that is shown for a replacement is that of the update, whichever half comes first.
+	if shown := r.pending(lifecycle.Update); shown != nil && action != lifecycle.Delete && action != lifecycle.Retire {
 		r.Reporter.Planned(shown.Show())
 	}
 	begun.Stored = true

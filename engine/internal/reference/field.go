@@ -231,6 +231,9 @@ func (r Resolver) value(ctx context.Context, f *kind.Field, ref pointer, where s
 		}
 		return nil, err
 	}
+	if r.Found != nil {
+		r.Found(f, func(path string) any { return valueAt(found.Attributes(), path) })
+	}
 	resolved := valueAt(found.Attributes(), target.Path)
 	if resolved == nil {
 		return nil, MissingError(fmt.Sprintf("%s to have status.atProvider.%s, for %s", found.Node.SeenFrom(r.Namespace), target.Path, where))

@@ -59,6 +59,8 @@ type Resolver struct {
 	InLists *InLists
 	// Await, if set, is told of each target that must become ready.
 	Await func(*Candidate)
+	// Found, if set, is told of each target that gives a field its value, and can read more of it by a path.
+	Found func(f *kind.Field, at func(path string) any)
 
 	inList bool
 }

@@ -38,7 +38,7 @@ func (e Events) Applied(action lifecycle.Action) {
 		e.Record(event.Normal("CreatedExternalResource", "Successfully requested creation of external resource"))
 	case lifecycle.Update:
 		e.Record(event.Normal("UpdatedExternalResource", "Successfully requested update of external resource"))
-	case lifecycle.Replace, lifecycle.Delete:
+	case lifecycle.Replace, lifecycle.Delete, lifecycle.Retire:
 		e.Record(event.Normal("DeletedExternalResource", "Successfully requested deletion of external resource"))
 	}
 }

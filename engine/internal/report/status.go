@@ -54,6 +54,9 @@ func (r Reporter) Status(ctx context.Context, result reconcile.Result) error {
 	if observed := f.Seen != nil || f.Applied || !f.Record.Exists(); observed && !result.Unread && !f.Object.Paused {
 		shown, _ = r.Decode(f.Record.State) // So does a state that only the provider can read.
 	}
+	if old := f.Record.Deposed; old != nil && !f.Record.Exists() {
+		shown, _ = r.Decode(old.State)
+	}
 	plan, known := pendingPlan(result)
 	if plan != nil && len(plan.Changes) > 0 && plan.Action != string(lifecycle.Create) {
 		r.Planned(*plan)

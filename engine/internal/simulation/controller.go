@@ -136,7 +136,7 @@ func (a *attempt) run() {
 	}
 	k := a.kind
 	r := reconcile.Reconciler{
-		Now: a.clock, Memory: &a.memory, Kind: lifecycle.Kind{Implicit: k.naming == implicit, Tagged: k.naming == tagged, Stateless: k.stateless},
+		Now: a.clock, Memory: &a.memory, Kind: lifecycle.Kind{Implicit: k.naming == implicit, Tagged: k.naming == tagged, Stateless: k.stateless, Versioned: k.versioned},
 		Object: (*objectPort)(a), Records: (*recordsPort)(a), Claims: (*claimsPort)(a), Inputs: (*inputsPort)(a), Connect: a.connect,
 		Secrets: (*secretsPort)(a), Operations: (*operationsPort)(a), Reporter: (*reporterPort)(a),
 	}

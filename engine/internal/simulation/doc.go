@@ -15,5 +15,6 @@
 //	provider.go    the port that reads and plans, as package terraform does
 //	apply.go       its writes, and how they fail
 //	promises.go    the checks after every step
+//	replacement.go  replacements that create first, and their checks
 //	person.go      the end: a person who follows the conditions, and the last checks
 package simulation

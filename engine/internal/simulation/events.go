@@ -178,13 +178,17 @@ func (w *world) addFirstObject() {
 		v.annotate(map[string]string{lifecycle.ExternalNameAnnotation: "a"})
 	}
 	w.add(newManifest("blue", "x", v.annotations), v)
-	for _, trouble := range []func(){w.failNextApply, w.slowNextApply, w.hideNextResource} {
-		if d.oneIn(3) {
-			trouble()
-		}
-	}
+	w.mayTroubleCreate()
 	if d.oneIn(5) {
 		w.overlap()
+	}
+}
+
+func (w *world) mayTroubleCreate() {
+	for _, trouble := range []func(){w.failNextApply, w.slowNextApply, w.hideNextResource} {
+		if w.dice.oneIn(3) {
+			trouble()
+		}
 	}
 }
 
@@ -311,7 +315,7 @@ func (w *world) restore(o *object) {
 		r.failureStored, r.tokenStored = false, false
 		unshown := w.now < r.shows+staleTime && r.id == o.annotations[lifecycle.ExternalNameAnnotation]
 		renamed := !w.kind.assigned() && r.id != o.annotations[lifecycle.ExternalNameAnnotation] && r.id != cmp.Or(o.name, o.objectName)
-		if o.stripped || r.twin || renamed || unshown || r.account != o.config.account || o.renamings > 0 && r.id != o.annotations[lifecycle.ExternalNameAnnotation] {
+		if r == w.deposed(&o.record) || o.stripped || r.twin || renamed || unshown || r.account != o.config.account || o.renamings > 0 && r.id != o.annotations[lifecycle.ExternalNameAnnotation] {
 			r.keeper = nil
 		}
 	}

@@ -3,6 +3,7 @@ package simulation
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 )
 
@@ -29,6 +30,8 @@ type traits struct {
 	// unique is set if the cloud refuses a second resource with the same name argument, and token if it shows a secret only at creation.
 	unique, token                                        bool
 	fingerprint, health, protection, password, stateless bool
+	// versioned is set if an edit makes a new resource and leaves the old.
+	versioned bool
 }
 
 func (k traits) assigned() bool { return k.naming == tagged || k.naming == unsearchable }
@@ -76,6 +79,12 @@ func Generate(seed uint64) History {
 			e.delay = pick(d, delays...)
 		}
 		h.Events[i] = e
+	}
+	h.kind.versioned = k.assigned() && !k.stateless && !k.unique && !k.token && d.oneIn(2)
+	if (k.stateless || h.kind.versioned) && d.oneIn(2) {
+		// Few histories would otherwise come to a replacement early enough for other events to meet it.
+		edit := Event{what: &replacingEdit, delay: pick(d, delays...), seed: d.Uint64()}
+		h.Events = slices.Insert(h.Events, d.below(2), edit)
 	}
 	return h
 }

@@ -170,7 +170,9 @@ func (p reader) set(annotation string) bool {
 
 // own returns the resource that the object should have.
 func (p reader) own() *resource {
-	return p.first(func(r *resource) bool { return r.keeper == p.o.manifest && r.account == p.o.config.account })
+	return p.first(func(r *resource) bool {
+		return r.keeper == p.o.manifest && r.account == p.o.config.account && r != p.deposed(&p.o.record)
+	})
 }
 
 func (p reader) follow(reason lifecycle.Reason) bool {
@@ -312,7 +314,7 @@ func describe(r *lifecycle.Record, state attributes) string {
 		text  string
 	}{
 		{r.Operation != nil, "running"}, {r.Partial, "partial"}, {r.Unseen, "unseen"}, {r.Deleted, "deleted"}, {r.CreateFailure != "", "failed"},
-		{r.Former != nil, "former"}, {r.Replacing != "", "replacing"}, {len(r.Owed) > 0, "owed"}, {len(r.Twins) > 0, fmt.Sprint("twins", r.Twins)},
+		{r.Former != nil, "former"}, {r.Deposed != nil, "deposed"}, {r.Replacing != "", "replacing"}, {len(r.Owed) > 0, "owed"}, {len(r.Twins) > 0, fmt.Sprint("twins", r.Twins)},
 		{r.Intent != nil, fmt.Sprintf("intent%+v", r.Intent)}, {r.Rival != nil, fmt.Sprintf("rival%+v", r.Rival)},
 	} {
 		if part.shown {

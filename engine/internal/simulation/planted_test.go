@@ -46,7 +46,7 @@ var bugs = []bug{
 	{"an object may lie in wait for another tenant's resource", "lifecycle/ownership.go", "&& «f.barred(f.Seen.Identity)»", "false"},
 	{"an adoption takes no claim", "lifecycle/ownership.go", "&& «!containsAll(f.Claimed, id.Keys)»", "false"},
 	{"an assigned ID is claimed only after a read", "lifecycle/ownership.go", "«len(f.Record.Unclaimed) > 0»", "false"},
-	{"twins are not looked for", "lifecycle/twins.go", "«!f.Memory.TwinsSought»", "false"},
+	{"twins are not looked for", "lifecycle/twins.go", "«f.Memory.TwinsSought != f.Seen.Tag»", "false"},
 	{"an unhealthy resource is Ready", "lifecycle/conclude.go", "case «f.Seen.Health == Unhealthy»", "false"},
 	{"a resource that is still being created is Ready", "lifecycle/conclude.go", "case «f.Seen.Health == Provisioning && r.Starting»", "false"},
 	{"a delete does not wait for an open create", "lifecycle/leaving.go", "«r.Intent == nil»", "true"},

@@ -18,6 +18,7 @@ const (
 	trueSecrets  = "true secrets"
 	noLostSecret = "no lost secret"
 	converges    = "convergence"
+	noGap        = "no gap"
 	noLeak       = "no leak"
 )
 
@@ -162,7 +163,7 @@ func (c *change) checkCreate(r *resource, others []*resource) {
 		if other.tag != "" && other.tag == r.tag && other.account == r.account {
 			// It must be named in a condition by the end.
 			other.twin, r.twin = true, true
-		} else if !other.twin && !other.disowned {
+		} else if other != c.deposed(&o.record) && !other.twin && !other.disowned {
 			c.violate(oneResource, "%s made %s while it had %s", o.fullName, r.id, other.id)
 		}
 	}
@@ -217,9 +218,10 @@ func (c *change) checkDelete(r *resource) {
 		c.checkAllowed(lifecycle.Delete, v.policy.Delete && !v.otherFinalizer, r)
 		return
 	}
-	c.checkAllowed(lifecycle.Delete, v.policy == everything, r)
+	c.checkAllowed(lifecycle.Delete, v.policy == everything || (c.retires && v.policy.Delete), r)
+	c.checkNoGap(r)
 	approved, replace := c.approved(v), v.annotations[lifecycle.ReplaceAnnotation]
-	needed := c.prior.zone != v.zone || (v.name != "" && c.prior.name != v.name)
+	needed := c.retires || c.prior.zone != v.zone || (v.name != "" && c.prior.name != v.name)
 	switch {
 	case needed && (replace == "allow" || (replace == "stateless" && c.kind.stateless)):
 	case approved.action != lifecycle.Replace:
@@ -247,7 +249,7 @@ func (a *attempt) checkEntitled(r *resource) {
 	case a.copy.invitation == r.id && a.copy.number != o.number:
 		// The user has given another name since this reconcile began.
 	case o.heirTo != nil && o.heirTo.id == r.id && a.sameTo(r, o.heirTo.serial):
-	case !a.kind.fingerprint && had.id == r.id:
+	case !a.kind.fingerprint && (had.id == r.id || (o.record.Deposed != nil && o.record.Deposed.Name == r.id)):
 	case slices.Contains(o.doubted, r.id):
 	default:
 		a.violate(noStranger, "%s took %s (serial %d), which it did not make and was not given", o.fullName, r.id, r.serial)
@@ -264,6 +266,7 @@ func (a *attempt) checkRecord(record *lifecycle.Record) {
 	if o.gone {
 		return
 	}
+	a.noteNextVersion(record)
 	if r := a.bySerial(state.serial); r != nil && !r.deleted {
 		if (slices.Contains(record.Claims, r.key()) || record.Operation != nil) && a.copy.policy.Manages() {
 			a.checkManaged(r)
@@ -372,7 +375,7 @@ func (a *attempt) checkStatus(result *reconcile.Result, s status) {
 	switch {
 	case a.bad != "":
 		a.violate(trueStatus, "%s is Ready, and its resource was read as %s", o.fullName, a.bad)
-	case !record.Exists():
+	case !record.Exists() && (record.Deposed == nil || record.Operation == nil):
 		a.violate(trueStatus, "%s is Ready with no resource", o.fullName)
 	case r != nil && r.failureStored && !r.letGo && r.owner == o && r.entitled[0] == o && a.loaded == o.recordVersion:
 		a.violate(trueStatus, "%s is Ready, and the cloud reported the create of %s as failed", o.fullName, r.id)

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -95,7 +96,7 @@ func (p *provider) lookUp(id string, from lifecycle.State) lifecycle.Observation
 	}
 	p.lookedAt = r
 	was, published := p.decode(from), p.object.published(id)
-	if p.kept != nil && p.object.predates(p.kept) {
+	if p.kept != nil && (p.object.predates(p.kept) || p.kept.InReplacement()) {
 		published = connectionSecret{}
 	}
 	a.password, a.token = cmp.Or(was.password, published.password), cmp.Or(was.token, published.token)
@@ -124,7 +125,10 @@ func (p *provider) Read(_ context.Context, r lifecycle.Record) (lifecycle.Observ
 	}
 	prior := p.decode(r.State)
 	seen := p.lookUp(prior.id, r.State)
-	p.noteRead(prior, &seen)
+	if p.readAt = p.serial; r.Deposed == nil || !bytes.Equal(r.Deposed.Attributes, r.Attributes) {
+		// Only the object's own resource has a say in Ready.
+		p.noteRead(prior, &seen)
+	}
 	return seen, nil
 }
 
@@ -206,6 +210,9 @@ type change struct {
 	prior, wanted attributes
 	// planned is the last serial that had been given out.
 	planned int
+	// retires is set for the delete of a deposed resource, and successor is then the serial of the one that replaced it.
+	retires   bool
+	successor int
 }
 
 func (c *change) Facts() lifecycle.Plan { return c.plan }
@@ -240,6 +247,7 @@ func (p *provider) PlanCreate(_ context.Context, f lifecycle.Facts) (reconcile.C
 	if p.kind.naming == tagged {
 		c.wanted.tag = f.OwnerTag()
 	}
+	c.plan.Independent = f.Record.Exists() && p.independent(replaced, c.wanted.name)
 	if id := c.wanted.name; !p.kind.assigned() {
 		c.plan.ID, c.plan.Identity = id, p.identity(id)
 		if replaced.id != id {
@@ -285,6 +293,9 @@ func (p *provider) PlanUpdate(_ context.Context, f lifecycle.Facts) (reconcile.C
 
 func (p *provider) PlanDelete(_ context.Context, f lifecycle.Facts) (reconcile.Change, error) {
 	c := p.newChange(lifecycle.Delete, &f)
+	if c.retires = f.SeenDeposed != nil && f.Seen == f.SeenDeposed; c.retires && f.Update != nil {
+		c.successor = p.decode(f.Update.State).serial
+	}
 	if c.prior.protected && (p.spec.protected != off || !f.Object.Policy.Update) {
 		c.plan.Obstacle = &lifecycle.Obstacle{Reason: lifecycle.ReasonDeletionProtected, Message: "set protected to false, and allow Update"}
 	}

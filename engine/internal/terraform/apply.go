@@ -106,7 +106,7 @@ func (c *Client) update(ctx context.Context, ch *Change) lifecycle.Outcome {
 				notes.Withdrawn = append(slices.Clip(notes.Withdrawn), strings.TrimSuffix(path, writeOnlySuffix))
 			}
 		}
-		notes.WriteOnly, notes.Written = ch.writeOnly, ch.sentNotes()
+		notes.WriteOnly, notes.Written, notes.Content = ch.writeOnly, ch.sentNotes(), c.spec.Content
 	case made.Exists():
 		made.Value = c.withOutputs(ch.read.Value, made.Value)
 	default:

@@ -28,7 +28,7 @@ var (
 	throttled   = regexp.MustCompile(`(?i)` + status + `429\b|throttl|too ?many ?requests|rate exceeded|RequestLimitExceeded|SlowDown`)
 	denied      = regexp.MustCompile(`(?i)` + status + `40[13]\b|unauthori[sz]ed|forbidden|access ?denied|expired|invalid_client|credentials|authenticat`)
 	unavailable = regexp.MustCompile(`(?i)` + status + `503\b|unavailable|dial tcp|no such host|tls:|x509:`)
-	taken       = regexp.MustCompile(`(?i)already ?(exists|owned|in use|taken)|duplicate|InUse\b|\.Conflict\b|` + status + `409\b`)
+	taken       = regexp.MustCompile(`(?i)already ?(exists|owned|in use|taken|associated|attached)|duplicate|InUse\b|\.Conflict\b|` + status + `409\b`)
 	notFound    = regexp.MustCompile(`(?i)not ?found|does not exist|no ?such|couldn't find|non-?existent`)
 
 	signals = []*regexp.Regexp{failed, accepted, unread, unanswered, throttled, denied, unavailable, taken, notFound}

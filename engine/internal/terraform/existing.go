@@ -82,7 +82,8 @@ func (c *Client) makeRoom(ctx context.Context, f lifecycle.Facts, found protocol
 	existing, err := c.observation(ctx, lifecycle.Record{}, cty.NilVal, found)
 	// A cloud may find the resource that is being replaced under the new name too.
 	id := existing.Identity
-	if d.findsOld = f.Record.Exists() && id.ID != "" && id.ID == f.Seen.Identity.ID && id.Place == f.Seen.Identity.Place; !d.findsOld {
+	sameID := f.Record.Exists() && id.ID != "" && id.ID == f.Seen.Identity.ID && id.Place == f.Seen.Identity.Place
+	if d.findsOld = sameID || c.partOfOld(f, found.Value); !d.findsOld {
 		d.facts.Existing = &existing
 	}
 	return err

@@ -78,7 +78,7 @@ func (c *Client) Import(ctx context.Context, f lifecycle.Facts, name string) (li
 	if !found.Exists() {
 		return lifecycle.Observation{AssignedID: c.onlyCloudAssigns(ctx, arguments, name)}, nil
 	}
-	return c.observation(ctx, lifecycle.Record{Name: name}, cty.NilVal, found)
+	return c.observation(ctx, lifecycle.Record{Name: name, Deposed: f.Record.Deposed}, cty.NilVal, found)
 }
 
 // Locate finds the recorded resource through a ProviderConfig that may lead elsewhere. It sends no secret there.

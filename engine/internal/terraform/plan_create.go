@@ -33,7 +33,7 @@ func (c *Client) planCreate(ctx context.Context, f lifecycle.Facts) (*Change, er
 		return nil, err
 	}
 	d := draft{config: config, prior: c.resource.None()}
-	d.facts = lifecycle.Plan{ID: c.ids(config).Predict(ctx), State: lifecycle.State{Named: value.Named(t, config), WriteOnly: writeOnly}}
+	d.facts = lifecycle.Plan{ID: c.ids(config).Predict(ctx), State: lifecycle.State{Named: value.Named(t, config), WriteOnly: writeOnly, Content: c.spec.Content}}
 	if d.facts.ID != "" {
 		d.facts.Identity = c.identity(region, d.facts.ID)
 	}
@@ -47,6 +47,7 @@ func (c *Client) planCreate(ctx context.Context, f lifecycle.Facts) (*Change, er
 	if err != nil {
 		return nil, err
 	}
+	d.facts.Independent = f.Record.Exists() && !d.findsOld && c.independent(f, create.plan.Planned)
 	// The tag is no part of what the user asked for.
 	create.fields = slices.DeleteFunc(create.fields, func(field value.Change) bool { return field.Key == lifecycle.OwnerTag })
 	create.facts, create.writeOnly, create.arguments, create.region = d.facts, writeOnly, config, region

@@ -53,13 +53,14 @@ func (c *Client) planUpdate(ctx context.Context, f lifecycle.Facts, current prot
 			return nil, err
 		}
 	}
+	named = c.withTrigger(named, &notes)
 	s := settler{Client: c, notes: &notes, config: named, adopted: f.Record.Created.IsZero()}
 	s.release()
 
 	var update *Change
 	var config cty.Value
 	for round := 1; update == nil || (round <= maxSettlingPlans && (s.learn(update) || s.settle(update, &current))); round++ {
-		kept := slices.Concat(notes.CloudFilled, c.equalPaths(named, current.Value, notes.Rewritten))
+		kept := slices.Concat(notes.CloudFilled, c.equalPaths(named, current.Value, notes))
 		config = c.withKeptTags(c.withProtections(value.Keep(t, named, current.Value, kept), current.Value), current.Value)
 		var err error
 		if update, err = c.plan(ctx, current, config); err != nil {
@@ -67,7 +68,7 @@ func (c *Client) planUpdate(ctx context.Context, f lifecycle.Facts, current prot
 		}
 	}
 	// A provider that normalises the config, and not what it reads, plans to change even the state's own value.
-	equal := c.equalPaths(named, current.Value, notes.Rewritten)
+	equal := c.equalPaths(named, current.Value, notes)
 	update.fields = slices.DeleteFunc(update.fields, func(field value.Change) bool { return slices.Contains(equal, field.Path) })
 	notes.Written = stillWritten(notes.Written, update)
 	update, err := c.withOwed(ctx, update, config, notes.Owed)
@@ -81,6 +82,7 @@ func (c *Client) planUpdate(ctx context.Context, f lifecycle.Facts, current prot
 
 	// An observed resource has not had its first plan: the spec may yet be written out.
 	if f.Object.Policy.Manages() {
+		notes.Reached = c.reached(named, current.Value, notes.Reached)
 		if notes.Settled = true; !c.kind.Implicit {
 			notes.Named = nil
 		} else if len(update.fields) == 0 {
@@ -88,7 +90,7 @@ func (c *Client) planUpdate(ctx context.Context, f lifecycle.Facts, current prot
 		}
 	}
 	if len(update.fields) == 0 && f.Object.Policy.Update {
-		notes.WriteOnly = writeOnly
+		notes.WriteOnly, notes.Content = writeOnly, c.spec.Content
 	}
 	if update.facts.State, err = c.store(notes, current.Value, current); err != nil || len(update.fields) == 0 {
 		return update, err

@@ -74,9 +74,9 @@ func stillWritten(written *lifecycle.Written, plan *Change) *lifecycle.Written {
 }
 
 // equalPaths returns those at which the state has the config's value in another form, or a later version of it.
-func (c *Client) equalPaths(config, state cty.Value, rewritten map[string]lifecycle.Rewrite) []string {
+func (c *Client) equalPaths(config, state cty.Value, notes lifecycle.State) []string {
 	var paths []string
-	for path, rewrite := range rewritten {
+	for path, rewrite := range notes.Rewritten {
 		if rewrite == (lifecycle.Rewrite{Sent: c.digest(value.Get(config, path)), Got: c.digest(value.Get(state, path))}) {
 			paths = append(paths, path)
 		}
@@ -87,13 +87,41 @@ func (c *Client) equalPaths(config, state cty.Value, rewritten map[string]lifecy
 		}
 	}
 	for _, path := range c.provider.RisingVersions {
-		wanted, errWanted := version.ParseGeneric(value.Text(value.Get(config, path)))
-		have, errHave := version.ParseGeneric(value.Text(value.Get(state, path)))
-		if errWanted == nil && errHave == nil && have.Major() == wanted.Major() && have.GreaterThan(wanted) {
+		if raised(value.Text(value.Get(config, path)), value.Text(value.Get(state, path)), notes.Reached[path]) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+// raised reports whether the cloud has a later version than the wanted one by its own doing. It has
+// not if a spec once asked for a later one too: the wanted one is then an edit that lowers it.
+func raised(wanted, have, reached string) bool {
+	later := func(text string) bool {
+		ours, errOurs := version.ParseGeneric(wanted)
+		theirs, errTheirs := version.ParseGeneric(text)
+		return errOurs == nil && errTheirs == nil && theirs.Major() == ours.Major() && theirs.GreaterThan(ours)
+	}
+	return later(have) && (!later(reached) || strings.HasPrefix(reached, wanted+"."))
+}
+
+// reached notes each version of the spec that the cloud has, or has gone past. One that it refused can so be taken back.
+func (c *Client) reached(config, state cty.Value, earlier map[string]string) map[string]string {
+	var all map[string]string
+	for _, path := range c.provider.RisingVersions {
+		wanted, have := value.Text(value.Get(config, path)), value.Text(value.Get(state, path))
+		if wanted != have && !raised(wanted, have, earlier[path]) {
+			wanted = earlier[path]
+		}
+		if wanted == "" {
+			continue
+		}
+		if all == nil {
+			all = map[string]string{}
+		}
+		all[path] = wanted
+	}
+	return all
 }
 
 // rewriteOf reports whether got could be sent in the cloud's own spelling.

@@ -96,3 +96,22 @@ func TestRaisedVersionIsLeftOnlyInTheFieldsThatRise(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditThatLowersAVersionIsSent(t *testing.T) {
+	b := newBench(t, `{"id": "1", "recovery_days": 30, "engine_version": "16.4.2"}`)
+	b.kind.provider.RisingVersions = []string{"engine_version"}
+	for _, step := range []struct {
+		spec string
+		want lifecycle.Action
+	}{
+		{"16.3", ""},
+		// The cloud does not get there, and the edit is taken back.
+		{"16.99", lifecycle.Update}, {"16.3", ""},
+		{"16.2", lifecycle.Update}, {"16.2", lifecycle.Update},
+		{"16.4.1", ""}, {"16.4", ""}, {"16.3", lifecycle.Update},
+	} {
+		if got := b.planUpdate(fmt.Sprintf(`{"engine_version": %q}`, step.spec)).Facts().Action; got != step.want {
+			t.Fatalf("%+v gives %q", step, got)
+		}
+	}
+}

@@ -30,7 +30,7 @@ func (c *Client) Search(ctx context.Context, f lifecycle.Facts) (lifecycle.Obser
 		return lifecycle.Observation{}, c.explain(fmt.Errorf("cannot tell whether the create that began at %s made a resource: %w", r.Intent.Started.Format(time.RFC3339), err))
 	}
 	// Finding nothing by a tag proves nothing, so a list that these credentials may not make is no worse.
-	return c.observation(ctx, lifecycle.Record{Scope: r.Scope, Intent: r.Intent}, cty.NilVal, found)
+	return c.observation(ctx, lifecycle.Record{Scope: r.Scope, Intent: r.Intent, Deposed: r.Deposed}, cty.NilVal, found)
 }
 
 func (c *Client) tagOf(state cty.Value) string {

@@ -55,7 +55,7 @@ func (t *Type) publishedAt(data map[string][]byte, path string) string {
 // resource's connection Secret has from before a restore. Only what worked was ever published.
 func (c *Client) withPublished(ctx context.Context, r lifecycle.Record, state cty.Value) (cty.Value, error) {
 	data, err := c.published.Connection(ctx, r)
-	if len(data) == 0 {
+	if len(data) == 0 || r.InReplacement() {
 		return state, err
 	}
 	config, _ := c.withVersions(c.spec.ForProvider, r.WriteOnly)

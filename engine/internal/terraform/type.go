@@ -48,7 +48,7 @@ func (t *Type) IsLookup() bool { return t.lookup }
 func (t *Type) Facts() lifecycle.Kind {
 	tags := t.kind.Schema.Field(t.provider.OwnerTags)
 	tagged := t.kind.ListQuery != nil && tags != nil && tags.Settable() && tags.Type.Shape == kind.ShapeMap
-	return lifecycle.Kind{Implicit: t.kind.Implicit, Tagged: tagged, Stateless: t.kind.Stateless}
+	return lifecycle.Kind{Implicit: t.kind.Implicit, Tagged: tagged, Stateless: t.kind.Stateless, Versioned: t.kind.Versioned}
 }
 
 // RegionField names the field in which resources of this kind choose their region, if they do.
