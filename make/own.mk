@@ -1,4 +1,4 @@
-.PHONY: test-linked provider-tools test-providers test-google
+.PHONY: test-linked provider-tools test-providers test-google bench-run
 
 provider-tools := $(CURDIR)/.cache/providers
 
@@ -18,3 +18,6 @@ test-providers: tools provider-tools ## Run the PostgreSQL and Kubernetes provid
 
 test-google: tools provider-tools ## Pack all of the Google provider, and have an API server admit each CRD.
 	go test -count=1 -timeout=45m -v ./test/providers -run Google -tools "$(provider-tools)"
+
+bench-run: tools provider-tools ## Time the first terrakind run of the Kubernetes provider, up to a Ready resource.
+	go test -count=1 -timeout=30m ./test/providers -run '^$$' -bench FirstReady -benchtime 1x -tools "$(provider-tools)"

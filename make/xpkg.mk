@@ -27,7 +27,7 @@ define xpkg-build
 
 endef
 
-.PHONY: xpkg configurations push test-crossplane
+.PHONY: xpkg configurations push test-crossplane bench-packages
 
 # Only plugins that are not downloaded need .tools.
 xpkg: $(if $(PLUGIN_REGISTRY),,$(if $(filter-out harbor,$(PROVIDERS)),tools)) bin/terrakind ## Build the providers' packages into dist/. Those named -all have every kind.
@@ -51,8 +51,12 @@ endif
 endif
 
 test-crossplane: ## Install the packages with real Crossplane and run the compositions. Linux only.
-	@$(MAKE) -j1 tools build xpkg configurations .tools/crossplane/go.mod
+	@$(MAKE) -j1 tools provider-tools build xpkg configurations .tools/crossplane/go.mod
 	go test -count=1 -vet=off -timeout=60m -parallel=16 -tags=crossplane -v ./test/crossplane
+
+bench-packages: tools xpkg ## Measure what the packages with every kind cost Crossplane's parser and the controller. Linux only.
+	go test -count=1 -timeout=30m ./test/all -run '^$$' -bench Parse -benchtime 1x
+	go test -count=1 -timeout=30m ./test/data -run '^$$' -bench InactiveKinds -benchtime 10x
 
 # Crossplane needs a newer Go than we do, and compiles sooner with no inlining or debug information.
 # The links lead to its CRDs and roles, and to the function's package.

@@ -23,8 +23,9 @@ func Provider() config.Provider {
 		Snapshot:  snapshot,
 
 		Rules: Rules(),
-		Resources: slices.Concat(acm, autoscaling, cloudwatch, dynamodb, ec2, vpc, gateways, ecr, ecs, eks, elasticache, elbv2,
-			iam, kinesis, kms, lambda, rds, route53, s3, secretsmanager, sns, sqs, ssm),
+		Resources: slices.Concat(acm, apigateway, apigatewayv2, autoscaling, cloudfront, cloudwatch, cognito, dynamodb, ec2, vpc, gateways,
+			ecr, ecs, efs, eks, elasticache, elbv2, eventbridge, iam, kafka, kinesis, kms, lambda, lookups, rds, route53, s3, secretsmanager,
+			sfn, sns, sqs, ssm, wafv2),
 		Example:  "region: us-west-2",
 		Outputs:  []string{"tags_all"},
 		Switches: []string{"apply_immediately"},

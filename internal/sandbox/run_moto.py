@@ -7,7 +7,9 @@ It deletes a database that is to have a final snapshot but names none.
 It cannot leave a NAT gateway in the state "failed", which Cloud.FailNATGateways asks for with a header.
 """
 
+import runpy
 import secrets
+from pathlib import Path
 
 import flask
 from moto.ec2.models.nat_gateways import NatGateway
@@ -87,4 +89,6 @@ IAMBackend.delete_policy = delete_policy
 DBInstance.__init__ = init
 DBInstance.latest_restorable_time = property(lambda self: self.created)
 RDSBackend.create_db_instance_read_replica = create_replica
+# An import would leave a __pycache__ in the checkout.
+runpy.run_path(str(Path(__file__).with_name("moto_services.py")))
 main()

@@ -5,6 +5,7 @@ package crossplane
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -25,10 +26,6 @@ import (
 const compositions = "examples/compositions/"
 
 func (p *platform) testCompositions(t *testing.T) {
-	function := filepath.Join(t.TempDir(), "function.xpkg")
-	p.terrakind(t, "package", p.tool("function"), "--controller", p.tool("function-patch-and-transform"), "--out", function)
-	p.terrakind(t, "push", p.registry+"/crossplane-contrib/function-patch-and-transform:v0.11.3", function)
-
 	tests := map[string]func(*testing.T){
 		"sg-allow-outgoing":    p.testSGAllowOutgoing,
 		"postgresql":           p.testPostgreSQL,
@@ -37,17 +34,7 @@ func (p *platform) testCompositions(t *testing.T) {
 		"harbor-tenant":        p.testHarborTenant,
 	}
 	e := newEnv(t)
-	var configurations harness.Objects
-	for name := range tests {
-		p.terrakind(t, "push", p.registry+"/terrakind/configuration-"+name+":v0.1.0", "dist/configuration-"+name+".xpkg")
-		configurations = append(configurations, e.Apply(fmt.Sprintf(`{apiVersion: pkg.crossplane.io/v1, kind: Configuration,
- metadata: {name: %[1]s}, spec: {package: "ghcr.io/terrakind/configuration-%[1]s:v0.1.0"}}`, name))...)
-	}
-	// Crossplane installs the function because the configurations depend on it.
-	e.Object("pkg.crossplane.io/v1", "Function", functionName).WaitCondition("Healthy", "True", "")
-	for _, configuration := range configurations {
-		configuration.WaitCondition("Healthy", "True", "")
-	}
+	p.installConfigurations(t, e, slices.Collect(maps.Keys(tests))...)
 	// What the tests need besides what the configurations activate.
 	e.Apply(`{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: ManagedResourceActivationPolicy, metadata: {name: tests},
  spec: {activate: [vpcs.ec2.aws.terrakind.io, subnets.ec2.aws.terrakind.io, harborusers.harbor.terrakind.io]}}`)
@@ -56,6 +43,26 @@ func (p *platform) testCompositions(t *testing.T) {
 			t.Parallel()
 			test(t)
 		})
+	}
+}
+
+// installConfigurations installs packages of examples/compositions, unless they are installed.
+func (p *platform) installConfigurations(t *testing.T, e *harness.Env, names ...string) {
+	t.Helper()
+	function := filepath.Join(t.TempDir(), "function.xpkg")
+	p.terrakind(t, "package", p.tool("function"), "--controller", p.tool("function-patch-and-transform"), "--out", function)
+	p.terrakind(t, "push", p.registry+"/crossplane-contrib/function-patch-and-transform:v0.11.3", function)
+
+	var configurations harness.Objects
+	for _, name := range names {
+		p.terrakind(t, "push", p.registry+"/terrakind/configuration-"+name+":v0.1.0", "dist/configuration-"+name+".xpkg")
+		configurations = append(configurations, e.Apply(fmt.Sprintf(`{apiVersion: pkg.crossplane.io/v1, kind: Configuration,
+ metadata: {name: %[1]s}, spec: {package: "ghcr.io/terrakind/configuration-%[1]s:v0.1.0"}}`, name))...)
+	}
+	// Crossplane installs the function because the configurations depend on it.
+	e.Object("pkg.crossplane.io/v1", "Function", functionName).WaitCondition("Healthy", "True", "")
+	for _, configuration := range configurations {
+		configuration.WaitCondition("Healthy", "True", "")
 	}
 }
 

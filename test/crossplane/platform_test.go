@@ -25,13 +25,18 @@ import (
 	"github.com/terrakind/terrakind/test/harness"
 )
 
-const system = sandbox.SystemNamespace
+const (
+	system = sandbox.SystemNamespace
+	// sysroot has the loader that conda-forge's plugins need.
+	sysroot = ".tools/x86_64-conda-linux-gnu/sysroot"
+)
 
 // A platform is a cluster with Crossplane, a package registry and a node.
 type platform struct {
 	box      *sandbox.Sandbox
 	kube     *sandbox.Cluster
 	registry string
+	core     *sandbox.Process
 	node     *node
 	clouds   map[string]*sandbox.Cloud
 }
@@ -108,6 +113,8 @@ func (p *platform) installCrossplane(t *testing.T) {
 			"KUBECONFIG=" + login.Kubeconfig, "ENABLE_WEBHOOKS=false", "CRDS_PATH=" + p.tool("cluster/crds"),
 			"TLS_CA_SECRET_NAME=crossplane-root-ca", "TLS_CLIENT_SECRET_NAME=crossplane-tls-client", "TLS_CLIENT_CERTS_DIR=" + certs,
 			"XPKG_CACHE_DIR=" + cache, "NO_PROXY=." + system,
+			// The chart derives these from the limits that docs/install.md has for the packages with every kind.
+			"GOMAXPROCS=2", "GOMEMLIMIT=4GiB",
 		}
 		process, err := p.box.Start(name, cmd)
 		harness.Check(t, err)
@@ -126,8 +133,8 @@ func (p *platform) installCrossplane(t *testing.T) {
 	}
 	harness.Check(t, writeSecret(ctx, p.kube, "crossplane-tls-client", certs))
 	run("crossplane-rbac", "rbac-manager", "rbac", "start")
-	core := run("crossplane", "crossplane", "core", "start", "--metrics-port=0")
-	harness.Check(t, core.Await(ctx, sandbox.Answers(p.box.Cert.Client(), "http://127.0.0.1:8081/readyz")))
+	p.core = run("crossplane", "crossplane", "core", "start", "--metrics-port=0")
+	harness.Check(t, p.core.Await(ctx, sandbox.Answers(p.box.Cert.Client(), "http://127.0.0.1:8081/readyz")))
 }
 
 func (p *platform) renderChart(t *testing.T, name string) string {

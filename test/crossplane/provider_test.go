@@ -43,6 +43,8 @@ func TestCrossplane(t *testing.T) {
 	})
 	t.Run("docs", p.testDocs)
 	t.Run("composition", p.testCompositions)
+	t.Run("values", p.testValues)
+	t.Run("all", p.testEveryKind)
 }
 
 // A sample is a resource, and its kind as an activation policy names it.
@@ -101,17 +103,20 @@ spec:
 
 func (p *platform) installProvider(t *testing.T, cloud *sandbox.Cloud) {
 	t.Helper()
-	ca, err := os.ReadFile(p.box.Cert.File)
-	harness.Check(t, err)
 	cloud.PluginEnv = append(cloud.PluginEnv, "SSL_CERT_FILE=/sandbox/ca.crt")
-	args, err := json.Marshal(append(cloud.PluginFlags(),
-		"--debug", "--poll=5s", "--leader-election", "--metrics-bind-address=0", "--health-probe-bind-address=0"))
-	harness.Check(t, err)
-	e := newEnv(t)
-	harness.Check(t, p.kube.PutAll(t.Context(), fmt.Sprintf(providerManifest, cloud.Name, args, ca)))
-	e.Eventually(cloud.Name+"'s ClusterProviderConfig", func() error {
+	p.applyProvider(t, cloud.Name, cloud.PluginFlags())
+	newEnv(t).Eventually(cloud.Name+"'s ClusterProviderConfig", func() error {
 		return p.kube.Configure(t.Context(), cloud, "ClusterProviderConfig", system, cloud.Name+"-credentials")
 	})
+}
+
+func (p *platform) applyProvider(t *testing.T, name string, flags []string) {
+	t.Helper()
+	ca, err := os.ReadFile(p.box.Cert.File)
+	harness.Check(t, err)
+	args, err := json.Marshal(append(flags, "--debug", "--poll=1m", "--leader-election", "--metrics-bind-address=0", "--health-probe-bind-address=0"))
+	harness.Check(t, err)
+	harness.Check(t, p.kube.PutAll(t.Context(), fmt.Sprintf(providerManifest, name, args, ca)))
 }
 
 func (p *platform) testProvider(t *testing.T, name string, first, later sample) {
@@ -131,7 +136,7 @@ func (p *platform) testProvider(t *testing.T, name string, first, later sample) 
 	}
 
 	externalName, writes := resources[0].ExternalName(), len(cloud.Writes())
-	p.upgrade(t, e, provider, revision)
+	p.upgrade(t, e, provider)
 	for _, resource := range resources {
 		awaitReconcile(resource)
 	}
@@ -156,10 +161,15 @@ func (p *platform) activate(t *testing.T, e *harness.Env, s sample) harness.Obje
 	if _, err := p.kube.RESTMapper().RESTMapping(kind); !meta.IsNoMatchError(err) {
 		t.Fatalf("%s is served before its activation: %v", kind, err)
 	}
-	e.Apply(fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: ManagedResourceActivationPolicy,
- metadata: {name: %[1]s}, spec: {activate: [%[1]s]}}`, s.definition))
-	p.awaitKind(e, kind)
-	return e.Apply(manifest)
+	activateKinds(e, s.definition)
+	return p.apply(t, e, manifest)
+}
+
+func activateKinds(e *harness.Env, definitions ...string) {
+	for _, name := range definitions {
+		e.Apply(fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: ManagedResourceActivationPolicy,
+ metadata: {name: %[1]s}, spec: {activate: [%[1]s]}}`, name))
+	}
 }
 
 func (p *platform) awaitKind(e *harness.Env, kind schema.GroupKind) {
@@ -170,16 +180,23 @@ func (p *platform) awaitKind(e *harness.Env, kind schema.GroupKind) {
 }
 
 // upgrade moves to a package whose controller is another build: the one in bin/.
-func (p *platform) upgrade(t *testing.T, e *harness.Env, provider *harness.Object, oldRevision string) {
+func (p *platform) upgrade(t *testing.T, e *harness.Env, provider *harness.Object) {
 	t.Helper()
 	name, file := strings.TrimPrefix(provider.Name, "provider-"), filepath.Join(t.TempDir(), "second.xpkg")
 	p.terrakind(t, "package", "package/"+name, "--out", file, "--controller", "bin/"+provider.Name,
-		"--plugin", p.terrakind(t, "plugin", "--provider", name), "--sysroot", ".tools/x86_64-conda-linux-gnu/sysroot")
+		"--plugin", p.terrakind(t, "plugin", "--provider", name), "--sysroot", sysroot)
 	p.terrakind(t, "push", p.registry+"/terrakind/"+provider.Name+":v0.2.0", file)
-	provider.Patch("spec: {package: ghcr.io/terrakind/" + provider.Name + ":v0.2.0}")
+	p.changePackage(t, e, provider, "ghcr.io/terrakind/"+provider.Name+":v0.2.0")
+}
+
+// changePackage edits spec.package, and returns once the new pod has taken over.
+func (p *platform) changePackage(t *testing.T, e *harness.Env, provider *harness.Object, image string) {
+	t.Helper()
+	oldRevision := provider.Field("status.currentRevision")
+	provider.Patch(fmt.Sprintf("spec: {package: %q}", image))
 	e.Eventually("the new revision to replace the old", func() error {
 		if revision := provider.Field("status.currentRevision"); revision == oldRevision || p.node.starts(revision) == 0 {
-			return fmt.Errorf("no pod of a new revision runs; the current one is %s", revision)
+			return fmt.Errorf("no pod of a new revision runs; the current one is %s, and its health %v", revision, provider.Condition("Healthy"))
 		}
 		if err := p.kube.Get(t.Context(), client.ObjectKey{Namespace: system, Name: oldRevision}, &appsv1.Deployment{}); !apierrors.IsNotFound(err) {
 			return fmt.Errorf("the old Deployment is not gone: %w", err)

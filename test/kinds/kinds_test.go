@@ -5,7 +5,6 @@ package kinds_test
 
 import (
 	"flag"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -125,9 +124,7 @@ func testProvider(t *testing.T, provider string) {
 			t.Errorf("%s passes: remove it from limits/%s.yaml", x.name, provider)
 		}
 	}
-	if *only == "" {
-		harness.Check(t, os.WriteFile(filepath.Join(box.Root, "docs", provider+"-kinds.md"), table(provider, examples), 0o644)) //nolint:gosec // It is a page of the docs.
-	}
+	writePage(t, box.Root, provider, examples)
 }
 
 func load(t *testing.T, root, provider string) []*example {
@@ -180,40 +177,4 @@ func picked(name string) bool {
 func matches(glob, name string) bool {
 	ok, _ := path.Match(strings.TrimSpace(glob), name) // A bad glob matches nothing.
 	return ok
-}
-
-const tableHead = `# Kinds of provider-%[1]s
-
-%[2]d of the %[3]d kinds pass. ` + "`make test-kinds PROVIDER=%[1]s`" + ` wrote this page, with the real
-Terraform provider against an emulator. Nothing here ran against the real cloud.
-
-A kind passes if its example in examples-generated/%[1]s is created, plans no change afterwards, is
-adopted by a new object that has only the manifest and the external name, and is deleted. The adoption may
-plan one update, if that only sets arguments which the provider cannot read back and the next plan is clean.
-
-| Service | Kind | Result |
-|---|---|---|
-`
-
-func table(provider string, examples []*example) []byte {
-	var rows strings.Builder
-	passed, managed := 0, len(examples)
-	for _, x := range examples {
-		result := "passes"
-		switch {
-		case x.outcome == nil && isLookup(x.objects[0]):
-			result = "is read; a lookup is not counted"
-			managed--
-		case x.outcome == nil:
-			passed++
-		case x.limit != nil:
-			result = fmt.Sprintf("stops at %s: %s", x.limit.Step, x.limit.Why)
-		default:
-			result = fmt.Sprintf("**fails** at %s", x.outcome.step)
-		}
-		gvk := x.objects[0].GroupVersionKind()
-		service, _, _ := strings.Cut(gvk.Group, ".")
-		fmt.Fprintf(&rows, "| %s | [%s](../examples-generated/%s/%s.yaml) | %s |\n", service, gvk.Kind, provider, x.name, result)
-	}
-	return append(fmt.Appendf(nil, tableHead, provider, passed, managed), rows.String()...)
 }

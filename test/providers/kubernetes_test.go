@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -24,11 +25,8 @@ func TestKubernetes(t *testing.T) {
 	plugin(t, "kubernetes")
 	e := harness.New(t)
 	kinds := run(t, e, "kubernetes")
-	ca, err := os.ReadFile(e.Kube.Config.CAFile)
-	harness.Check(t, err)
-	e.SetSecret("admin", map[string]string{"token": e.Kube.Config.BearerToken})
-	e.Apply(fmt.Sprintf(`{apiVersion: kubernetes.terrakind.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}, spec: {
-		host: %q, clusterCaCertificate: %q, tokenSecretRef: {namespace: %s, name: admin, key: token}}}`, e.Kube.Config.Host, ca, e.Namespace))
+	configure(t, e, "kubernetes.terrakind.io")
+	startControllers(t)
 	trySuite(t, "kubernetes", kinds, apiServer{}, func(c *lifeCycle) {
 		c.Create = strings.NewReplacer(
 			"$NAMESPACED", "metadata: {name: $NAME, namespace: $NAME, labels: {stage: one}}",
@@ -39,6 +37,24 @@ func TestKubernetes(t *testing.T) {
 		c.Update, c.Drift = cmp.Or(c.Update, "{metadata: {labels: {stage: two}}}"), cmp.Or(c.Drift, "{metadata: {labels: {stage: drifted}}}")
 		c.Read, c.Created, c.Updated = cmp.Or(c.Read, "metadata.labels.stage"), cmp.Or(c.Created, "one"), cmp.Or(c.Updated, "two")
 	})
+}
+
+// configure points the provider of a group at the sandbox's own API server.
+func configure(t testing.TB, e *harness.Env, group string) {
+	ca, err := os.ReadFile(e.Kube.Config.CAFile)
+	harness.Check(t, err)
+	e.SetSecret("admin", map[string]string{"token": e.Kube.Config.BearerToken})
+	e.Apply(fmt.Sprintf(`{apiVersion: %s/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}, spec: {
+		host: %q, clusterCaCertificate: %q, tokenSecretRef: {namespace: %s, name: admin, key: token}}}`, group, e.Kube.Config.Host, ca, e.Namespace))
+}
+
+// startControllers adds those that the provider waits for when it makes a volume, a claim or a quota.
+func startControllers(t *testing.T) {
+	box, cluster := harness.Sandbox(t)
+	process, err := box.Start("more-controllers", exec.Command(box.Tool("kube-controller-manager"), "--kubeconfig="+cluster.Kubeconfig,
+		"--controllers=persistentvolume-binder,pv-protection,pvc-protection,resourcequota", "--leader-elect=false", "--secure-port=0"))
+	harness.Check(t, err)
+	t.Cleanup(process.Stop)
 }
 
 func (apiServer) object(e *harness.Env, c lifeCycle) *unstructured.Unstructured {

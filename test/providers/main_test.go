@@ -16,6 +16,7 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/terrakind/terrakind/internal/sandbox"
 	"github.com/terrakind/terrakind/test/harness"
 )
 
@@ -26,7 +27,7 @@ var tools = flag.String("tools", "", "the folder that make provider-tools fills;
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-func plugin(t *testing.T, name string) string {
+func plugin(t testing.TB, name string) string {
 	t.Helper()
 	if *tools == "" {
 		t.Skip("slow: run make test-providers or make test-google")
@@ -48,23 +49,28 @@ func asUser(program string, args ...string) *exec.Cmd {
 
 var managesResource = regexp.MustCompile(`^\w+ manages the Terraform resource (\w+)\.`)
 
-// run starts terrakind run with no Go on the PATH and no cached schema, and returns the kind of each resource.
-func run(t *testing.T, e *harness.Env, name string) map[string]string {
+// start starts terrakind run with no Go on the PATH and no cached schema.
+func start(t testing.TB, name string, flags ...string) *sandbox.Process {
 	t.Helper()
 	box, cluster := harness.Sandbox(t)
-	cmd := exec.Command(harness.Build(t, "terrakind"), "run", "--plugin", plugin(t, name), "--poll="+poll.String(), "--debug")
+	cmd := exec.Command(harness.Build(t, "terrakind"), append([]string{"run", "--plugin", plugin(t, name)}, flags...)...)
 	cmd.Env = []string{"KUBECONFIG=" + cluster.Kubeconfig, "PATH="}
-	start := time.Now()
 	process, err := box.Start("provider-"+name, cmd)
 	harness.Check(t, err)
 	t.Cleanup(process.Stop)
+	return process
+}
+
+// run starts a provider, and returns the kind of each resource once all are served.
+func run(t *testing.T, e *harness.Env, name string) map[string]string {
+	t.Helper()
+	cluster, process := e.Kube, start(t, name, "--poll="+poll.String(), "--debug")
 	e.Eventually("the CRDs", func() error {
 		if harness.Check(t, process.Err()); !strings.Contains(process.Log(), "provider-"+name+" runs") {
 			return fmt.Errorf("the output is %q", process.Log())
 		}
 		return nil
 	})
-	t.Logf("the CRDs were installed after %s", time.Since(start).Round(time.Second))
 
 	var crds unstructured.UnstructuredList
 	crds.SetGroupVersionKind(extv1.SchemeGroupVersion.WithKind("CustomResourceDefinitionList"))

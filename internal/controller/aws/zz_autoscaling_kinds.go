@@ -180,6 +180,7 @@ func autoscalingAutoscalingGroup() *kind.Kind {
 			}})},
 			{Name: "vpc_zone_identifier", API: "vpcZoneIdentifier", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcZoneIdentifierRefs", Selector: "vpcZoneIdentifierSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "wait_for_capacity_timeout", API: "waitForCapacityTimeout", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "wait_for_elb_capacity", API: "waitForElbCapacity", Flags: kind.Optional, Type: kind.NumberType},

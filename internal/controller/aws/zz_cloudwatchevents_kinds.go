@@ -7,6 +7,59 @@ import (
 	"github.com/terrakind/terrakind/engine/kind"
 )
 
+func cloudwatcheventsArchive() *kind.Kind {
+	return &kind.Kind{
+		GVK:          cloudwatcheventsv1beta1.GroupVersion.WithKind("Archive"),
+		Resource:     "aws_cloudwatch_event_archive",
+		NameArgument: "name",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "event_pattern", API: "eventPattern", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "event_source_arn", API: "eventSourceArn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "eventSourceArnRef", Selector: "eventSourceArnSelector", Targets: []kind.Target{
+				{Resource: "aws_cloudwatch_event_bus", Path: "arn"},
+			}}},
+			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "kms_key_identifier", API: "kmsKeyIdentifier", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyIdentifierRef", Selector: "kmsKeyIdentifierSelector", Targets: []kind.Target{
+				{Resource: "aws_kms_key", Path: "arn"},
+			}}},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "retention_days", API: "retentionDays", Flags: kind.Optional, Type: kind.NumberType},
+		}},
+	}
+}
+
+func cloudwatcheventsBus() *kind.Kind {
+	return &kind.Kind{
+		GVK:          cloudwatcheventsv1beta1.GroupVersion.WithKind("Bus"),
+		Resource:     "aws_cloudwatch_event_bus",
+		NameArgument: "name",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "dead_letter_config", API: "deadLetterConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "arn", API: "arn", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "arnRef", Selector: "arnSelector", Targets: []kind.Target{
+					{Resource: "aws_sqs_queue", Path: "arn"},
+				}}},
+			}})},
+			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "event_source_name", API: "eventSourceName", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "kms_key_identifier", API: "kmsKeyIdentifier", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "kmsKeyIdentifierRef", Selector: "kmsKeyIdentifierSelector", Targets: []kind.Target{
+				{Resource: "aws_kms_key", Path: "arn"},
+			}}},
+			{Name: "log_config", API: "logConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "include_detail", API: "includeDetail", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "level", API: "level", Flags: kind.Optional, Type: kind.StringType},
+			}})},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
+		}},
+	}
+}
+
 func cloudwatcheventsRule() *kind.Kind {
 	return &kind.Kind{
 		GVK:              cloudwatcheventsv1beta1.GroupVersion.WithKind("Rule"),
@@ -17,7 +70,9 @@ func cloudwatcheventsRule() *kind.Kind {
 		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
-			{Name: "event_bus_name", API: "eventBusName", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "event_bus_name", API: "eventBusName", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "eventBusNameRef", Selector: "eventBusNameSelector", Targets: []kind.Target{
+				{Resource: "aws_cloudwatch_event_bus", Path: "name"},
+			}}},
 			{Name: "event_pattern", API: "eventPattern", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
@@ -89,9 +144,11 @@ func cloudwatcheventsTarget() *kind.Kind {
 					{Name: "assign_public_ip", API: "assignPublicIp", Flags: kind.Optional, Type: kind.BoolType},
 					{Name: "security_groups", API: "securityGroups", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupsRefs", Selector: "securityGroupsSelector", Targets: []kind.Target{
 						{Resource: "aws_security_group", Path: "id"},
+						{Resource: "data.aws_security_group", Path: "id"},
 					}}},
 					{Name: "subnets", API: "subnets", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetsRefs", Selector: "subnetsSelector", Targets: []kind.Target{
 						{Resource: "aws_subnet", Path: "id"},
+						{Resource: "data.aws_subnet", Path: "id"},
 					}}},
 				}})},
 				{Name: "ordered_placement_strategy", API: "orderedPlacementStrategy", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -110,7 +167,9 @@ func cloudwatcheventsTarget() *kind.Kind {
 					{Resource: "aws_ecs_task_definition", Path: "arn"},
 				}}},
 			}})},
-			{Name: "event_bus_name", API: "eventBusName", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "event_bus_name", API: "eventBusName", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "eventBusNameRef", Selector: "eventBusNameSelector", Targets: []kind.Target{
+				{Resource: "aws_cloudwatch_event_bus", Path: "name"},
+			}}},
 			{Name: "force_destroy", API: "forceDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "http_target", API: "httpTarget", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "header_parameters", API: "headerParameters", Flags: kind.Optional | kind.Concealed, Type: kind.MapOf(kind.StringType)},

@@ -73,6 +73,31 @@ func ec2AMILookup() *kind.Kind {
 	}
 }
 
+func ec2AvailabilityZonesLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      ec2v1beta1.GroupVersion.WithKind("AvailabilityZonesLookup"),
+		Resource: "data.aws_availability_zones",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "all_availability_zones", API: "allAvailabilityZones", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "exclude_names", API: "excludeNames", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+			{Name: "exclude_zone_ids", API: "excludeZoneIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "group_names", API: "groupNames", Flags: kind.Computed, Type: kind.SetOf(kind.StringType)},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "names", API: "names", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "state", API: "state", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+			{Name: "zone_ids", API: "zoneIds", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+		}},
+	}
+}
+
 func ec2CustomerGateway() *kind.Kind {
 	return &kind.Kind{
 		GVK:      ec2v1beta1.GroupVersion.WithKind("CustomerGateway"),
@@ -301,6 +326,7 @@ func ec2FlowLog() *kind.Kind {
 			}}},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -487,11 +513,13 @@ func ec2Instance() *kind.Kind {
 			{Name: "secondary_private_ips", API: "secondaryPrivateIps", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
 			{Name: "security_groups", API: "securityGroups", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupsRefs", Selector: "securityGroupsSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "name"},
+				{Resource: "data.aws_security_group", Path: "name"},
 			}}},
 			{Name: "source_dest_check", API: "sourceDestCheck", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "spot_instance_request_id", API: "spotInstanceRequestId", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -508,6 +536,7 @@ func ec2Instance() *kind.Kind {
 			{Name: "volume_tags", API: "volumeTags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "vpc_security_group_ids", API: "vpcSecurityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupIdRefs", Selector: "vpcSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -756,9 +785,11 @@ func ec2LaunchTemplate() *kind.Kind {
 				{Name: "private_ip_address", API: "privateIpAddress", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "security_groups", API: "securityGroups", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupsRefs", Selector: "securityGroupsSelector", Targets: []kind.Target{
 					{Resource: "aws_security_group", Path: "id"},
+					{Resource: "data.aws_security_group", Path: "id"},
 				}}},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "aws_subnet", Path: "id"},
+					{Resource: "data.aws_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "network_performance_options", API: "networkPerformanceOptions", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -793,6 +824,7 @@ func ec2LaunchTemplate() *kind.Kind {
 			}})},
 			{Name: "security_group_names", API: "securityGroupNames", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupNamesRefs", Selector: "securityGroupNamesSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "name"},
+				{Resource: "data.aws_security_group", Path: "name"},
 			}}},
 			{Name: "tag_specifications", API: "tagSpecifications", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "resource_type", API: "resourceType", Flags: kind.Optional, Type: kind.StringType},
@@ -804,6 +836,7 @@ func ec2LaunchTemplate() *kind.Kind {
 			{Name: "user_data", API: "userData", Flags: kind.Optional | kind.Concealed, Type: kind.StringType},
 			{Name: "vpc_security_group_ids", API: "vpcSecurityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupIdRefs", Selector: "vpcSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -836,6 +869,7 @@ func ec2ManagedPrefixList() *kind.Kind {
 					{Resource: "aws_vpc", Path: "cidrBlock"},
 					{Resource: "aws_subnet", Path: "cidrBlock"},
 					{Resource: "data.aws_vpc", Path: "cidrBlock"},
+					{Resource: "data.aws_subnet", Path: "cidrBlock"},
 				}}},
 				{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
 			}})},
@@ -894,6 +928,7 @@ func ec2NATGateway() *kind.Kind {
 			{Name: "secondary_private_ip_addresses", API: "secondaryPrivateIpAddresses", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -947,6 +982,7 @@ func ec2NetworkACL() *kind.Kind {
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -1035,10 +1071,12 @@ func ec2NetworkInterface() *kind.Kind {
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "security_groups", API: "securityGroups", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupsRefs", Selector: "securityGroupsSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "source_dest_check", API: "sourceDestCheck", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -1202,6 +1240,7 @@ func ec2RouteTableAssociation() *kind.Kind {
 			}}},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
@@ -1233,6 +1272,7 @@ func ec2SecurityGroup() *kind.Kind {
 		{Name: "protocol", API: "protocol", Flags: kind.Optional, Type: kind.StringType},
 		{Name: "security_groups", API: "securityGroups", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupsRefs", Selector: "securityGroupsSelector", Targets: []kind.Target{
 			{Resource: "aws_security_group", Path: "id"},
+			{Resource: "data.aws_security_group", Path: "id"},
 		}}},
 		{Name: "self", API: "self", Flags: kind.Optional, Type: kind.BoolType},
 		{Name: "to_port", API: "toPort", Flags: kind.Optional, Type: kind.NumberType},
@@ -1299,10 +1339,12 @@ func ec2SecurityGroupEgressRule() *kind.Kind {
 			}}},
 			{Name: "referenced_security_group_id", API: "referencedSecurityGroupId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "referencedSecurityGroupIdRef", Selector: "referencedSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "security_group_id", API: "securityGroupId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "securityGroupIdRef", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "security_group_rule_id", API: "securityGroupRuleId", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
@@ -1343,10 +1385,12 @@ func ec2SecurityGroupIngressRule() *kind.Kind {
 			}}},
 			{Name: "referenced_security_group_id", API: "referencedSecurityGroupId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "referencedSecurityGroupIdRef", Selector: "referencedSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "security_group_id", API: "securityGroupId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "securityGroupIdRef", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "security_group_rule_id", API: "securityGroupRuleId", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
@@ -1369,6 +1413,32 @@ func ec2SecurityGroupIngressRule() *kind.Kind {
 	}
 }
 
+func ec2SecurityGroupLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      ec2v1beta1.GroupVersion.WithKind("SecurityGroupLookup"),
+		Resource: "data.aws_security_group",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "description", API: "description", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+			{Name: "vpc_id", API: "vpcId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "vpcIdRef", Selector: "vpcIdSelector", Targets: []kind.Target{
+				{Resource: "aws_vpc", Path: "id"},
+				{Resource: "data.aws_vpc", Path: "id"},
+			}}},
+		}},
+	}
+}
+
 func ec2SecurityGroupRule() *kind.Kind {
 	return &kind.Kind{
 		GVK:           ec2v1beta1.GroupVersion.WithKind("SecurityGroupRule"),
@@ -1380,6 +1450,7 @@ func ec2SecurityGroupRule() *kind.Kind {
 				{Resource: "aws_vpc", Path: "cidrBlock"},
 				{Resource: "aws_subnet", Path: "cidrBlock"},
 				{Resource: "data.aws_vpc", Path: "cidrBlock"},
+				{Resource: "data.aws_subnet", Path: "cidrBlock"},
 			}}},
 			{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "from_port", API: "fromPort", Flags: kind.Required, Type: kind.NumberType},
@@ -1388,6 +1459,7 @@ func ec2SecurityGroupRule() *kind.Kind {
 				{Resource: "aws_vpc", Path: "ipv6CidrBlock"},
 				{Resource: "aws_subnet", Path: "ipv6CidrBlock"},
 				{Resource: "data.aws_vpc", Path: "ipv6CidrBlock"},
+				{Resource: "data.aws_subnet", Path: "ipv6CidrBlock"},
 			}}},
 			{Name: "prefix_list_ids", API: "prefixListIds", Flags: kind.Optional, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "prefixListIdsRefs", Selector: "prefixListIdsSelector", Targets: []kind.Target{
 				{Resource: "aws_ec2_managed_prefix_list", Path: "id"},
@@ -1396,11 +1468,13 @@ func ec2SecurityGroupRule() *kind.Kind {
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "security_group_id", API: "securityGroupId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "securityGroupIdRef", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "security_group_rule_id", API: "securityGroupRuleId", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "self", API: "self", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "source_security_group_id", API: "sourceSecurityGroupId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "sourceSecurityGroupIdRef", Selector: "sourceSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
@@ -1464,6 +1538,70 @@ func ec2Subnet() *kind.Kind {
 			}})},
 			{Name: "region", API: "region", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
+		}},
+	}
+}
+
+func ec2SubnetLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      ec2v1beta1.GroupVersion.WithKind("SubnetLookup"),
+		Resource: "data.aws_subnet",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "assign_ipv6_address_on_creation", API: "assignIpv6AddressOnCreation", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "availability_zone", API: "availabilityZone", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "availability_zone_id", API: "availabilityZoneId", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "available_ip_address_count", API: "availableIpAddressCount", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "cidr_block", API: "cidrBlock", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "customer_owned_ipv4_pool", API: "customerOwnedIpv4Pool", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "default_for_az", API: "defaultForAz", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+			{Name: "enable_dns64", API: "enableDns64", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "enable_lni_at_device_index", API: "enableLniAtDeviceIndex", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "enable_resource_name_dns_a_record_on_launch", API: "enableResourceNameDnsARecordOnLaunch", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "enable_resource_name_dns_aaaa_record_on_launch", API: "enableResourceNameDnsAaaaRecordOnLaunch", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "ipv6_cidr_block", API: "ipv6CidrBlock", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "ipv6_cidr_block_association_id", API: "ipv6CidrBlockAssociationId", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "ipv6_native", API: "ipv6Native", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "map_customer_owned_ip_on_launch", API: "mapCustomerOwnedIpOnLaunch", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "map_public_ip_on_launch", API: "mapPublicIpOnLaunch", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "outpost_arn", API: "outpostArn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "owner_id", API: "ownerId", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "private_dns_hostname_type_on_launch", API: "privateDnsHostnameTypeOnLaunch", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "state", API: "state", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+			{Name: "vpc_id", API: "vpcId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "vpcIdRef", Selector: "vpcIdSelector", Targets: []kind.Target{
+				{Resource: "aws_vpc", Path: "id"},
+				{Resource: "data.aws_vpc", Path: "id"},
+			}}},
+		}},
+	}
+}
+
+func ec2SubnetsLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      ec2v1beta1.GroupVersion.WithKind("SubnetsLookup"),
+		Resource: "data.aws_subnets",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+				{Name: "values", API: "values", Flags: kind.Required, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "ids", API: "ids", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
 		}},
 	}
 }
@@ -1595,6 +1733,7 @@ func ec2TransitGatewayVPCAttachment() *kind.Kind {
 			{Name: "security_group_referencing_support", API: "securityGroupReferencingSupport", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -1734,6 +1873,7 @@ func ec2VPCEndpoint() *kind.Kind {
 			}}},
 			{Name: "security_group_ids", API: "securityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupIdRefs", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "service_name", API: "serviceName", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "serviceNameRef", Selector: "serviceNameSelector", Targets: []kind.Target{
 				{Resource: "aws_vpc_endpoint_service", Path: "serviceName"},
@@ -1746,10 +1886,12 @@ func ec2VPCEndpoint() *kind.Kind {
 				{Name: "ipv6", API: "ipv6", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "aws_subnet", Path: "id"},
+					{Resource: "data.aws_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},

@@ -82,9 +82,11 @@ func ecsCapacityProvider() *kind.Kind {
 					{Name: "network_configuration", API: "networkConfiguration", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 						{Name: "security_groups", API: "securityGroups", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupsRefs", Selector: "securityGroupsSelector", Targets: []kind.Target{
 							{Resource: "aws_security_group", Path: "id"},
+							{Resource: "data.aws_security_group", Path: "id"},
 						}}},
 						{Name: "subnets", API: "subnets", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetsRefs", Selector: "subnetsSelector", Targets: []kind.Target{
 							{Resource: "aws_subnet", Path: "id"},
+							{Resource: "data.aws_subnet", Path: "id"},
 						}}},
 					}})},
 					{Name: "storage_configuration", API: "storageConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -270,9 +272,11 @@ func ecsService() *kind.Kind {
 				{Name: "assign_public_ip", API: "assignPublicIp", Flags: kind.Optional, Type: kind.BoolType},
 				{Name: "security_groups", API: "securityGroups", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupRefs", Selector: "securityGroupSelector", Targets: []kind.Target{
 					{Resource: "aws_security_group", Path: "id"},
+					{Resource: "data.aws_security_group", Path: "id"},
 				}}},
 				{Name: "subnets", API: "subnets", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetRefs", Selector: "subnetSelector", Targets: []kind.Target{
 					{Resource: "aws_subnet", Path: "id"},
+					{Resource: "data.aws_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "ordered_placement_strategy", API: "orderedPlacementStrategy", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -463,10 +467,14 @@ func ecsTaskDefinition() *kind.Kind {
 				}})},
 				{Name: "efs_volume_configuration", API: "efsVolumeConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "authorization_config", API: "authorizationConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-						{Name: "access_point_id", API: "accessPointId", Flags: kind.Optional, Type: kind.StringType},
+						{Name: "access_point_id", API: "accessPointId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "accessPointIdRef", Selector: "accessPointIdSelector", Targets: []kind.Target{
+							{Resource: "aws_efs_access_point", Path: "id"},
+						}}},
 						{Name: "iam", API: "iam", Flags: kind.Optional, Type: kind.StringType},
 					}})},
-					{Name: "file_system_id", API: "fileSystemId", Flags: kind.Required, Type: kind.StringType},
+					{Name: "file_system_id", API: "fileSystemId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "fileSystemIdRef", Selector: "fileSystemIdSelector", Targets: []kind.Target{
+						{Resource: "aws_efs_file_system", Path: "id"},
+					}}},
 					{Name: "root_directory", API: "rootDirectory", Flags: kind.Optional, Type: kind.StringType},
 					{Name: "transit_encryption", API: "transitEncryption", Flags: kind.Optional, Safe: "ENABLED", Type: kind.StringType},
 					{Name: "transit_encryption_port", API: "transitEncryptionPort", Flags: kind.Optional, Type: kind.NumberType},
@@ -483,7 +491,9 @@ func ecsTaskDefinition() *kind.Kind {
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "s3files_volume_configuration", API: "s3filesVolumeConfiguration", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "access_point_arn", API: "accessPointArn", Flags: kind.Optional, Type: kind.StringType},
-					{Name: "file_system_arn", API: "fileSystemArn", Flags: kind.Required, Type: kind.StringType},
+					{Name: "file_system_arn", API: "fileSystemArn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "fileSystemArnRef", Selector: "fileSystemArnSelector", Targets: []kind.Target{
+						{Resource: "aws_efs_file_system", Path: "arn"},
+					}}},
 					{Name: "root_directory", API: "rootDirectory", Flags: kind.Optional, Type: kind.StringType},
 					{Name: "transit_encryption_port", API: "transitEncryptionPort", Flags: kind.Optional, Type: kind.NumberType},
 				}})},

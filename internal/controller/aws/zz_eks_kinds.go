@@ -228,9 +228,11 @@ func eksCluster() *kind.Kind {
 				{Name: "public_access_cidrs", API: "publicAccessCidrs", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
 				{Name: "security_group_ids", API: "securityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupIdRefs", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 					{Resource: "aws_security_group", Path: "id"},
+					{Resource: "data.aws_security_group", Path: "id"},
 				}}},
 				{Name: "subnet_ids", API: "subnetIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "aws_subnet", Path: "id"},
+					{Resource: "data.aws_subnet", Path: "id"},
 				}}},
 				{Name: "vpc_id", API: "vpcId", Flags: kind.Computed, Type: kind.StringType},
 			}})},
@@ -289,6 +291,7 @@ func eksFargateProfile() *kind.Kind {
 			{Name: "status", API: "status", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -360,6 +363,7 @@ func eksNodeGroup() *kind.Kind {
 				}}},
 				{Name: "source_security_group_ids", API: "sourceSecurityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "sourceSecurityGroupIdRefs", Selector: "sourceSecurityGroupIdSelector", Targets: []kind.Target{
 					{Resource: "aws_security_group", Path: "id"},
+					{Resource: "data.aws_security_group", Path: "id"},
 				}}},
 			}})},
 			{Name: "resources", API: "resources", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -376,6 +380,7 @@ func eksNodeGroup() *kind.Kind {
 			{Name: "status", API: "status", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},

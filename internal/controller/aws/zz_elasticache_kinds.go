@@ -65,6 +65,7 @@ func elasticacheCluster() *kind.Kind {
 			}}},
 			{Name: "security_group_ids", API: "securityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupIdRefs", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "snapshot_arns", API: "snapshotArns", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
 			{Name: "snapshot_name", API: "snapshotName", Flags: kind.Optional, Type: kind.StringType},
@@ -180,6 +181,7 @@ func elasticacheReplicationGroup() *kind.Kind {
 			{Name: "replication_group_id", API: "replicationGroupId", Flags: kind.Required, Type: kind.StringType},
 			{Name: "security_group_ids", API: "securityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupIdRefs", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "security_group_names", API: "securityGroupNames", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType)},
 			{Name: "snapshot_arns", API: "snapshotArns", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
@@ -218,6 +220,7 @@ func elasticacheSubnetGroup() *kind.Kind {
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},

@@ -58,6 +58,7 @@ func elbv2LB() *kind.Kind {
 			{Name: "secondary_ips_auto_assigned_per_subnet", API: "secondaryIpsAutoAssignedPerSubnet", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
 			{Name: "security_groups", API: "securityGroups", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupRefs", Selector: "securityGroupSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "subnet_mapping", API: "subnetMapping", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "allocation_id", API: "allocationId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "allocationIdRef", Selector: "allocationIdSelector", Targets: []kind.Target{
@@ -68,10 +69,12 @@ func elbv2LB() *kind.Kind {
 				{Name: "private_ipv4_address", API: "privateIpv4Address", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "aws_subnet", Path: "id"},
+					{Resource: "data.aws_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "subnets", API: "subnets", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetRefs", Selector: "subnetSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tags_all", API: "tagsAll", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
@@ -110,9 +113,15 @@ func elbv2LBListener() *kind.Kind {
 					{Name: "scope", API: "scope", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 					{Name: "session_cookie_name", API: "sessionCookieName", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 					{Name: "session_timeout", API: "sessionTimeout", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
-					{Name: "user_pool_arn", API: "userPoolArn", Flags: kind.Required, Type: kind.StringType},
-					{Name: "user_pool_client_id", API: "userPoolClientId", Flags: kind.Required, Type: kind.StringType},
-					{Name: "user_pool_domain", API: "userPoolDomain", Flags: kind.Required, Type: kind.StringType},
+					{Name: "user_pool_arn", API: "userPoolArn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "userPoolArnRef", Selector: "userPoolArnSelector", Targets: []kind.Target{
+						{Resource: "aws_cognito_user_pool", Path: "arn"},
+					}}},
+					{Name: "user_pool_client_id", API: "userPoolClientId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "userPoolClientIdRef", Selector: "userPoolClientIdSelector", Targets: []kind.Target{
+						{Resource: "aws_cognito_user_pool_client", Path: "id"},
+					}}},
+					{Name: "user_pool_domain", API: "userPoolDomain", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "userPoolDomainRef", Selector: "userPoolDomainSelector", Targets: []kind.Target{
+						{Resource: "aws_cognito_user_pool_domain", Path: "domain"},
+					}}},
 				}})},
 				{Name: "authenticate_oidc", API: "authenticateOidc", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "authentication_request_extra_params", API: "authenticationRequestExtraParams", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
@@ -262,9 +271,15 @@ func elbv2LBListenerRule() *kind.Kind {
 					{Name: "scope", API: "scope", Flags: kind.Optional, Type: kind.StringType},
 					{Name: "session_cookie_name", API: "sessionCookieName", Flags: kind.Optional, Type: kind.StringType},
 					{Name: "session_timeout", API: "sessionTimeout", Flags: kind.Optional, Type: kind.NumberType},
-					{Name: "user_pool_arn", API: "userPoolArn", Flags: kind.Required, Type: kind.StringType},
-					{Name: "user_pool_client_id", API: "userPoolClientId", Flags: kind.Required, Type: kind.StringType},
-					{Name: "user_pool_domain", API: "userPoolDomain", Flags: kind.Required, Type: kind.StringType},
+					{Name: "user_pool_arn", API: "userPoolArn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "userPoolArnRef", Selector: "userPoolArnSelector", Targets: []kind.Target{
+						{Resource: "aws_cognito_user_pool", Path: "arn"},
+					}}},
+					{Name: "user_pool_client_id", API: "userPoolClientId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "userPoolClientIdRef", Selector: "userPoolClientIdSelector", Targets: []kind.Target{
+						{Resource: "aws_cognito_user_pool_client", Path: "id"},
+					}}},
+					{Name: "user_pool_domain", API: "userPoolDomain", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "userPoolDomainRef", Selector: "userPoolDomainSelector", Targets: []kind.Target{
+						{Resource: "aws_cognito_user_pool_domain", Path: "domain"},
+					}}},
 				}})},
 				{Name: "authenticate_oidc", API: "authenticateOidc", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 					{Name: "authentication_request_extra_params", API: "authenticationRequestExtraParams", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},

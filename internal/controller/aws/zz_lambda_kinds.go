@@ -74,6 +74,7 @@ func lambdaEventSourceMapping() *kind.Kind {
 				{Resource: "aws_sqs_queue", Path: "arn"},
 				{Resource: "aws_kinesis_stream", Path: "arn"},
 				{Resource: "aws_dynamodb_table", Path: "streamArn"},
+				{Resource: "aws_msk_cluster", Path: "arn"},
 			}}},
 			{Name: "filter_criteria", API: "filterCriteria", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "filter", API: "filter", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -174,7 +175,9 @@ func lambdaFunction() *kind.Kind {
 				{Name: "size", API: "size", Flags: kind.Optional | kind.Computed, Type: kind.NumberType},
 			}})},
 			{Name: "file_system_config", API: "fileSystemConfig", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
-				{Name: "arn", API: "arn", Flags: kind.Required, Type: kind.StringType},
+				{Name: "arn", API: "arn", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "arnRef", Selector: "arnSelector", Targets: []kind.Target{
+					{Resource: "aws_efs_access_point", Path: "arn"},
+				}}},
 				{Name: "local_mount_path", API: "localMountPath", Flags: kind.Required, Type: kind.StringType},
 			}})},
 			{Name: "filename", API: "filename", Flags: kind.Optional | kind.Omitted, Type: kind.StringType},
@@ -213,6 +216,7 @@ func lambdaFunction() *kind.Kind {
 			{Name: "replace_security_groups_on_destroy", API: "replaceSecurityGroupsOnDestroy", Flags: kind.Optional | kind.OnDelete, Type: kind.BoolType},
 			{Name: "replacement_security_group_ids", API: "replacementSecurityGroupIds", Flags: kind.Optional | kind.OnDelete, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "replacementSecurityGroupIdsRefs", Selector: "replacementSecurityGroupIdsSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "reserved_concurrent_executions", API: "reservedConcurrentExecutions", Flags: kind.Optional, Type: kind.NumberType},
 			{Name: "response_streaming_invoke_arn", API: "responseStreamingInvokeArn", Flags: kind.Computed, Type: kind.StringType},
@@ -258,9 +262,11 @@ func lambdaFunction() *kind.Kind {
 				{Name: "ipv6_allowed_for_dual_stack", API: "ipv6AllowedForDualStack", Flags: kind.Optional, Type: kind.BoolType},
 				{Name: "security_group_ids", API: "securityGroupIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "securityGroupIdRefs", Selector: "securityGroupIdSelector", Targets: []kind.Target{
 					{Resource: "aws_security_group", Path: "id"},
+					{Resource: "data.aws_security_group", Path: "id"},
 				}}},
 				{Name: "subnet_ids", API: "subnetIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "aws_subnet", Path: "id"},
+					{Resource: "data.aws_subnet", Path: "id"},
 				}}},
 				{Name: "vpc_id", API: "vpcId", Flags: kind.Computed, Type: kind.StringType},
 			}})},

@@ -5,30 +5,39 @@ package controller
 
 import (
 	acmv1beta1 "github.com/terrakind/terrakind/apis/aws/acm/v1beta1"
+	apigatewayv1beta1 "github.com/terrakind/terrakind/apis/aws/apigateway/v1beta1"
+	apigatewayv2v1beta1 "github.com/terrakind/terrakind/apis/aws/apigatewayv2/v1beta1"
 	autoscalingv1beta1 "github.com/terrakind/terrakind/apis/aws/autoscaling/v1beta1"
+	cloudfrontv1beta1 "github.com/terrakind/terrakind/apis/aws/cloudfront/v1beta1"
 	cloudwatchv1beta1 "github.com/terrakind/terrakind/apis/aws/cloudwatch/v1beta1"
 	cloudwatcheventsv1beta1 "github.com/terrakind/terrakind/apis/aws/cloudwatchevents/v1beta1"
 	cloudwatchlogsv1beta1 "github.com/terrakind/terrakind/apis/aws/cloudwatchlogs/v1beta1"
+	cognitoidpv1beta1 "github.com/terrakind/terrakind/apis/aws/cognitoidp/v1beta1"
 	dynamodbv1beta1 "github.com/terrakind/terrakind/apis/aws/dynamodb/v1beta1"
 	ec2v1beta1 "github.com/terrakind/terrakind/apis/aws/ec2/v1beta1"
 	ecrv1beta1 "github.com/terrakind/terrakind/apis/aws/ecr/v1beta1"
 	ecsv1beta1 "github.com/terrakind/terrakind/apis/aws/ecs/v1beta1"
+	efsv1beta1 "github.com/terrakind/terrakind/apis/aws/efs/v1beta1"
 	eksv1beta1 "github.com/terrakind/terrakind/apis/aws/eks/v1beta1"
 	elasticachev1beta1 "github.com/terrakind/terrakind/apis/aws/elasticache/v1beta1"
 	elbv2v1beta1 "github.com/terrakind/terrakind/apis/aws/elbv2/v1beta1"
 	iamv1beta1 "github.com/terrakind/terrakind/apis/aws/iam/v1beta1"
+	kafkav1beta1 "github.com/terrakind/terrakind/apis/aws/kafka/v1beta1"
 	kinesisv1beta1 "github.com/terrakind/terrakind/apis/aws/kinesis/v1beta1"
 	kmsv1beta1 "github.com/terrakind/terrakind/apis/aws/kms/v1beta1"
 	lambdav1beta1 "github.com/terrakind/terrakind/apis/aws/lambda/v1beta1"
 	rdsv1beta1 "github.com/terrakind/terrakind/apis/aws/rds/v1beta1"
 	route53v1beta1 "github.com/terrakind/terrakind/apis/aws/route53/v1beta1"
 	s3v1beta1 "github.com/terrakind/terrakind/apis/aws/s3/v1beta1"
+	schedulerv1beta1 "github.com/terrakind/terrakind/apis/aws/scheduler/v1beta1"
 	secretsmanagerv1beta1 "github.com/terrakind/terrakind/apis/aws/secretsmanager/v1beta1"
+	sfnv1beta1 "github.com/terrakind/terrakind/apis/aws/sfn/v1beta1"
 	snsv1beta1 "github.com/terrakind/terrakind/apis/aws/sns/v1beta1"
 	sqsv1beta1 "github.com/terrakind/terrakind/apis/aws/sqs/v1beta1"
 	ssmv1beta1 "github.com/terrakind/terrakind/apis/aws/ssm/v1beta1"
 	stsv1beta1 "github.com/terrakind/terrakind/apis/aws/sts/v1beta1"
 	v1beta1 "github.com/terrakind/terrakind/apis/aws/v1beta1"
+	wafv2v1beta1 "github.com/terrakind/terrakind/apis/aws/wafv2/v1beta1"
 	"github.com/terrakind/terrakind/engine/kind"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -38,29 +47,38 @@ func Provider() kind.Provider {
 	groups := runtime.SchemeBuilder{
 		v1beta1.AddToScheme,
 		acmv1beta1.AddToScheme,
+		apigatewayv1beta1.AddToScheme,
+		apigatewayv2v1beta1.AddToScheme,
 		autoscalingv1beta1.AddToScheme,
+		cloudfrontv1beta1.AddToScheme,
 		cloudwatchv1beta1.AddToScheme,
 		cloudwatcheventsv1beta1.AddToScheme,
 		cloudwatchlogsv1beta1.AddToScheme,
+		cognitoidpv1beta1.AddToScheme,
 		dynamodbv1beta1.AddToScheme,
 		ec2v1beta1.AddToScheme,
 		ecrv1beta1.AddToScheme,
 		ecsv1beta1.AddToScheme,
+		efsv1beta1.AddToScheme,
 		eksv1beta1.AddToScheme,
 		elasticachev1beta1.AddToScheme,
 		elbv2v1beta1.AddToScheme,
 		iamv1beta1.AddToScheme,
+		kafkav1beta1.AddToScheme,
 		kinesisv1beta1.AddToScheme,
 		kmsv1beta1.AddToScheme,
 		lambdav1beta1.AddToScheme,
 		rdsv1beta1.AddToScheme,
 		route53v1beta1.AddToScheme,
 		s3v1beta1.AddToScheme,
+		schedulerv1beta1.AddToScheme,
 		secretsmanagerv1beta1.AddToScheme,
+		sfnv1beta1.AddToScheme,
 		snsv1beta1.AddToScheme,
 		sqsv1beta1.AddToScheme,
 		ssmv1beta1.AddToScheme,
 		stsv1beta1.AddToScheme,
+		wafv2v1beta1.AddToScheme,
 	}
 	return kind.Provider{
 		GroupVersion: v1beta1.GroupVersion,
@@ -70,9 +88,27 @@ func Provider() kind.Provider {
 		Kinds: []*kind.Kind{
 			acmCertificate(),
 			acmCertificateValidation(),
+			apigatewayDeployment(),
+			apigatewayIntegration(),
+			apigatewayMethod(),
+			apigatewayResource(),
+			apigatewayRestAPI(),
+			apigatewayStage(),
+			apigatewayv2API(),
+			apigatewayv2APIMapping(),
+			apigatewayv2Authorizer(),
+			apigatewayv2DomainName(),
+			apigatewayv2Integration(),
+			apigatewayv2Route(),
+			apigatewayv2Stage(),
+			apigatewayv2VPCLink(),
 			autoscalingAutoscalingGroup(),
 			autoscalingPolicy(),
+			cloudfrontDistribution(),
+			cloudfrontOriginAccessControl(),
 			cloudwatchMetricAlarm(),
+			cloudwatcheventsArchive(),
+			cloudwatcheventsBus(),
 			cloudwatcheventsRule(),
 			cloudwatcheventsTarget(),
 			cloudwatchlogsGroup(),
@@ -80,10 +116,17 @@ func Provider() kind.Provider {
 			cloudwatchlogsResourcePolicy(),
 			cloudwatchlogsStream(),
 			cloudwatchlogsSubscriptionFilter(),
+			cognitoidpIdentityProvider(),
+			cognitoidpResourceServer(),
+			cognitoidpUserGroup(),
+			cognitoidpUserPool(),
+			cognitoidpUserPoolClient(),
+			cognitoidpUserPoolDomain(),
 			dynamodbResourcePolicy(),
 			dynamodbTable(),
 			dynamodbTableItem(),
 			ec2AMILookup(),
+			ec2AvailabilityZonesLookup(),
 			ec2CustomerGateway(),
 			ec2EBSSnapshot(),
 			ec2EBSVolume(),
@@ -106,8 +149,11 @@ func Provider() kind.Provider {
 			ec2SecurityGroup(),
 			ec2SecurityGroupEgressRule(),
 			ec2SecurityGroupIngressRule(),
+			ec2SecurityGroupLookup(),
 			ec2SecurityGroupRule(),
 			ec2Subnet(),
+			ec2SubnetLookup(),
+			ec2SubnetsLookup(),
 			ec2TransitGateway(),
 			ec2TransitGatewayRoute(),
 			ec2TransitGatewayRouteTable(),
@@ -134,6 +180,10 @@ func Provider() kind.Provider {
 			ecsClusterCapacityProviders(),
 			ecsService(),
 			ecsTaskDefinition(),
+			efsAccessPoint(),
+			efsFileSystem(),
+			efsFileSystemPolicy(),
+			efsMountTarget(),
 			eksAccessEntry(),
 			eksAccessPolicyAssociation(),
 			eksAddon(),
@@ -171,6 +221,9 @@ func Provider() kind.Provider {
 			iamUserLoginProfile(),
 			iamUserPolicy(),
 			iamUserPolicyAttachment(),
+			kafkaCluster(),
+			kafkaConfiguration(),
+			kafkaServerlessCluster(),
 			kinesisStream(),
 			kmsAlias(),
 			kmsGrant(),
@@ -197,6 +250,7 @@ func Provider() kind.Provider {
 			route53HealthCheck(),
 			route53Record(),
 			route53Zone(),
+			route53ZoneLookup(),
 			s3Bucket(),
 			s3BucketACL(),
 			s3BucketAccelerateConfiguration(),
@@ -212,9 +266,11 @@ func Provider() kind.Provider {
 			s3BucketVersioning(),
 			s3BucketWebsiteConfiguration(),
 			s3Object(),
+			schedulerSchedule(),
 			secretsmanagerSecret(),
 			secretsmanagerSecretPolicy(),
 			secretsmanagerSecretVersion(),
+			sfnStateMachine(),
 			snsTopic(),
 			snsTopicPolicy(),
 			snsTopicSubscription(),
@@ -226,6 +282,9 @@ func Provider() kind.Provider {
 			ssmParameter(),
 			ssmPatchBaseline(),
 			stsCallerIdentityLookup(),
+			wafv2IPSet(),
+			wafv2WebACL(),
+			wafv2WebACLAssociation(),
 		},
 	}
 }

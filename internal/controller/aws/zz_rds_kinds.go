@@ -162,6 +162,7 @@ func rdsCluster() *kind.Kind {
 			{Name: "upgrade_rollout_order", API: "upgradeRolloutOrder", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "vpc_security_group_ids", API: "vpcSecurityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupIdRefs", Selector: "vpcSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 		}},
 	}
@@ -319,6 +320,7 @@ func rdsOptionGroup() *kind.Kind {
 				{Name: "version", API: "version", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "vpc_security_group_memberships", API: "vpcSecurityGroupMemberships", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupMembershipsRefs", Selector: "vpcSecurityGroupMembershipsSelector", Targets: []kind.Target{
 					{Resource: "aws_security_group", Path: "id"},
+					{Resource: "data.aws_security_group", Path: "id"},
 				}}},
 			}})},
 			{Name: "option_group_description", API: "optionGroupDescription", Flags: kind.Optional, Type: kind.StringType},
@@ -402,9 +404,11 @@ func rdsProxy() *kind.Kind {
 			}}},
 			{Name: "vpc_security_group_ids", API: "vpcSecurityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupIdRefs", Selector: "vpcSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 			{Name: "vpc_subnet_ids", API: "vpcSubnetIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSubnetIdsRefs", Selector: "vpcSubnetIdsSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 		}},
 	}
@@ -574,6 +578,7 @@ func rdsRDSInstance() *kind.Kind {
 			{Name: "username", API: "username", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "vpc_security_group_ids", API: "vpcSecurityGroupIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "vpcSecurityGroupIdRefs", Selector: "vpcSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "aws_security_group", Path: "id"},
+				{Resource: "data.aws_security_group", Path: "id"},
 			}}},
 		}},
 	}
@@ -635,6 +640,7 @@ func rdsSubnetGroup() *kind.Kind {
 			{Name: "region", API: "region", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "subnet_ids", API: "subnetIds", Flags: kind.Required, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "subnetIdRefs", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "aws_subnet", Path: "id"},
+				{Resource: "data.aws_subnet", Path: "id"},
 			}}},
 			{Name: "supported_network_types", API: "supportedNetworkTypes", Flags: kind.Computed, Type: kind.SetOf(kind.StringType)},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},

@@ -68,9 +68,11 @@ func route53Record() *kind.Kind {
 				{Name: "evaluate_target_health", API: "evaluateTargetHealth", Flags: kind.Required, Type: kind.BoolType},
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "nameRef", Selector: "nameSelector", Targets: []kind.Target{
 					{Resource: "aws_lb", Path: "dnsName"},
+					{Resource: "aws_cloudfront_distribution", Path: "domainName"},
 				}}},
 				{Name: "zone_id", API: "zoneId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneIdRef", Selector: "zoneIdSelector", Targets: []kind.Target{
 					{Resource: "aws_lb", Path: "zoneId"},
+					{Resource: "aws_cloudfront_distribution", Path: "hostedZoneId"},
 				}}},
 			}})},
 			{Name: "allow_overwrite", API: "allowOverwrite", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
@@ -122,6 +124,7 @@ func route53Record() *kind.Kind {
 			}})},
 			{Name: "zone_id", API: "zoneId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneIdRef", Selector: "zoneIdSelector", Targets: []kind.Target{
 				{Resource: "aws_route53_zone", Path: "zoneId"},
+				{Resource: "data.aws_route53_zone", Path: "zoneId"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -176,6 +179,36 @@ func route53Zone() *kind.Kind {
 		}},
 		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "private_zone", API: "privateZone", Flags: kind.Optional, Type: kind.BoolType},
+		}},
+	}
+}
+
+func route53ZoneLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      route53v1beta1.GroupVersion.WithKind("ZoneLookup"),
+		Resource: "data.aws_route53_zone",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "arn", API: "arn", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "caller_reference", API: "callerReference", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "comment", API: "comment", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "enable_accelerated_recovery", API: "enableAcceleratedRecovery", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "linked_service_description", API: "linkedServiceDescription", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "linked_service_principal", API: "linkedServicePrincipal", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "name_servers", API: "nameServers", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "primary_name_server", API: "primaryNameServer", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "private_zone", API: "privateZone", Flags: kind.Optional, Type: kind.BoolType},
+			{Name: "resource_record_set_count", API: "resourceRecordSetCount", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "tags", API: "tags", Flags: kind.Optional | kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "vpc_id", API: "vpcId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "vpcIdRef", Selector: "vpcIdSelector", Targets: []kind.Target{
+				{Resource: "aws_vpc", Path: "id"},
+				{Resource: "data.aws_vpc", Path: "id"},
+			}}},
+			{Name: "zone_id", API: "zoneId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneIdRef", Selector: "zoneIdSelector", Targets: []kind.Target{
+				{Resource: "aws_route53_zone", Path: "zoneId"},
+				{Resource: "data.aws_route53_zone", Path: "zoneId"},
+			}}},
 		}},
 	}
 }

@@ -79,6 +79,7 @@ func cacheRedisCache() *kind.Kind {
 			{Name: "ssl_port", API: "sslPort", Flags: kind.Computed, Type: kind.NumberType},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "tenant_settings", API: "tenantSettings", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},

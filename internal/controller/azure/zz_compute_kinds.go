@@ -321,12 +321,14 @@ func computeLinuxVirtualMachineScaleSet() *kind.Kind {
 					}})},
 					{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 						{Resource: "azurerm_subnet", Path: "id"},
+						{Resource: "data.azurerm_subnet", Path: "id"},
 					}}},
 					{Name: "version", API: "version", Flags: kind.Optional, Type: kind.StringType},
 				}})},
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "network_security_group_id", API: "networkSecurityGroupId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "networkSecurityGroupIdRef", Selector: "networkSecurityGroupIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_network_security_group", Path: "id"},
+					{Resource: "data.azurerm_network_security_group", Path: "id"},
 				}}},
 				{Name: "primary", API: "primary", Flags: kind.Optional, Type: kind.BoolType},
 			}})},

@@ -52,6 +52,7 @@ func containerserviceAKSCluster() *kind.Kind {
 				{Name: "connector_identity", API: "connectorIdentity", Flags: kind.Computed, Type: kind.ListOf(shared1)},
 				{Name: "subnet_name", API: "subnetName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetNameRef", Selector: "subnetNameSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "name"},
+					{Resource: "data.azurerm_subnet", Path: "name"},
 				}}},
 			}})},
 			{Name: "ai_toolchain_operator_enabled", API: "aiToolchainOperatorEnabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -59,6 +60,7 @@ func containerserviceAKSCluster() *kind.Kind {
 				{Name: "authorized_ip_ranges", API: "authorizedIpRanges", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 				{Name: "virtual_network_integration_enabled", API: "virtualNetworkIntegrationEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			}})},
@@ -190,6 +192,7 @@ func containerserviceAKSCluster() *kind.Kind {
 				{Name: "os_sku", API: "osSku", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 				{Name: "pod_subnet_id", API: "podSubnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "podSubnetIdRef", Selector: "podSubnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 				{Name: "proximity_placement_group_id", API: "proximityPlacementGroupId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "proximityPlacementGroupIdRef", Selector: "proximityPlacementGroupIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_proximity_placement_group", Path: "id"},
@@ -209,6 +212,7 @@ func containerserviceAKSCluster() *kind.Kind {
 				{Name: "vm_size", API: "vmSize", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 				{Name: "vnet_subnet_id", API: "vnetSubnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "vnetSubnetIdRef", Selector: "vnetSubnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 				{Name: "workload_runtime", API: "workloadRuntime", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 				{Name: "zones", API: "zones", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
@@ -247,6 +251,7 @@ func containerserviceAKSCluster() *kind.Kind {
 				{Name: "subnet_cidr", API: "subnetCidr", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "key_management_service", API: "keyManagementService", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -363,6 +368,7 @@ func containerserviceAKSCluster() *kind.Kind {
 			{Name: "private_cluster_public_fqdn_enabled", API: "privateClusterPublicFqdnEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "private_dns_zone_id", API: "privateDnsZoneId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "privateDnsZoneIdRef", Selector: "privateDnsZoneIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_private_dns_zone", Path: "id"},
+				{Resource: "data.azurerm_private_dns_zone", Path: "id"},
 			}}},
 			{Name: "private_fqdn", API: "privateFqdn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
@@ -412,6 +418,7 @@ func containerserviceAKSCluster() *kind.Kind {
 				{Name: "default_nginx_controller", API: "defaultNginxController", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "dns_zone_ids", API: "dnsZoneIds", Flags: kind.Required, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "dnsZoneIdsRefs", Selector: "dnsZoneIdsSelector", Targets: []kind.Target{
 					{Resource: "azurerm_dns_zone", Path: "id"},
+					{Resource: "data.azurerm_dns_zone", Path: "id"},
 				}}},
 				{Name: "web_app_routing_identity", API: "webAppRoutingIdentity", Flags: kind.Computed, Type: kind.ListOf(shared1)},
 			}})},
@@ -534,6 +541,7 @@ func containerserviceKubernetesClusterNodePool() *kind.Kind {
 			{Name: "os_type", API: "osType", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "pod_subnet_id", API: "podSubnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "podSubnetIdRef", Selector: "podSubnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "priority", API: "priority", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "proximity_placement_group_id", API: "proximityPlacementGroupId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "proximityPlacementGroupIdRef", Selector: "proximityPlacementGroupIdSelector", Targets: []kind.Target{
@@ -561,6 +569,7 @@ func containerserviceKubernetesClusterNodePool() *kind.Kind {
 			{Name: "vm_size", API: "vmSize", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
 			{Name: "vnet_subnet_id", API: "vnetSubnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "vnetSubnetIdRef", Selector: "vnetSubnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "windows_profile", API: "windowsProfile", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "outbound_nat_enabled", API: "outboundNatEnabled", Flags: kind.Optional, Type: kind.BoolType},

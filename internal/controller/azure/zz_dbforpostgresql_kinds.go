@@ -52,6 +52,7 @@ func dbforpostgresqlFlexibleServer() *kind.Kind {
 			}})},
 			{Name: "delegated_subnet_id", API: "delegatedSubnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "delegatedSubnetIdRef", Selector: "delegatedSubnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "fqdn", API: "fqdn", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "geo_redundant_backup_enabled", API: "geoRedundantBackupEnabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -78,6 +79,7 @@ func dbforpostgresqlFlexibleServer() *kind.Kind {
 			{Name: "point_in_time_restore_time_in_utc", API: "pointInTimeRestoreTimeInUtc", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "private_dns_zone_id", API: "privateDnsZoneId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "privateDnsZoneIdRef", Selector: "privateDnsZoneIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_private_dns_zone", Path: "id"},
+				{Resource: "data.azurerm_private_dns_zone", Path: "id"},
 			}}},
 			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},
 			{Name: "replication_role", API: "replicationRole", Flags: kind.Optional, Type: kind.StringType},

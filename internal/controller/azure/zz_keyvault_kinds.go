@@ -158,6 +158,7 @@ func keyvaultVault() *kind.Kind {
 				{Name: "ip_rules", API: "ipRules", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 				{Name: "virtual_network_subnet_ids", API: "virtualNetworkSubnetIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "virtualNetworkSubnetIdsRefs", Selector: "virtualNetworkSubnetIdsSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "public_network_access_enabled", API: "publicNetworkAccessEnabled", Flags: kind.Optional, Safe: "false", Type: kind.BoolType},

@@ -85,7 +85,9 @@ func networkApplicationGateway() *kind.Kind {
 			{Name: "custom_error_configuration", API: "customErrorConfiguration", Flags: kind.Optional | kind.Block, Type: kind.ListOf(shared2)},
 			{Name: "enable_http2", API: "enableHttp2", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
 			{Name: "fips_enabled", API: "fipsEnabled", Flags: kind.Optional, Type: kind.BoolType},
-			{Name: "firewall_policy_id", API: "firewallPolicyId", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "firewall_policy_id", API: "firewallPolicyId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "firewallPolicyIdRef", Selector: "firewallPolicyIdSelector", Targets: []kind.Target{
+				{Resource: "azurerm_web_application_firewall_policy", Path: "id"},
+			}}},
 			{Name: "force_firewall_policy_association", API: "forceFirewallPolicyAssociation", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "frontend_ip_configuration", API: "frontendIpConfiguration", Flags: kind.Required | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
@@ -99,6 +101,7 @@ func networkApplicationGateway() *kind.Kind {
 				}}},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "frontend_port", API: "frontendPort", Flags: kind.Required | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -111,6 +114,7 @@ func networkApplicationGateway() *kind.Kind {
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "global", API: "global", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -120,7 +124,9 @@ func networkApplicationGateway() *kind.Kind {
 			{Name: "http2_enabled", API: "http2Enabled", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
 			{Name: "http_listener", API: "httpListener", Flags: kind.Optional | kind.Block, Type: kind.SetOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "custom_error_configuration", API: "customErrorConfiguration", Flags: kind.Optional | kind.Block, Type: kind.ListOf(shared2)},
-				{Name: "firewall_policy_id", API: "firewallPolicyId", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "firewall_policy_id", API: "firewallPolicyId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "firewallPolicyIdRef", Selector: "firewallPolicyIdSelector", Targets: []kind.Target{
+					{Resource: "azurerm_web_application_firewall_policy", Path: "id"},
+				}}},
 				{Name: "frontend_ip_configuration_id", API: "frontendIpConfigurationId", Flags: kind.Computed, Type: kind.StringType},
 				{Name: "frontend_ip_configuration_name", API: "frontendIpConfigurationName", Flags: kind.Required, Type: kind.StringType},
 				{Name: "frontend_port_id", API: "frontendPortId", Flags: kind.Computed, Type: kind.StringType},
@@ -174,6 +180,7 @@ func networkApplicationGateway() *kind.Kind {
 					{Name: "private_ip_address_allocation", API: "privateIpAddressAllocation", Flags: kind.Required, Type: kind.StringType},
 					{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 						{Resource: "azurerm_subnet", Path: "id"},
+						{Resource: "data.azurerm_subnet", Path: "id"},
 					}}},
 				}})},
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
@@ -317,7 +324,9 @@ func networkApplicationGateway() *kind.Kind {
 					{Name: "backend_address_pool_name", API: "backendAddressPoolName", Flags: kind.Optional, Type: kind.StringType},
 					{Name: "backend_http_settings_id", API: "backendHttpSettingsId", Flags: kind.Computed, Type: kind.StringType},
 					{Name: "backend_http_settings_name", API: "backendHttpSettingsName", Flags: kind.Optional, Type: kind.StringType},
-					{Name: "firewall_policy_id", API: "firewallPolicyId", Flags: kind.Optional, Type: kind.StringType},
+					{Name: "firewall_policy_id", API: "firewallPolicyId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "firewallPolicyIdRef", Selector: "firewallPolicyIdSelector", Targets: []kind.Target{
+						{Resource: "azurerm_web_application_firewall_policy", Path: "id"},
+					}}},
 					{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 					{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 					{Name: "paths", API: "paths", Flags: kind.Required, Type: kind.ListOf(kind.StringType)},
@@ -410,6 +419,7 @@ func networkBastionHost() *kind.Kind {
 				}}},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "ip_connect_enabled", API: "ipConnectEnabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -434,6 +444,7 @@ func networkBastionHost() *kind.Kind {
 			{Name: "tunneling_enabled", API: "tunnelingEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "virtual_network_id", API: "virtualNetworkId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "virtualNetworkIdRef", Selector: "virtualNetworkIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_virtual_network", Path: "id"},
+				{Resource: "data.azurerm_virtual_network", Path: "id"},
 			}}},
 			{Name: "zones", API: "zones", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 		}},
@@ -473,6 +484,7 @@ func networkDNSAAAARecord() *kind.Kind {
 			{Name: "ttl", API: "ttl", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "zone_name", API: "zoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneNameRef", Selector: "zoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_dns_zone", Path: "name"},
 			}}},
 		}},
 	}
@@ -506,6 +518,7 @@ func networkDNSARecord() *kind.Kind {
 			{Name: "ttl", API: "ttl", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "zone_name", API: "zoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneNameRef", Selector: "zoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_dns_zone", Path: "name"},
 			}}},
 		}},
 	}
@@ -539,6 +552,7 @@ func networkDNSCNAMERecord() *kind.Kind {
 			{Name: "ttl", API: "ttl", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "zone_name", API: "zoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneNameRef", Selector: "zoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_dns_zone", Path: "name"},
 			}}},
 		}},
 	}
@@ -572,6 +586,7 @@ func networkDNSMXRecord() *kind.Kind {
 			{Name: "ttl", API: "ttl", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "zone_name", API: "zoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneNameRef", Selector: "zoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_dns_zone", Path: "name"},
 			}}},
 		}},
 	}
@@ -604,6 +619,7 @@ func networkDNSTXTRecord() *kind.Kind {
 			{Name: "ttl", API: "ttl", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "zone_name", API: "zoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneNameRef", Selector: "zoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_dns_zone", Path: "name"},
 			}}},
 		}},
 	}
@@ -643,6 +659,30 @@ func networkDNSZone() *kind.Kind {
 				{Name: "delete", API: "delete", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
 				{Name: "update", API: "update", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+		}},
+	}
+}
+
+func networkDNSZoneLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      networkv1beta1.GroupVersion.WithKind("DNSZoneLookup"),
+		Resource: "data.azurerm_dns_zone",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "max_number_of_record_sets", API: "maxNumberOfRecordSets", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "nameRef", Selector: "nameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_dns_zone", Path: "name"},
+			}}},
+			{Name: "name_servers", API: "nameServers", Flags: kind.Computed, Type: kind.SetOf(kind.StringType)},
+			{Name: "number_of_record_sets", API: "numberOfRecordSets", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_resource_group", Path: "name"},
+			}}},
+			{Name: "tags", API: "tags", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
 			}}},
 		}},
 	}
@@ -710,6 +750,7 @@ func networkLoadBalancer() *kind.Kind {
 				}}},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 				{Name: "zones", API: "zones", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 			}})},
@@ -726,6 +767,7 @@ func networkLoadBalancer() *kind.Kind {
 			{Name: "sku_tier", API: "skuTier", Flags: kind.Optional, Type: kind.StringType},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -769,6 +811,7 @@ func networkLoadBalancerBackendAddressPool() *kind.Kind {
 			}})},
 			{Name: "virtual_network_id", API: "virtualNetworkId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "virtualNetworkIdRef", Selector: "virtualNetworkIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_virtual_network", Path: "id"},
+				{Resource: "data.azurerm_virtual_network", Path: "id"},
 			}}},
 		}},
 	}
@@ -1008,6 +1051,7 @@ func networkNetworkInterface() *kind.Kind {
 				}}},
 				{Name: "subnet_id", API: "subnetId", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "ip_forwarding_enabled", API: "ipForwardingEnabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -1075,6 +1119,7 @@ func networkNetworkInterfaceSecurityGroupAssociation() *kind.Kind {
 			}}},
 			{Name: "network_security_group_id", API: "networkSecurityGroupId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "networkSecurityGroupIdRef", Selector: "networkSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_network_security_group", Path: "id"},
+				{Resource: "data.azurerm_network_security_group", Path: "id"},
 			}}},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
@@ -1109,6 +1154,7 @@ func networkPrivateDNSARecord() *kind.Kind {
 			{Name: "ttl", API: "ttl", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "zone_name", API: "zoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneNameRef", Selector: "zoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_private_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_private_dns_zone", Path: "name"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1148,6 +1194,7 @@ func networkPrivateDNSCNAMERecord() *kind.Kind {
 			{Name: "ttl", API: "ttl", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "zone_name", API: "zoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "zoneNameRef", Selector: "zoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_private_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_private_dns_zone", Path: "name"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1211,6 +1258,31 @@ func networkPrivateDNSZone() *kind.Kind {
 	}
 }
 
+func networkPrivateDNSZoneLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      networkv1beta1.GroupVersion.WithKind("PrivateDNSZoneLookup"),
+		Resource: "data.azurerm_private_dns_zone",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "max_number_of_record_sets", API: "maxNumberOfRecordSets", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "max_number_of_virtual_network_links", API: "maxNumberOfVirtualNetworkLinks", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "max_number_of_virtual_network_links_with_registration", API: "maxNumberOfVirtualNetworkLinksWithRegistration", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "nameRef", Selector: "nameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_private_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_private_dns_zone", Path: "name"},
+			}}},
+			{Name: "number_of_record_sets", API: "numberOfRecordSets", Flags: kind.Computed, Type: kind.NumberType},
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Optional | kind.Computed, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_resource_group", Path: "name"},
+			}}},
+			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+		}},
+	}
+}
+
 func networkPrivateDNSZoneVirtualNetworkLink() *kind.Kind {
 	return &kind.Kind{
 		GVK:          networkv1beta1.GroupVersion.WithKind("PrivateDNSZoneVirtualNetworkLink"),
@@ -1222,6 +1294,7 @@ func networkPrivateDNSZoneVirtualNetworkLink() *kind.Kind {
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "private_dns_zone_name", API: "privateDnsZoneName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "privateDnsZoneNameRef", Selector: "privateDnsZoneNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_private_dns_zone", Path: "name"},
+				{Resource: "data.azurerm_private_dns_zone", Path: "name"},
 			}}},
 			{Name: "registration_enabled", API: "registrationEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "resolution_policy", API: "resolutionPolicy", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
@@ -1237,6 +1310,7 @@ func networkPrivateDNSZoneVirtualNetworkLink() *kind.Kind {
 			}}},
 			{Name: "virtual_network_id", API: "virtualNetworkId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "virtualNetworkIdRef", Selector: "virtualNetworkIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_virtual_network", Path: "id"},
+				{Resource: "data.azurerm_virtual_network", Path: "id"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1293,6 +1367,7 @@ func networkPrivateEndpoint() *kind.Kind {
 				{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 				{Name: "private_dns_zone_ids", API: "privateDnsZoneIds", Flags: kind.Required, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "privateDnsZoneIdsRefs", Selector: "privateDnsZoneIdsSelector", Targets: []kind.Target{
 					{Resource: "azurerm_private_dns_zone", Path: "id"},
+					{Resource: "data.azurerm_private_dns_zone", Path: "id"},
 				}}},
 			}})},
 			{Name: "private_service_connection", API: "privateServiceConnection", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1310,6 +1385,7 @@ func networkPrivateEndpoint() *kind.Kind {
 					{Resource: "azurerm_postgresql_flexible_server", Path: "id"},
 					{Resource: "azurerm_container_registry", Path: "id"},
 					{Resource: "azurerm_redis_cache", Path: "id"},
+					{Resource: "data.azurerm_virtual_network", Path: "id"},
 				}}},
 				{Name: "private_ip_address", API: "privateIpAddress", Flags: kind.Computed, Type: kind.StringType},
 				{Name: "request_message", API: "requestMessage", Flags: kind.Optional, Type: kind.StringType},
@@ -1320,6 +1396,7 @@ func networkPrivateEndpoint() *kind.Kind {
 			}}},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1562,6 +1639,46 @@ func networkSecurityGroup() *kind.Kind {
 	}
 }
 
+func networkSecurityGroupLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      networkv1beta1.GroupVersion.WithKind("SecurityGroupLookup"),
+		Resource: "data.azurerm_network_security_group",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "location", API: "location", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "nameRef", Selector: "nameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_network_security_group", Path: "name"},
+				{Resource: "data.azurerm_network_security_group", Path: "name"},
+			}}},
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_resource_group", Path: "name"},
+			}}},
+			{Name: "security_rule", API: "securityRule", Flags: kind.Computed, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "access", API: "access", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "description", API: "description", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "destination_address_prefix", API: "destinationAddressPrefix", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "destination_address_prefixes", API: "destinationAddressPrefixes", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "destination_application_security_group_ids", API: "destinationApplicationSecurityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "destination_port_range", API: "destinationPortRange", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "destination_port_ranges", API: "destinationPortRanges", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "direction", API: "direction", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "name", API: "name", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "priority", API: "priority", Flags: kind.Optional, Type: kind.NumberType},
+				{Name: "protocol", API: "protocol", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "source_address_prefix", API: "sourceAddressPrefix", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "source_address_prefixes", API: "sourceAddressPrefixes", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "source_application_security_group_ids", API: "sourceApplicationSecurityGroupIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				{Name: "source_port_range", API: "sourcePortRange", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "source_port_ranges", API: "sourcePortRanges", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+			}})},
+			{Name: "tags", API: "tags", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+		}},
+	}
+}
+
 func networkSecurityRule() *kind.Kind {
 	return &kind.Kind{
 		GVK:          networkv1beta1.GroupVersion.WithKind("SecurityRule"),
@@ -1584,6 +1701,7 @@ func networkSecurityRule() *kind.Kind {
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "network_security_group_name", API: "networkSecurityGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "networkSecurityGroupNameRef", Selector: "networkSecurityGroupNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_network_security_group", Path: "name"},
+				{Resource: "data.azurerm_network_security_group", Path: "name"},
 			}}},
 			{Name: "priority", API: "priority", Flags: kind.Required, Type: kind.NumberType},
 			{Name: "protocol", API: "protocol", Flags: kind.Required, Type: kind.StringType},
@@ -1655,6 +1773,7 @@ func networkSubnet() *kind.Kind {
 			}}},
 			{Name: "virtual_network_name", API: "virtualNetworkName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "virtualNetworkNameRef", Selector: "virtualNetworkNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_virtual_network", Path: "name"},
+				{Resource: "data.azurerm_virtual_network", Path: "name"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1665,6 +1784,38 @@ func networkSubnet() *kind.Kind {
 		}},
 		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "virtual_network_id", API: "virtualNetworkId", Flags: kind.Required, Type: kind.StringType},
+		}},
+	}
+}
+
+func networkSubnetLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      networkv1beta1.GroupVersion.WithKind("SubnetLookup"),
+		Resource: "data.azurerm_subnet",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "address_prefix", API: "addressPrefix", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "address_prefixes", API: "addressPrefixes", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "default_outbound_access_enabled", API: "defaultOutboundAccessEnabled", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "nameRef", Selector: "nameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_subnet", Path: "name"},
+				{Resource: "data.azurerm_subnet", Path: "name"},
+			}}},
+			{Name: "network_security_group_id", API: "networkSecurityGroupId", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "private_endpoint_network_policies", API: "privateEndpointNetworkPolicies", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "private_link_service_network_policies_enabled", API: "privateLinkServiceNetworkPoliciesEnabled", Flags: kind.Computed, Type: kind.BoolType},
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_resource_group", Path: "name"},
+			}}},
+			{Name: "route_table_id", API: "routeTableId", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "service_endpoints", API: "serviceEndpoints", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+			{Name: "virtual_network_name", API: "virtualNetworkName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "virtualNetworkNameRef", Selector: "virtualNetworkNameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_virtual_network", Path: "name"},
+				{Resource: "data.azurerm_virtual_network", Path: "name"},
+			}}},
 		}},
 	}
 }
@@ -1681,6 +1832,7 @@ func networkSubnetNATGatewayAssociation() *kind.Kind {
 			}}},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
@@ -1700,9 +1852,11 @@ func networkSubnetNetworkSecurityGroupAssociation() *kind.Kind {
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "network_security_group_id", API: "networkSecurityGroupId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "networkSecurityGroupIdRef", Selector: "networkSecurityGroupIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_network_security_group", Path: "id"},
+				{Resource: "data.azurerm_network_security_group", Path: "id"},
 			}}},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
@@ -1725,6 +1879,7 @@ func networkSubnetRouteTableAssociation() *kind.Kind {
 			}}},
 			{Name: "subnet_id", API: "subnetId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "subnetIdRef", Selector: "subnetIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
@@ -1786,6 +1941,7 @@ func networkVirtualNetwork() *kind.Kind {
 				}}},
 				{Name: "security_group", API: "securityGroup", Flags: kind.Optional, Type: kind.StringType, Reference: &kind.Reference{Ref: "securityGroupRef", Selector: "securityGroupSelector", Targets: []kind.Target{
 					{Resource: "azurerm_network_security_group", Path: "id"},
+					{Resource: "data.azurerm_network_security_group", Path: "id"},
 				}}},
 				{Name: "service_endpoint_policy_ids", API: "serviceEndpointPolicyIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
 				{Name: "service_endpoints", API: "serviceEndpoints", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
@@ -1809,6 +1965,34 @@ func networkVirtualNetwork() *kind.Kind {
 	}
 }
 
+func networkVirtualNetworkLookup() *kind.Kind {
+	return &kind.Kind{
+		GVK:      networkv1beta1.GroupVersion.WithKind("VirtualNetworkLookup"),
+		Resource: "data.azurerm_virtual_network",
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "address_space", API: "addressSpace", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "dns_servers", API: "dnsServers", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "guid", API: "guid", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "id", API: "id", Flags: kind.Optional | kind.Computed, Type: kind.StringType},
+			{Name: "location", API: "location", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "nameRef", Selector: "nameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_virtual_network", Path: "name"},
+				{Resource: "data.azurerm_virtual_network", Path: "name"},
+			}}},
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_resource_group", Path: "name"},
+			}}},
+			{Name: "subnets", API: "subnets", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "tags", API: "tags", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+			{Name: "vnet_peerings", API: "vnetPeerings", Flags: kind.Computed, Type: kind.MapOf(kind.StringType)},
+			{Name: "vnet_peerings_addresses", API: "vnetPeeringsAddresses", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+		}},
+	}
+}
+
 func networkVirtualNetworkPeering() *kind.Kind {
 	return &kind.Kind{
 		GVK:          networkv1beta1.GroupVersion.WithKind("VirtualNetworkPeering"),
@@ -1822,15 +2006,18 @@ func networkVirtualNetworkPeering() *kind.Kind {
 			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
 			{Name: "local_subnet_names", API: "localSubnetNames", Flags: kind.Optional, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "localSubnetNamesRefs", Selector: "localSubnetNamesSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "name"},
+				{Resource: "data.azurerm_subnet", Path: "name"},
 			}}},
 			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
 			{Name: "only_ipv6_peering_enabled", API: "onlyIpv6PeeringEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "peer_complete_virtual_networks_enabled", API: "peerCompleteVirtualNetworksEnabled", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "remote_subnet_names", API: "remoteSubnetNames", Flags: kind.Optional, Type: kind.ListOf(kind.StringType), Reference: &kind.Reference{Ref: "remoteSubnetNamesRefs", Selector: "remoteSubnetNamesSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "name"},
+				{Resource: "data.azurerm_subnet", Path: "name"},
 			}}},
 			{Name: "remote_virtual_network_id", API: "remoteVirtualNetworkId", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "remoteVirtualNetworkIdRef", Selector: "remoteVirtualNetworkIdSelector", Targets: []kind.Target{
 				{Resource: "azurerm_virtual_network", Path: "id"},
+				{Resource: "data.azurerm_virtual_network", Path: "id"},
 			}}},
 			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_resource_group", Path: "name"},
@@ -1845,6 +2032,7 @@ func networkVirtualNetworkPeering() *kind.Kind {
 			{Name: "use_remote_gateways", API: "useRemoteGateways", Flags: kind.Optional, Type: kind.BoolType},
 			{Name: "virtual_network_name", API: "virtualNetworkName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "virtualNetworkNameRef", Selector: "virtualNetworkNameSelector", Targets: []kind.Target{
 				{Resource: "azurerm_virtual_network", Path: "name"},
+				{Resource: "data.azurerm_virtual_network", Path: "name"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
@@ -1855,6 +2043,109 @@ func networkVirtualNetworkPeering() *kind.Kind {
 		}},
 		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
 			{Name: "virtual_network_id", API: "virtualNetworkId", Flags: kind.Required, Type: kind.StringType},
+		}},
+	}
+}
+
+func networkWebApplicationFirewallPolicy() *kind.Kind {
+	return &kind.Kind{
+		GVK:           networkv1beta1.GroupVersion.WithKind("WebApplicationFirewallPolicy"),
+		Resource:      "azurerm_web_application_firewall_policy",
+		NameArgument:  "name",
+		IDTemplate:    "/subscriptions/{{ .setup.configuration.subscription_id }}/resourceGroups/{{ .parameters.resource_group_name }}/providers/Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies/{{ .external_name }}",
+		SchemaVersion: 1,
+		Schema: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "custom_rules", API: "customRules", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "action", API: "action", Flags: kind.Required, Type: kind.StringType},
+				{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "group_rate_limit_by", API: "groupRateLimitBy", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "match_conditions", API: "matchConditions", Flags: kind.Required | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "match_values", API: "matchValues", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
+					{Name: "match_variables", API: "matchVariables", Flags: kind.Required | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+						{Name: "selector", API: "selector", Flags: kind.Optional, Type: kind.StringType},
+						{Name: "variable_name", API: "variableName", Flags: kind.Required, Type: kind.StringType},
+					}})},
+					{Name: "negation_condition", API: "negationCondition", Flags: kind.Optional, Type: kind.BoolType},
+					{Name: "operator", API: "operator", Flags: kind.Required, Type: kind.StringType},
+					{Name: "transforms", API: "transforms", Flags: kind.Optional, Type: kind.SetOf(kind.StringType)},
+				}})},
+				{Name: "name", API: "name", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "priority", API: "priority", Flags: kind.Required, Type: kind.NumberType},
+				{Name: "rate_limit_duration", API: "rateLimitDuration", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "rate_limit_threshold", API: "rateLimitThreshold", Flags: kind.Optional, Type: kind.NumberType},
+				{Name: "rule_type", API: "ruleType", Flags: kind.Required, Type: kind.StringType},
+			}})},
+			{Name: "http_listener_ids", API: "httpListenerIds", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "id", API: "id", Flags: kind.Computed, Type: kind.StringType},
+			{Name: "location", API: "location", Flags: kind.Required, Type: kind.StringType},
+			{Name: "managed_rules", API: "managedRules", Flags: kind.Required | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "exclusion", API: "exclusion", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "excluded_rule_set", API: "excludedRuleSet", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+						{Name: "rule_group", API: "ruleGroup", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+							{Name: "excluded_rules", API: "excludedRules", Flags: kind.Optional, Type: kind.ListOf(kind.StringType)},
+							{Name: "rule_group_name", API: "ruleGroupName", Flags: kind.Required, Type: kind.StringType},
+						}})},
+						{Name: "type", API: "type", Flags: kind.Optional, Type: kind.StringType},
+						{Name: "version", API: "version", Flags: kind.Optional, Type: kind.StringType},
+					}})},
+					{Name: "match_variable", API: "matchVariable", Flags: kind.Required, Type: kind.StringType},
+					{Name: "selector", API: "selector", Flags: kind.Required, Type: kind.StringType},
+					{Name: "selector_match_operator", API: "selectorMatchOperator", Flags: kind.Required, Type: kind.StringType},
+				}})},
+				{Name: "managed_rule_set", API: "managedRuleSet", Flags: kind.Required | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "rule_group_override", API: "ruleGroupOverride", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+						{Name: "rule", API: "rule", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+							{Name: "action", API: "action", Flags: kind.Optional, Type: kind.StringType},
+							{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+							{Name: "id", API: "id", Flags: kind.Required, Type: kind.StringType},
+						}})},
+						{Name: "rule_group_name", API: "ruleGroupName", Flags: kind.Required, Type: kind.StringType},
+					}})},
+					{Name: "type", API: "type", Flags: kind.Optional, Type: kind.StringType},
+					{Name: "version", API: "version", Flags: kind.Required, Type: kind.StringType},
+				}})},
+			}})},
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+			{Name: "path_based_rule_ids", API: "pathBasedRuleIds", Flags: kind.Computed, Type: kind.ListOf(kind.StringType)},
+			{Name: "policy_settings", API: "policySettings", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "file_upload_enforcement", API: "fileUploadEnforcement", Flags: kind.Optional | kind.Computed, Type: kind.BoolType},
+				{Name: "file_upload_limit_in_mb", API: "fileUploadLimitInMb", Flags: kind.Optional, Type: kind.NumberType},
+				{Name: "js_challenge_cookie_expiration_in_minutes", API: "jsChallengeCookieExpirationInMinutes", Flags: kind.Optional, Type: kind.NumberType},
+				{Name: "log_scrubbing", API: "logScrubbing", Flags: kind.Optional | kind.Block | kind.Single, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+					{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+					{Name: "rule", API: "rule", Flags: kind.Optional | kind.Block, Type: kind.ListOf(&kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+						{Name: "enabled", API: "enabled", Flags: kind.Optional, Type: kind.BoolType},
+						{Name: "match_variable", API: "matchVariable", Flags: kind.Required, Type: kind.StringType},
+						{Name: "selector", API: "selector", Flags: kind.Optional, Type: kind.StringType},
+						{Name: "selector_match_operator", API: "selectorMatchOperator", Flags: kind.Optional, Type: kind.StringType},
+					}})},
+				}})},
+				{Name: "max_request_body_size_in_kb", API: "maxRequestBodySizeInKb", Flags: kind.Optional, Type: kind.NumberType},
+				{Name: "mode", API: "mode", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "request_body_check", API: "requestBodyCheck", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "request_body_enforcement", API: "requestBodyEnforcement", Flags: kind.Optional, Type: kind.BoolType},
+				{Name: "request_body_inspect_limit_in_kb", API: "requestBodyInspectLimitInKb", Flags: kind.Optional, Type: kind.NumberType},
+			}})},
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType, Reference: &kind.Reference{Ref: "resourceGroupNameRef", Selector: "resourceGroupNameSelector", Targets: []kind.Target{
+				{Resource: "azurerm_resource_group", Path: "name"},
+			}}},
+			{Name: "tags", API: "tags", Flags: kind.Optional, Type: kind.MapOf(kind.StringType)},
+			{Name: "timeouts", API: "timeouts", Flags: kind.Optional | kind.Block, Type: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+				{Name: "create", API: "create", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "delete", API: "delete", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "read", API: "read", Flags: kind.Optional, Type: kind.StringType},
+				{Name: "update", API: "update", Flags: kind.Optional, Type: kind.StringType},
+			}}},
+		}},
+		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "name", API: "name", Flags: kind.Required, Type: kind.StringType},
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Required, Type: kind.StringType},
+			{Name: "subscription_id", API: "subscriptionId", Flags: kind.Required, Type: kind.StringType},
+		}},
+		ListQuery: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{
+			{Name: "resource_group_name", API: "resourceGroupName", Flags: kind.Optional, Type: kind.StringType},
+			{Name: "subscription_id", API: "subscriptionId", Flags: kind.Optional, Type: kind.StringType},
 		}},
 	}
 }

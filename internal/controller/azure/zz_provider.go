@@ -4,13 +4,18 @@
 package controller
 
 import (
+	apimanagementv1beta1 "github.com/terrakind/terrakind/apis/azure/apimanagement/v1beta1"
 	authorizationv1beta1 "github.com/terrakind/terrakind/apis/azure/authorization/v1beta1"
 	cachev1beta1 "github.com/terrakind/terrakind/apis/azure/cache/v1beta1"
+	cdnv1beta1 "github.com/terrakind/terrakind/apis/azure/cdn/v1beta1"
 	computev1beta1 "github.com/terrakind/terrakind/apis/azure/compute/v1beta1"
 	containerregistryv1beta1 "github.com/terrakind/terrakind/apis/azure/containerregistry/v1beta1"
 	containerservicev1beta1 "github.com/terrakind/terrakind/apis/azure/containerservice/v1beta1"
 	dbforpostgresqlv1beta1 "github.com/terrakind/terrakind/apis/azure/dbforpostgresql/v1beta1"
+	eventgridv1beta1 "github.com/terrakind/terrakind/apis/azure/eventgrid/v1beta1"
+	eventhubv1beta1 "github.com/terrakind/terrakind/apis/azure/eventhub/v1beta1"
 	keyvaultv1beta1 "github.com/terrakind/terrakind/apis/azure/keyvault/v1beta1"
+	logicv1beta1 "github.com/terrakind/terrakind/apis/azure/logic/v1beta1"
 	managedidentityv1beta1 "github.com/terrakind/terrakind/apis/azure/managedidentity/v1beta1"
 	networkv1beta1 "github.com/terrakind/terrakind/apis/azure/network/v1beta1"
 	operationalinsightsv1beta1 "github.com/terrakind/terrakind/apis/azure/operationalinsights/v1beta1"
@@ -24,13 +29,18 @@ import (
 func Provider() kind.Provider {
 	groups := runtime.SchemeBuilder{
 		v1beta1.AddToScheme,
+		apimanagementv1beta1.AddToScheme,
 		authorizationv1beta1.AddToScheme,
 		cachev1beta1.AddToScheme,
+		cdnv1beta1.AddToScheme,
 		computev1beta1.AddToScheme,
 		containerregistryv1beta1.AddToScheme,
 		containerservicev1beta1.AddToScheme,
 		dbforpostgresqlv1beta1.AddToScheme,
+		eventgridv1beta1.AddToScheme,
+		eventhubv1beta1.AddToScheme,
 		keyvaultv1beta1.AddToScheme,
+		logicv1beta1.AddToScheme,
 		managedidentityv1beta1.AddToScheme,
 		networkv1beta1.AddToScheme,
 		operationalinsightsv1beta1.AddToScheme,
@@ -43,6 +53,8 @@ func Provider() kind.Provider {
 		DataSources:  dataSources(),
 		Kinds: []*kind.Kind{
 			describeResourceGroup(),
+			apimanagementAPI(),
+			apimanagementManagement(),
 			authorizationManagementLock(),
 			authorizationRoleAssignment(),
 			authorizationRoleDefinition(),
@@ -50,6 +62,13 @@ func Provider() kind.Provider {
 			cacheRedisCacheAccessPolicy(),
 			cacheRedisCacheAccessPolicyAssignment(),
 			cacheRedisFirewallRule(),
+			cdnFrontdoorEndpoint(),
+			cdnFrontdoorFirewallPolicy(),
+			cdnFrontdoorOrigin(),
+			cdnFrontdoorOriginGroup(),
+			cdnFrontdoorProfile(),
+			cdnFrontdoorRoute(),
+			cdnFrontdoorSecurityPolicy(),
 			computeAvailabilitySet(),
 			computeLinuxVirtualMachine(),
 			computeLinuxVirtualMachineScaleSet(),
@@ -71,10 +90,19 @@ func Provider() kind.Provider {
 			dbforpostgresqlFlexibleServerConfiguration(),
 			dbforpostgresqlFlexibleServerDatabase(),
 			dbforpostgresqlFlexibleServerFirewallRule(),
+			eventgridEventSubscription(),
+			eventgridTopic(),
+			eventhubAuthorizationRule(),
+			eventhubConsumerGroup(),
+			eventhubEventHub(),
+			eventhubEventHubNamespace(),
 			keyvaultAccessPolicy(),
 			keyvaultKey(),
 			keyvaultSecret(),
 			keyvaultVault(),
+			logicAppActionCustom(),
+			logicAppTriggerRecurrence(),
+			logicAppWorkflow(),
 			managedidentityFederatedIdentityCredential(),
 			managedidentityUserAssignedIdentity(),
 			networkApplicationGateway(),
@@ -86,6 +114,7 @@ func Provider() kind.Provider {
 			networkDNSMXRecord(),
 			networkDNSTXTRecord(),
 			networkDNSZone(),
+			networkDNSZoneLookup(),
 			networkIPGroup(),
 			networkLoadBalancer(),
 			networkLoadBalancerBackendAddressPool(),
@@ -101,6 +130,7 @@ func Provider() kind.Provider {
 			networkPrivateDNSARecord(),
 			networkPrivateDNSCNAMERecord(),
 			networkPrivateDNSZone(),
+			networkPrivateDNSZoneLookup(),
 			networkPrivateDNSZoneVirtualNetworkLink(),
 			networkPrivateEndpoint(),
 			networkPublicIP(),
@@ -108,13 +138,17 @@ func Provider() kind.Provider {
 			networkRoute(),
 			networkRouteTable(),
 			networkSecurityGroup(),
+			networkSecurityGroupLookup(),
 			networkSecurityRule(),
 			networkSubnet(),
+			networkSubnetLookup(),
 			networkSubnetNATGatewayAssociation(),
 			networkSubnetNetworkSecurityGroupAssociation(),
 			networkSubnetRouteTableAssociation(),
 			networkVirtualNetwork(),
+			networkVirtualNetworkLookup(),
 			networkVirtualNetworkPeering(),
+			networkWebApplicationFirewallPolicy(),
 			operationalinsightsWorkspace(),
 			storageAccount(),
 			storageAccountNetworkRules(),

@@ -120,6 +120,7 @@ func storageAccount() *kind.Kind {
 				}})},
 				{Name: "virtual_network_subnet_ids", API: "virtualNetworkSubnetIds", Flags: kind.Optional | kind.Computed, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "virtualNetworkSubnetIdsRefs", Selector: "virtualNetworkSubnetIdsSelector", Targets: []kind.Target{
 					{Resource: "azurerm_subnet", Path: "id"},
+					{Resource: "data.azurerm_subnet", Path: "id"},
 				}}},
 			}})},
 			{Name: "nfsv3_enabled", API: "nfsv3Enabled", Flags: kind.Optional, Type: kind.BoolType},
@@ -286,6 +287,7 @@ func storageAccountNetworkRules() *kind.Kind {
 			}}},
 			{Name: "virtual_network_subnet_ids", API: "virtualNetworkSubnetIds", Flags: kind.Optional, Type: kind.SetOf(kind.StringType), Reference: &kind.Reference{Ref: "virtualNetworkSubnetIdsRefs", Selector: "virtualNetworkSubnetIdsSelector", Targets: []kind.Target{
 				{Resource: "azurerm_subnet", Path: "id"},
+				{Resource: "data.azurerm_subnet", Path: "id"},
 			}}},
 		}},
 		Identity: &kind.Type{Shape: kind.ShapeObject, Fields: []kind.Field{

@@ -70,8 +70,9 @@ func (w *write) keep(fresh object) {
 func knownTypes() map[string]resourceType {
 	index := map[string]resourceType{}
 	for _, provider := range [][]resourceType{
-		authorizationTypes(), cacheTypes(), computeTypes(), containerRegistryTypes(), containerServiceTypes(),
-		dnsTypes(), keyVaultTypes(), loadBalancingTypes(), managedIdentityTypes(), networkTypes(),
+		apiManagementTypes(), authorizationTypes(), cacheTypes(), cdnTypes(), computeTypes(), containerRegistryTypes(),
+		containerServiceTypes(), dnsTypes(), eventGridTypes(), eventHubTypes(), firewallPolicyTypes(), keyVaultTypes(),
+		loadBalancingTypes(), logicTypes(), managedIdentityTypes(), networkTypes(),
 		operationalInsightsTypes(), postgreSQLTypes(), resourcesTypes(), routingTypes(), storageTypes(),
 	} {
 		for _, t := range provider {

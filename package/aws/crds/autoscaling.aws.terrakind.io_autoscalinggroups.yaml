@@ -1474,16 +1474,22 @@ spec:
                   vpcZoneIdentifier:
                     description: 'Terraform: vpc_zone_identifier. vpcZoneIdentifierRefs
                       or vpcZoneIdentifierSelector can take it from the id of Subnet
-                      (ec2.aws.terrakind.io). Conflicts with availabilityZones. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).
+                      Conflicts with availabilityZones. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group'
                     items:
                       type: string
                     type: array
                   vpcZoneIdentifierRefs:
                     description: 'Names what supplies vpcZoneIdentifier: the id of
-                      Subnet (ec2.aws.terrakind.io).'
+                      Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1508,8 +1514,15 @@ spec:
                     type: array
                   vpcZoneIdentifierSelector:
                     description: 'Selects, by labels, what supplies vpcZoneIdentifier:
-                      the id of Subnet (ec2.aws.terrakind.io).'
+                      the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -2557,6 +2570,11 @@ spec:
                   vpcZoneIdentifierRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -2581,6 +2599,11 @@ spec:
                     type: array
                   vpcZoneIdentifierSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

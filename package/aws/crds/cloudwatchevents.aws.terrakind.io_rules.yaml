@@ -82,8 +82,62 @@ spec:
                     type: string
                   eventBusName:
                     description: 'Terraform: event_bus_name. Defaults to default.
-                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
+                      A change replaces the resource. eventBusNameRef or eventBusNameSelector
+                      can take it from the name of Bus (cloudwatchevents.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
                     type: string
+                  eventBusNameRef:
+                    description: 'Names what supplies eventBusName: the name of Bus
+                      (cloudwatchevents.aws.terrakind.io).'
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  eventBusNameSelector:
+                    description: 'Selects, by labels, what supplies eventBusName:
+                      the name of Bus (cloudwatchevents.aws.terrakind.io).'
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   eventPattern:
                     description: 'Terraform: event_pattern. At least one of eventPattern,
                       scheduleExpression is required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule'
@@ -197,6 +251,54 @@ spec:
                     type: string
                   eventBusName:
                     type: string
+                  eventBusNameRef:
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  eventBusNameSelector:
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   eventPattern:
                     type: string
                   forceDestroy:

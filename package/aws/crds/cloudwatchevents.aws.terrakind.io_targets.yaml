@@ -510,15 +510,24 @@ spec:
                           securityGroups:
                             description: 'Terraform: security_groups. securityGroupsRefs
                               or securityGroupsSelector can take it from the id of
-                              SecurityGroup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                              SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                              (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                             items:
                               type: string
                             type: array
                           securityGroupsRefs:
                             description: 'Names what supplies securityGroups: the
-                              id of SecurityGroup (ec2.aws.terrakind.io).'
+                              id of SecurityGroup (ec2.aws.terrakind.io) or the id
+                              of SecurityGroupLookup (ec2.aws.terrakind.io).'
                             items:
                               properties:
+                                kind:
+                                  description: The kind to refer to. The default is
+                                    SecurityGroup.
+                                  enum:
+                                  - SecurityGroup
+                                  - SecurityGroupLookup
+                                  type: string
                                 name:
                                   type: string
                                 namespace:
@@ -543,8 +552,16 @@ spec:
                             type: array
                           securityGroupsSelector:
                             description: 'Selects, by labels, what supplies securityGroups:
-                              the id of SecurityGroup (ec2.aws.terrakind.io).'
+                              the id of SecurityGroup (ec2.aws.terrakind.io) or the
+                              id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                             properties:
+                              kind:
+                                description: The kind to refer to. The default is
+                                  SecurityGroup.
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               matchControllerRef:
                                 type: boolean
                               matchLabels:
@@ -571,16 +588,24 @@ spec:
                           subnets:
                             description: 'Terraform: subnets. Required, and awaited
                               while it is missing. subnetsRefs or subnetsSelector
-                              can take it from the id of Subnet (ec2.aws.terrakind.io).
-                              See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                              can take it from the id of Subnet (ec2.aws.terrakind.io)
+                              or the id of SubnetLookup (ec2.aws.terrakind.io). See
+                              https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                             items:
                               type: string
                             type: array
                           subnetsRefs:
                             description: 'Names what supplies subnets: the id of Subnet
-                              (ec2.aws.terrakind.io).'
+                              (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                             items:
                               properties:
+                                kind:
+                                  description: The kind to refer to. The default is
+                                    Subnet.
+                                  enum:
+                                  - Subnet
+                                  - SubnetLookup
+                                  type: string
                                 name:
                                   type: string
                                 namespace:
@@ -605,8 +630,16 @@ spec:
                             type: array
                           subnetsSelector:
                             description: 'Selects, by labels, what supplies subnets:
-                              the id of Subnet (ec2.aws.terrakind.io).'
+                              the id of Subnet (ec2.aws.terrakind.io) or the id of
+                              SubnetLookup (ec2.aws.terrakind.io).'
                             properties:
+                              kind:
+                                description: The kind to refer to. The default is
+                                  Subnet.
+                                enum:
+                                - Subnet
+                                - SubnetLookup
+                                type: string
                               matchControllerRef:
                                 type: boolean
                               matchLabels:
@@ -746,8 +779,62 @@ spec:
                     type: object
                   eventBusName:
                     description: 'Terraform: event_bus_name. Defaults to default.
-                      A change replaces the resource. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
+                      A change replaces the resource. eventBusNameRef or eventBusNameSelector
+                      can take it from the name of Bus (cloudwatchevents.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target'
                     type: string
+                  eventBusNameRef:
+                    description: 'Names what supplies eventBusName: the name of Bus
+                      (cloudwatchevents.aws.terrakind.io).'
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  eventBusNameSelector:
+                    description: 'Selects, by labels, what supplies eventBusName:
+                      the name of Bus (cloudwatchevents.aws.terrakind.io).'
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   forceDestroy:
                     description: 'Terraform: force_destroy. Defaults to false. Only
                       steers a delete, which goes by what the spec says at that time.
@@ -1295,6 +1382,11 @@ spec:
                           securityGroupsRefs:
                             items:
                               properties:
+                                kind:
+                                  enum:
+                                  - SecurityGroup
+                                  - SecurityGroupLookup
+                                  type: string
                                 name:
                                   type: string
                                 namespace:
@@ -1319,6 +1411,11 @@ spec:
                             type: array
                           securityGroupsSelector:
                             properties:
+                              kind:
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               matchControllerRef:
                                 type: boolean
                               matchLabels:
@@ -1349,6 +1446,11 @@ spec:
                           subnetsRefs:
                             items:
                               properties:
+                                kind:
+                                  enum:
+                                  - Subnet
+                                  - SubnetLookup
+                                  type: string
                                 name:
                                   type: string
                                 namespace:
@@ -1373,6 +1475,11 @@ spec:
                             type: array
                           subnetsSelector:
                             properties:
+                              kind:
+                                enum:
+                                - Subnet
+                                - SubnetLookup
+                                type: string
                               matchControllerRef:
                                 type: boolean
                               matchLabels:
@@ -1490,6 +1597,54 @@ spec:
                     type: object
                   eventBusName:
                     type: string
+                  eventBusNameRef:
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  eventBusNameSelector:
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   forceDestroy:
                     type: boolean
                   httpTarget:

@@ -430,14 +430,21 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       subnetIdRef or subnetIdSelector can take it from the id of Subnet
-                      (ec2.aws.terrakind.io). At least one of eniId, regionalNatGatewayId,
-                      subnetId, transitGatewayAttachmentId, transitGatewayId, vpcId
-                      is required. Conflicts with eniId, regionalNatGatewayId, transitGatewayAttachmentId,
-                      transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).
+                      At least one of eniId, regionalNatGatewayId, subnetId, transitGatewayAttachmentId,
+                      transitGatewayId, vpcId is required. Conflicts with eniId, regionalNatGatewayId,
+                      transitGatewayAttachmentId, transitGatewayId, vpcId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io)
+                      or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -461,8 +468,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -988,6 +1002,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -1011,6 +1030,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

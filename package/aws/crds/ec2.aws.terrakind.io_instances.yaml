@@ -1291,16 +1291,24 @@ spec:
                   securityGroups:
                     description: 'Terraform: security_groups. A change replaces the
                       resource. securityGroupsRefs or securityGroupsSelector can take
-                      it from the name of SecurityGroup (ec2.aws.terrakind.io). Conflicts
+                      it from the name of SecurityGroup (ec2.aws.terrakind.io) or
+                      the name of SecurityGroupLookup (ec2.aws.terrakind.io). Conflicts
                       with networkInterface, primaryNetworkInterface. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array
                   securityGroupsRefs:
                     description: 'Names what supplies securityGroups: the name of
-                      SecurityGroup (ec2.aws.terrakind.io).'
+                      SecurityGroup (ec2.aws.terrakind.io) or the name of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1325,8 +1333,15 @@ spec:
                     type: array
                   securityGroupsSelector:
                     description: 'Selects, by labels, what supplies securityGroups:
-                      the name of SecurityGroup (ec2.aws.terrakind.io).'
+                      the name of SecurityGroup (ec2.aws.terrakind.io) or the name
+                      of SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1357,12 +1372,20 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       subnetIdRef or subnetIdSelector can take it from the id of Subnet
-                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).
+                      Conflicts with networkInterface, primaryNetworkInterface. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io)
+                      or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -1386,8 +1409,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1464,9 +1494,16 @@ spec:
                     type: object
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
-                      of SecurityGroup (ec2.aws.terrakind.io).'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1491,8 +1528,15 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies vpcSecurityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1519,8 +1563,9 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with networkInterface, primaryNetworkInterface.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      Conflicts with networkInterface, primaryNetworkInterface. See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance'
                     items:
                       type: string
                     type: array
@@ -2346,6 +2391,11 @@ spec:
                   securityGroupsRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -2370,6 +2420,11 @@ spec:
                     type: array
                   securityGroupsSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -2399,6 +2454,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -2422,6 +2482,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -2482,6 +2547,11 @@ spec:
                   vpcSecurityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -2506,6 +2576,11 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

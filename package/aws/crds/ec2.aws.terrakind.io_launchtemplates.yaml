@@ -1165,15 +1165,24 @@ spec:
                         securityGroups:
                           description: 'Terraform: security_groups. securityGroupsRefs
                             or securityGroupsSelector can take it from the id of SecurityGroup
+                            (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
                             (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           items:
                             type: string
                           type: array
                         securityGroupsRefs:
                           description: 'Names what supplies securityGroups: the id
-                            of SecurityGroup (ec2.aws.terrakind.io).'
+                            of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                            (ec2.aws.terrakind.io).'
                           items:
                             properties:
+                              kind:
+                                description: The kind to refer to. The default is
+                                  SecurityGroup.
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -1198,8 +1207,15 @@ spec:
                           type: array
                         securityGroupsSelector:
                           description: 'Selects, by labels, what supplies securityGroups:
-                            the id of SecurityGroup (ec2.aws.terrakind.io).'
+                            the id of SecurityGroup (ec2.aws.terrakind.io) or the
+                            id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -1225,13 +1241,20 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (ec2.aws.terrakind.io).
-                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                            can take it from the id of Subnet (ec2.aws.terrakind.io)
+                            or the id of SubnetLookup (ec2.aws.terrakind.io). See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1255,8 +1278,15 @@ spec:
                           type: object
                         subnetIdSelector:
                           description: 'Selects, by labels, what supplies subnetId:
-                            the id of Subnet (ec2.aws.terrakind.io).'
+                            the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                            (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -1400,16 +1430,23 @@ spec:
                   securityGroupNames:
                     description: 'Terraform: security_group_names. securityGroupNamesRefs
                       or securityGroupNamesSelector can take it from the name of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with vpcSecurityGroupIds.
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                      (ec2.aws.terrakind.io) or the name of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      Conflicts with vpcSecurityGroupIds. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       type: string
                     type: array
                   securityGroupNamesRefs:
                     description: 'Names what supplies securityGroupNames: the name
-                      of SecurityGroup (ec2.aws.terrakind.io).'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the name of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1434,8 +1471,15 @@ spec:
                     type: array
                   securityGroupNamesSelector:
                     description: 'Selects, by labels, what supplies securityGroupNames:
-                      the name of SecurityGroup (ec2.aws.terrakind.io).'
+                      the name of SecurityGroup (ec2.aws.terrakind.io) or the name
+                      of SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1490,9 +1534,16 @@ spec:
                     type: string
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
-                      of SecurityGroup (ec2.aws.terrakind.io).'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1517,8 +1568,15 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies vpcSecurityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1545,8 +1603,8 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with securityGroupNames. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      Conflicts with securityGroupNames. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template'
                     items:
                       type: string
                     type: array
@@ -2369,6 +2427,11 @@ spec:
                         securityGroupsRefs:
                           items:
                             properties:
+                              kind:
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -2393,6 +2456,11 @@ spec:
                           type: array
                         securityGroupsSelector:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -2420,6 +2488,11 @@ spec:
                           type: string
                         subnetIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -2443,6 +2516,11 @@ spec:
                           type: object
                         subnetIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -2551,6 +2629,11 @@ spec:
                   securityGroupNamesRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -2575,6 +2658,11 @@ spec:
                     type: array
                   securityGroupNamesSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -2622,6 +2710,11 @@ spec:
                   vpcSecurityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -2646,6 +2739,11 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -93,12 +93,14 @@ spec:
                             it is missing. cidrRef or cidrSelector can take it from
                             the cidrBlock of VPC (ec2.aws.terrakind.io) or the cidrBlock
                             of Subnet (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup
+                            (ec2.aws.terrakind.io) or the cidrBlock of SubnetLookup
                             (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list'
                           type: string
                         cidrRef:
                           description: 'Names what supplies cidr: the cidrBlock of
                             VPC (ec2.aws.terrakind.io) or the cidrBlock of Subnet
-                            (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup (ec2.aws.terrakind.io)
+                            or the cidrBlock of SubnetLookup (ec2.aws.terrakind.io).'
                           properties:
                             kind:
                               description: The kind to refer to. The default is VPC.
@@ -106,6 +108,7 @@ spec:
                               - VPC
                               - Subnet
                               - VPCLookup
+                              - SubnetLookup
                               type: string
                             name:
                               type: string
@@ -132,6 +135,7 @@ spec:
                           description: 'Selects, by labels, what supplies cidr: the
                             cidrBlock of VPC (ec2.aws.terrakind.io) or the cidrBlock
                             of Subnet (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup
+                            (ec2.aws.terrakind.io) or the cidrBlock of SubnetLookup
                             (ec2.aws.terrakind.io).'
                           properties:
                             kind:
@@ -140,6 +144,7 @@ spec:
                               - VPC
                               - Subnet
                               - VPCLookup
+                              - SubnetLookup
                               type: string
                             matchControllerRef:
                               type: boolean
@@ -212,6 +217,7 @@ spec:
                               - VPC
                               - Subnet
                               - VPCLookup
+                              - SubnetLookup
                               type: string
                             name:
                               type: string
@@ -241,6 +247,7 @@ spec:
                               - VPC
                               - Subnet
                               - VPCLookup
+                              - SubnetLookup
                               type: string
                             matchControllerRef:
                               type: boolean

@@ -306,11 +306,19 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       subnetIdRef or subnetIdSelector can take it from the id of Subnet
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io)
+                      or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -334,8 +342,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -645,6 +660,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -668,6 +688,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -151,9 +151,15 @@ spec:
                     type: string
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -178,8 +184,15 @@ spec:
                     type: array
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetIds: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -205,8 +218,8 @@ spec:
                     type: object
                   subnetIds:
                     description: 'Terraform: subnet_ids. subnetIdRefs or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io) or
+                      the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl'
                     items:
                       type: string
                     type: array
@@ -343,6 +356,11 @@ spec:
                   subnetIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -367,6 +385,11 @@ spec:
                     type: array
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -286,15 +286,22 @@ spec:
                   securityGroups:
                     description: 'Terraform: security_groups. securityGroupsRefs or
                       securityGroupsSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     items:
                       type: string
                     type: array
                   securityGroupsRefs:
                     description: 'Names what supplies securityGroups: the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -319,8 +326,15 @@ spec:
                     type: array
                   securityGroupsSelector:
                     description: 'Selects, by labels, what supplies securityGroups:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -351,12 +365,19 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       Required, and awaited while it is missing. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io) or
+                      the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io)
+                      or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -380,8 +401,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -546,6 +574,11 @@ spec:
                   securityGroupsRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -570,6 +603,11 @@ spec:
                     type: array
                   securityGroupsSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -599,6 +637,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -622,6 +665,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -217,12 +217,20 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       subnetIdRef or subnetIdSelector can take it from the id of Subnet
-                      (ec2.aws.terrakind.io). At least one of gatewayId, subnetId
-                      is required. Conflicts with gatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).
+                      At least one of gatewayId, subnetId is required. Conflicts with
+                      gatewayId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table_association'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (ec2.aws.terrakind.io)
+                      or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -246,8 +254,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -407,6 +422,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -430,6 +450,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

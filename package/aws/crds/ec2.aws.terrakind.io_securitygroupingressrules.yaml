@@ -162,14 +162,22 @@ spec:
                   referencedSecurityGroupId:
                     description: 'Terraform: referenced_security_group_id. referencedSecurityGroupIdRef
                       or referencedSecurityGroupIdSelector can take it from the id
-                      of SecurityGroup (ec2.aws.terrakind.io). At least one of cidrIpv4,
-                      cidrIpv6, prefixListId, referencedSecurityGroupId is required.
-                      Conflicts with cidrIpv4, cidrIpv6, prefixListId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io). At least one of cidrIpv4, cidrIpv6,
+                      prefixListId, referencedSecurityGroupId is required. Conflicts
+                      with cidrIpv4, cidrIpv6, prefixListId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
                     type: string
                   referencedSecurityGroupIdRef:
                     description: 'Names what supplies referencedSecurityGroupId: the
-                      id of SecurityGroup (ec2.aws.terrakind.io).'
+                      id of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -193,8 +201,15 @@ spec:
                     type: object
                   referencedSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies referencedSecurityGroupId:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -228,12 +243,19 @@ spec:
                     description: 'Terraform: security_group_id. A change can replace
                       the resource. Required, and awaited while it is missing. securityGroupIdRef
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_ingress_rule'
                     type: string
                   securityGroupIdRef:
                     description: 'Names what supplies securityGroupId: the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -257,8 +279,15 @@ spec:
                     type: object
                   securityGroupIdSelector:
                     description: 'Selects, by labels, what supplies securityGroupId:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -362,6 +391,11 @@ spec:
                     type: string
                   referencedSecurityGroupIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -385,6 +419,11 @@ spec:
                     type: object
                   referencedSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -414,6 +453,11 @@ spec:
                     type: string
                   securityGroupIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -437,6 +481,11 @@ spec:
                     type: object
                   securityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -82,8 +82,9 @@ spec:
                     description: 'Terraform: cidr_blocks. A change replaces the resource.
                       cidrBlocksRefs or cidrBlocksSelector can take it from the cidrBlock
                       of VPC (ec2.aws.terrakind.io) or the cidrBlock of Subnet (ec2.aws.terrakind.io)
-                      or the cidrBlock of VPCLookup (ec2.aws.terrakind.io). At least
-                      one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId
+                      or the cidrBlock of VPCLookup (ec2.aws.terrakind.io) or the
+                      cidrBlock of SubnetLookup (ec2.aws.terrakind.io). At least one
+                      of cidrBlocks, ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId
                       is required. Conflicts with self, sourceSecurityGroupId. See
                       https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
@@ -92,7 +93,8 @@ spec:
                   cidrBlocksRefs:
                     description: 'Names what supplies cidrBlocks: the cidrBlock of
                       VPC (ec2.aws.terrakind.io) or the cidrBlock of Subnet (ec2.aws.terrakind.io)
-                      or the cidrBlock of VPCLookup (ec2.aws.terrakind.io).'
+                      or the cidrBlock of VPCLookup (ec2.aws.terrakind.io) or the
+                      cidrBlock of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
                         kind:
@@ -101,6 +103,7 @@ spec:
                           - VPC
                           - Subnet
                           - VPCLookup
+                          - SubnetLookup
                           type: string
                         name:
                           type: string
@@ -128,7 +131,7 @@ spec:
                     description: 'Selects, by labels, what supplies cidrBlocks: the
                       cidrBlock of VPC (ec2.aws.terrakind.io) or the cidrBlock of
                       Subnet (ec2.aws.terrakind.io) or the cidrBlock of VPCLookup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the cidrBlock of SubnetLookup (ec2.aws.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is VPC.
@@ -136,6 +139,7 @@ spec:
                         - VPC
                         - Subnet
                         - VPCLookup
+                        - SubnetLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -172,7 +176,8 @@ spec:
                       resource. ipv6CidrBlocksRefs or ipv6CidrBlocksSelector can take
                       it from the ipv6CidrBlock of VPC (ec2.aws.terrakind.io) or the
                       ipv6CidrBlock of Subnet (ec2.aws.terrakind.io) or the ipv6CidrBlock
-                      of VPCLookup (ec2.aws.terrakind.io). At least one of cidrBlocks,
+                      of VPCLookup (ec2.aws.terrakind.io) or the ipv6CidrBlock of
+                      SubnetLookup (ec2.aws.terrakind.io). At least one of cidrBlocks,
                       ipv6CidrBlocks, prefixListIds, self, sourceSecurityGroupId is
                       required. Conflicts with self, sourceSecurityGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     items:
@@ -181,7 +186,8 @@ spec:
                   ipv6CidrBlocksRefs:
                     description: 'Names what supplies ipv6CidrBlocks: the ipv6CidrBlock
                       of VPC (ec2.aws.terrakind.io) or the ipv6CidrBlock of Subnet
-                      (ec2.aws.terrakind.io) or the ipv6CidrBlock of VPCLookup (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the ipv6CidrBlock of VPCLookup (ec2.aws.terrakind.io)
+                      or the ipv6CidrBlock of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
                         kind:
@@ -190,6 +196,7 @@ spec:
                           - VPC
                           - Subnet
                           - VPCLookup
+                          - SubnetLookup
                           type: string
                         name:
                           type: string
@@ -217,6 +224,7 @@ spec:
                     description: 'Selects, by labels, what supplies ipv6CidrBlocks:
                       the ipv6CidrBlock of VPC (ec2.aws.terrakind.io) or the ipv6CidrBlock
                       of Subnet (ec2.aws.terrakind.io) or the ipv6CidrBlock of VPCLookup
+                      (ec2.aws.terrakind.io) or the ipv6CidrBlock of SubnetLookup
                       (ec2.aws.terrakind.io).'
                     properties:
                       kind:
@@ -225,6 +233,7 @@ spec:
                         - VPC
                         - Subnet
                         - VPCLookup
+                        - SubnetLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -326,12 +335,19 @@ spec:
                     description: 'Terraform: security_group_id. A change replaces
                       the resource. Required, and awaited while it is missing. securityGroupIdRef
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   securityGroupIdRef:
                     description: 'Names what supplies securityGroupId: the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -355,8 +371,15 @@ spec:
                     type: object
                   securityGroupIdSelector:
                     description: 'Selects, by labels, what supplies securityGroupId:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -389,15 +412,23 @@ spec:
                   sourceSecurityGroupId:
                     description: 'Terraform: source_security_group_id. A change replaces
                       the resource. sourceSecurityGroupIdRef or sourceSecurityGroupIdSelector
-                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
-                      At least one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self,
+                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io)
+                      or the id of SecurityGroupLookup (ec2.aws.terrakind.io). At
+                      least one of cidrBlocks, ipv6CidrBlocks, prefixListIds, self,
                       sourceSecurityGroupId is required. Conflicts with cidrBlocks,
                       ipv6CidrBlocks, self. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule'
                     type: string
                   sourceSecurityGroupIdRef:
                     description: 'Names what supplies sourceSecurityGroupId: the id
-                      of SecurityGroup (ec2.aws.terrakind.io).'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -421,8 +452,15 @@ spec:
                     type: object
                   sourceSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies sourceSecurityGroupId:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -483,6 +521,7 @@ spec:
                           - VPC
                           - Subnet
                           - VPCLookup
+                          - SubnetLookup
                           type: string
                         name:
                           type: string
@@ -513,6 +552,7 @@ spec:
                         - VPC
                         - Subnet
                         - VPCLookup
+                        - SubnetLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -553,6 +593,7 @@ spec:
                           - VPC
                           - Subnet
                           - VPCLookup
+                          - SubnetLookup
                           type: string
                         name:
                           type: string
@@ -583,6 +624,7 @@ spec:
                         - VPC
                         - Subnet
                         - VPCLookup
+                        - SubnetLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -669,6 +711,11 @@ spec:
                     type: string
                   securityGroupIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -692,6 +739,11 @@ spec:
                     type: object
                   securityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -721,6 +773,11 @@ spec:
                     type: string
                   sourceSecurityGroupIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -744,6 +801,11 @@ spec:
                     type: object
                   sourceSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

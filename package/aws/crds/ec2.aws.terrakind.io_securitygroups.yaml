@@ -168,15 +168,24 @@ spec:
                         securityGroups:
                           description: 'Terraform: security_groups. securityGroupsRefs
                             or securityGroupsSelector can take it from the id of SecurityGroup
+                            (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
                             (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
                         securityGroupsRefs:
                           description: 'Names what supplies securityGroups: the id
-                            of SecurityGroup (ec2.aws.terrakind.io).'
+                            of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                            (ec2.aws.terrakind.io).'
                           items:
                             properties:
+                              kind:
+                                description: The kind to refer to. The default is
+                                  SecurityGroup.
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -201,8 +210,15 @@ spec:
                           type: array
                         securityGroupsSelector:
                           description: 'Selects, by labels, what supplies securityGroups:
-                            the id of SecurityGroup (ec2.aws.terrakind.io).'
+                            the id of SecurityGroup (ec2.aws.terrakind.io) or the
+                            id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -321,15 +337,24 @@ spec:
                         securityGroups:
                           description: 'Terraform: security_groups. securityGroupsRefs
                             or securityGroupsSelector can take it from the id of SecurityGroup
+                            (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
                             (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group'
                           items:
                             type: string
                           type: array
                         securityGroupsRefs:
                           description: 'Names what supplies securityGroups: the id
-                            of SecurityGroup (ec2.aws.terrakind.io).'
+                            of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                            (ec2.aws.terrakind.io).'
                           items:
                             properties:
+                              kind:
+                                description: The kind to refer to. The default is
+                                  SecurityGroup.
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -354,8 +379,15 @@ spec:
                           type: array
                         securityGroupsSelector:
                           description: 'Selects, by labels, what supplies securityGroups:
-                            the id of SecurityGroup (ec2.aws.terrakind.io).'
+                            the id of SecurityGroup (ec2.aws.terrakind.io) or the
+                            id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -579,6 +611,11 @@ spec:
                         securityGroupsRefs:
                           items:
                             properties:
+                              kind:
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -603,6 +640,11 @@ spec:
                           type: array
                         securityGroupsSelector:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -710,6 +752,11 @@ spec:
                         securityGroupsRefs:
                           items:
                             properties:
+                              kind:
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -734,6 +781,11 @@ spec:
                           type: array
                         securityGroupsSelector:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:

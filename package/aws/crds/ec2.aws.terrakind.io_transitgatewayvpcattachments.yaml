@@ -113,9 +113,15 @@ spec:
                     type: string
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -140,8 +146,15 @@ spec:
                     type: array
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetIds: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -168,7 +181,8 @@ spec:
                   subnetIds:
                     description: 'Terraform: subnet_ids. Required, and awaited while
                       it is missing. subnetIdRefs or subnetIdSelector can take it
-                      from the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
+                      from the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment'
                     items:
                       type: string
                     type: array
@@ -345,6 +359,11 @@ spec:
                   subnetIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -369,6 +388,11 @@ spec:
                     type: array
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -204,9 +204,16 @@ spec:
                     type: object
                   securityGroupIdRefs:
                     description: 'Names what supplies securityGroupIds: the id of
-                      SecurityGroup (ec2.aws.terrakind.io).'
+                      SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -231,8 +238,15 @@ spec:
                     type: array
                   securityGroupIdSelector:
                     description: 'Selects, by labels, what supplies securityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -259,7 +273,8 @@ spec:
                   securityGroupIds:
                     description: 'Terraform: security_group_ids. securityGroupIdRefs
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     items:
                       type: string
                     type: array
@@ -342,13 +357,20 @@ spec:
                           type: string
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (ec2.aws.terrakind.io).
-                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                            can take it from the id of Subnet (ec2.aws.terrakind.io)
+                            or the id of SubnetLookup (ec2.aws.terrakind.io). See
+                            https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -372,8 +394,15 @@ spec:
                           type: object
                         subnetIdSelector:
                           description: 'Selects, by labels, what supplies subnetId:
-                            the id of Subnet (ec2.aws.terrakind.io).'
+                            the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                            (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -401,9 +430,15 @@ spec:
                     type: array
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -428,8 +463,15 @@ spec:
                     type: array
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetIds: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -455,8 +497,8 @@ spec:
                     type: object
                   subnetIds:
                     description: 'Terraform: subnet_ids. subnetIdRefs or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io) or
+                      the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint'
                     items:
                       type: string
                     type: array
@@ -664,6 +706,11 @@ spec:
                   securityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -688,6 +735,11 @@ spec:
                     type: array
                   securityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -780,6 +832,11 @@ spec:
                           type: string
                         subnetIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -803,6 +860,11 @@ spec:
                           type: object
                         subnetIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -831,6 +893,11 @@ spec:
                   subnetIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -855,6 +922,11 @@ spec:
                     type: array
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

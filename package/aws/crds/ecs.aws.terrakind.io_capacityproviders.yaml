@@ -648,15 +648,25 @@ spec:
                               securityGroups:
                                 description: 'Terraform: security_groups. securityGroupsRefs
                                   or securityGroupsSelector can take it from the id
-                                  of SecurityGroup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
+                                  of SecurityGroup (ec2.aws.terrakind.io) or the id
+                                  of SecurityGroupLookup (ec2.aws.terrakind.io). See
+                                  https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   type: string
                                 type: array
                               securityGroupsRefs:
                                 description: 'Names what supplies securityGroups:
-                                  the id of SecurityGroup (ec2.aws.terrakind.io).'
+                                  the id of SecurityGroup (ec2.aws.terrakind.io) or
+                                  the id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                                 items:
                                   properties:
+                                    kind:
+                                      description: The kind to refer to. The default
+                                        is SecurityGroup.
+                                      enum:
+                                      - SecurityGroup
+                                      - SecurityGroupLookup
+                                      type: string
                                     name:
                                       type: string
                                     namespace:
@@ -681,8 +691,16 @@ spec:
                                 type: array
                               securityGroupsSelector:
                                 description: 'Selects, by labels, what supplies securityGroups:
-                                  the id of SecurityGroup (ec2.aws.terrakind.io).'
+                                  the id of SecurityGroup (ec2.aws.terrakind.io) or
+                                  the id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                                 properties:
+                                  kind:
+                                    description: The kind to refer to. The default
+                                      is SecurityGroup.
+                                    enum:
+                                    - SecurityGroup
+                                    - SecurityGroupLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:
@@ -709,16 +727,25 @@ spec:
                               subnets:
                                 description: 'Terraform: subnets. Required, and awaited
                                   while it is missing. subnetsRefs or subnetsSelector
-                                  can take it from the id of Subnet (ec2.aws.terrakind.io).
+                                  can take it from the id of Subnet (ec2.aws.terrakind.io)
+                                  or the id of SubnetLookup (ec2.aws.terrakind.io).
                                   See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider'
                                 items:
                                   type: string
                                 type: array
                               subnetsRefs:
                                 description: 'Names what supplies subnets: the id
-                                  of Subnet (ec2.aws.terrakind.io).'
+                                  of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                                  (ec2.aws.terrakind.io).'
                                 items:
                                   properties:
+                                    kind:
+                                      description: The kind to refer to. The default
+                                        is Subnet.
+                                      enum:
+                                      - Subnet
+                                      - SubnetLookup
+                                      type: string
                                     name:
                                       type: string
                                     namespace:
@@ -743,8 +770,16 @@ spec:
                                 type: array
                               subnetsSelector:
                                 description: 'Selects, by labels, what supplies subnets:
-                                  the id of Subnet (ec2.aws.terrakind.io).'
+                                  the id of Subnet (ec2.aws.terrakind.io) or the id
+                                  of SubnetLookup (ec2.aws.terrakind.io).'
                                 properties:
+                                  kind:
+                                    description: The kind to refer to. The default
+                                      is Subnet.
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:
@@ -1235,6 +1270,11 @@ spec:
                               securityGroupsRefs:
                                 items:
                                   properties:
+                                    kind:
+                                      enum:
+                                      - SecurityGroup
+                                      - SecurityGroupLookup
+                                      type: string
                                     name:
                                       type: string
                                     namespace:
@@ -1259,6 +1299,11 @@ spec:
                                 type: array
                               securityGroupsSelector:
                                 properties:
+                                  kind:
+                                    enum:
+                                    - SecurityGroup
+                                    - SecurityGroupLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:
@@ -1289,6 +1334,11 @@ spec:
                               subnetsRefs:
                                 items:
                                   properties:
+                                    kind:
+                                      enum:
+                                      - Subnet
+                                      - SubnetLookup
+                                      type: string
                                     name:
                                       type: string
                                     namespace:
@@ -1313,6 +1363,11 @@ spec:
                                 type: array
                               subnetsSelector:
                                 properties:
+                                  kind:
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:

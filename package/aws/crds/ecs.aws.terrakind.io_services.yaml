@@ -1146,9 +1146,16 @@ spec:
                         type: boolean
                       securityGroupRefs:
                         description: 'Names what supplies securityGroups: the id of
-                          SecurityGroup (ec2.aws.terrakind.io).'
+                          SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                          (ec2.aws.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1173,8 +1180,15 @@ spec:
                         type: array
                       securityGroupSelector:
                         description: 'Selects, by labels, what supplies securityGroups:
-                          the id of SecurityGroup (ec2.aws.terrakind.io).'
+                          the id of SecurityGroup (ec2.aws.terrakind.io) or the id
+                          of SecurityGroupLookup (ec2.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is SecurityGroup.
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1201,15 +1215,22 @@ spec:
                       securityGroups:
                         description: 'Terraform: security_groups. securityGroupRefs
                           or securityGroupSelector can take it from the id of SecurityGroup
+                          (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
                           (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         items:
                           type: string
                         type: array
                       subnetRefs:
                         description: 'Names what supplies subnets: the id of Subnet
-                          (ec2.aws.terrakind.io).'
+                          (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1234,8 +1255,15 @@ spec:
                         type: array
                       subnetSelector:
                         description: 'Selects, by labels, what supplies subnets: the
-                          id of Subnet (ec2.aws.terrakind.io).'
+                          id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                          (ec2.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1262,7 +1290,8 @@ spec:
                       subnets:
                         description: 'Terraform: subnets. Required, and awaited while
                           it is missing. subnetRefs or subnetSelector can take it
-                          from the id of Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
+                          from the id of Subnet (ec2.aws.terrakind.io) or the id of
+                          SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service'
                         items:
                           type: string
                         type: array
@@ -2666,6 +2695,11 @@ spec:
                       securityGroupRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -2690,6 +2724,11 @@ spec:
                         type: array
                       securityGroupSelector:
                         properties:
+                          kind:
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -2720,6 +2759,11 @@ spec:
                       subnetRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -2744,6 +2788,11 @@ spec:
                         type: array
                       subnetSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:

@@ -95,9 +95,6 @@ spec:
                       volume:
                         items:
                           properties:
-                            efsVolumeConfiguration:
-                              required:
-                              - fileSystemId
                             fsxWindowsFileServerVolumeConfiguration:
                               properties:
                                 authorizationConfig:
@@ -108,9 +105,6 @@ spec:
                               - authorizationConfig
                               - fileSystemId
                               - rootDirectory
-                            s3filesVolumeConfiguration:
-                              required:
-                              - fileSystemArn
                           required:
                           - name
               - not:
@@ -487,8 +481,63 @@ spec:
                               nullable: true
                               properties:
                                 accessPointId:
-                                  description: 'Terraform: access_point_id. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                                  description: 'Terraform: access_point_id. accessPointIdRef
+                                    or accessPointIdSelector can take it from the
+                                    id of AccessPoint (efs.aws.terrakind.io). See
+                                    https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                                   type: string
+                                accessPointIdRef:
+                                  description: 'Names what supplies accessPointId:
+                                    the id of AccessPoint (efs.aws.terrakind.io).'
+                                  properties:
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                accessPointIdSelector:
+                                  description: 'Selects, by labels, what supplies
+                                    accessPointId: the id of AccessPoint (efs.aws.terrakind.io).'
+                                  properties:
+                                    matchControllerRef:
+                                      type: boolean
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  type: object
                                 iam:
                                   description: 'Terraform: iam. Allowed values: DISABLED,
                                     ENABLED. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
@@ -498,9 +547,63 @@ spec:
                                   type: string
                               type: object
                             fileSystemId:
-                              description: 'Terraform: file_system_id. Required. See
-                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                              description: 'Terraform: file_system_id. Required, and
+                                awaited while it is missing. fileSystemIdRef or fileSystemIdSelector
+                                can take it from the id of FileSystem (efs.aws.terrakind.io).
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
+                            fileSystemIdRef:
+                              description: 'Names what supplies fileSystemId: the
+                                id of FileSystem (efs.aws.terrakind.io).'
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            fileSystemIdSelector:
+                              description: 'Selects, by labels, what supplies fileSystemId:
+                                the id of FileSystem (efs.aws.terrakind.io).'
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             rootDirectory:
                               description: 'Terraform: root_directory. Defaults to
                                 /. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
@@ -559,9 +662,63 @@ spec:
                               description: 'Terraform: access_point_arn. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
                             fileSystemArn:
-                              description: 'Terraform: file_system_arn. Required.
-                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
+                              description: 'Terraform: file_system_arn. Required,
+                                and awaited while it is missing. fileSystemArnRef
+                                or fileSystemArnSelector can take it from the arn
+                                of FileSystem (efs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
                               type: string
+                            fileSystemArnRef:
+                              description: 'Names what supplies fileSystemArn: the
+                                arn of FileSystem (efs.aws.terrakind.io).'
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            fileSystemArnSelector:
+                              description: 'Selects, by labels, what supplies fileSystemArn:
+                                the arn of FileSystem (efs.aws.terrakind.io).'
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             rootDirectory:
                               description: 'Terraform: root_directory. Defaults to
                                 /. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition'
@@ -818,6 +975,54 @@ spec:
                               properties:
                                 accessPointId:
                                   type: string
+                                accessPointIdRef:
+                                  properties:
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                accessPointIdSelector:
+                                  properties:
+                                    matchControllerRef:
+                                      type: boolean
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  type: object
                                 iam:
                                   enum:
                                   - DISABLED
@@ -826,6 +1031,54 @@ spec:
                               type: object
                             fileSystemId:
                               type: string
+                            fileSystemIdRef:
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            fileSystemIdSelector:
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             rootDirectory:
                               type: string
                             transitEncryption:
@@ -862,6 +1115,54 @@ spec:
                               type: string
                             fileSystemArn:
                               type: string
+                            fileSystemArnRef:
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            fileSystemArnSelector:
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             rootDirectory:
                               type: string
                             transitEncryptionPort:

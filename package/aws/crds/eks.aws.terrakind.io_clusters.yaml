@@ -496,9 +496,16 @@ spec:
                         type: array
                       securityGroupIdRefs:
                         description: 'Names what supplies securityGroupIds: the id
-                          of SecurityGroup (ec2.aws.terrakind.io).'
+                          of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                          (ec2.aws.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -523,8 +530,15 @@ spec:
                         type: array
                       securityGroupIdSelector:
                         description: 'Selects, by labels, what supplies securityGroupIds:
-                          the id of SecurityGroup (ec2.aws.terrakind.io).'
+                          the id of SecurityGroup (ec2.aws.terrakind.io) or the id
+                          of SecurityGroupLookup (ec2.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is SecurityGroup.
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -551,15 +565,22 @@ spec:
                       securityGroupIds:
                         description: 'Terraform: security_group_ids. securityGroupIdRefs
                           or securityGroupIdSelector can take it from the id of SecurityGroup
+                          (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
                           (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           type: string
                         type: array
                       subnetIdRefs:
                         description: 'Names what supplies subnetIds: the id of Subnet
-                          (ec2.aws.terrakind.io).'
+                          (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -584,8 +605,15 @@ spec:
                         type: array
                       subnetIdSelector:
                         description: 'Selects, by labels, what supplies subnetIds:
-                          the id of Subnet (ec2.aws.terrakind.io).'
+                          the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                          (ec2.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -612,8 +640,8 @@ spec:
                       subnetIds:
                         description: 'Terraform: subnet_ids. Required, and awaited
                           while it is missing. subnetIdRefs or subnetIdSelector can
-                          take it from the id of Subnet (ec2.aws.terrakind.io). See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
+                          take it from the id of Subnet (ec2.aws.terrakind.io) or
+                          the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster'
                         items:
                           type: string
                         type: array
@@ -953,6 +981,11 @@ spec:
                       securityGroupIdRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -977,6 +1010,11 @@ spec:
                         type: array
                       securityGroupIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1007,6 +1045,11 @@ spec:
                       subnetIdRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1031,6 +1074,11 @@ spec:
                         type: array
                       subnetIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:

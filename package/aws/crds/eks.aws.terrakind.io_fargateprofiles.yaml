@@ -257,9 +257,15 @@ spec:
                     type: array
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -284,8 +290,15 @@ spec:
                     type: array
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetIds: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -312,7 +325,8 @@ spec:
                   subnetIds:
                     description: 'Terraform: subnet_ids. A change replaces the resource.
                       subnetIdRefs or subnetIdSelector can take it from the id of
-                      Subnet (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
+                      Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile'
                     items:
                       type: string
                     type: array
@@ -458,6 +472,11 @@ spec:
                   subnetIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -482,6 +501,11 @@ spec:
                     type: array
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -594,9 +594,16 @@ spec:
                         type: object
                       sourceSecurityGroupIdRefs:
                         description: 'Names what supplies sourceSecurityGroupIds:
-                          the id of SecurityGroup (ec2.aws.terrakind.io).'
+                          the id of SecurityGroup (ec2.aws.terrakind.io) or the id
+                          of SecurityGroupLookup (ec2.aws.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -621,8 +628,15 @@ spec:
                         type: array
                       sourceSecurityGroupIdSelector:
                         description: 'Selects, by labels, what supplies sourceSecurityGroupIds:
-                          the id of SecurityGroup (ec2.aws.terrakind.io).'
+                          the id of SecurityGroup (ec2.aws.terrakind.io) or the id
+                          of SecurityGroupLookup (ec2.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is SecurityGroup.
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -649,7 +663,8 @@ spec:
                       sourceSecurityGroupIds:
                         description: 'Terraform: source_security_group_ids. A change
                           replaces the resource. sourceSecurityGroupIdRefs or sourceSecurityGroupIdSelector
-                          can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                          can take it from the id of SecurityGroup (ec2.aws.terrakind.io)
+                          or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                         items:
                           type: string
@@ -673,9 +688,15 @@ spec:
                     type: object
                   subnetIdRefs:
                     description: 'Names what supplies subnetIds: the id of Subnet
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -700,8 +721,15 @@ spec:
                     type: array
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetIds: the
-                      id of Subnet (ec2.aws.terrakind.io).'
+                      id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -728,8 +756,8 @@ spec:
                   subnetIds:
                     description: 'Terraform: subnet_ids. A change replaces the resource.
                       Required, and awaited while it is missing. subnetIdRefs or subnetIdSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io) or
+                      the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group'
                     items:
                       type: string
                     type: array
@@ -1206,6 +1234,11 @@ spec:
                       sourceSecurityGroupIdRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1230,6 +1263,11 @@ spec:
                         type: array
                       sourceSecurityGroupIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1270,6 +1308,11 @@ spec:
                   subnetIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1294,6 +1337,11 @@ spec:
                     type: array
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

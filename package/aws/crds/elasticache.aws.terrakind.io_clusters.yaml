@@ -419,9 +419,16 @@ spec:
                     type: object
                   securityGroupIdRefs:
                     description: 'Names what supplies securityGroupIds: the id of
-                      SecurityGroup (ec2.aws.terrakind.io).'
+                      SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -446,8 +453,15 @@ spec:
                     type: array
                   securityGroupIdSelector:
                     description: 'Selects, by labels, what supplies securityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -474,8 +488,8 @@ spec:
                   securityGroupIds:
                     description: 'Terraform: security_group_ids. securityGroupIdRefs
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). Conflicts with replicationGroupId. See
-                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      Conflicts with replicationGroupId. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster'
                     items:
                       type: string
                     type: array
@@ -816,6 +830,11 @@ spec:
                   securityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -840,6 +859,11 @@ spec:
                     type: array
                   securityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -491,9 +491,16 @@ spec:
                     type: string
                   securityGroupIdRefs:
                     description: 'Names what supplies securityGroupIds: the id of
-                      SecurityGroup (ec2.aws.terrakind.io).'
+                      SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -518,8 +525,15 @@ spec:
                     type: array
                   securityGroupIdSelector:
                     description: 'Selects, by labels, what supplies securityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -546,7 +560,8 @@ spec:
                   securityGroupIds:
                     description: 'Terraform: security_group_ids. securityGroupIdRefs
                       or securityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group'
                     items:
                       type: string
                     type: array
@@ -1007,6 +1022,11 @@ spec:
                   securityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1031,6 +1051,11 @@ spec:
                     type: array
                   securityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -61,11 +61,6 @@ spec:
                       action:
                         items:
                           properties:
-                            authenticateCognito:
-                              required:
-                              - userPoolArn
-                              - userPoolClientId
-                              - userPoolDomain
                             authenticateOidc:
                               required:
                               - authorizationEndpoint
@@ -278,17 +273,181 @@ spec:
                                 604800. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: integer
                             userPoolArn:
-                              description: 'Terraform: user_pool_arn. Required. See
+                              description: 'Terraform: user_pool_arn. Required, and
+                                awaited while it is missing. userPoolArnRef or userPoolArnSelector
+                                can take it from the arn of UserPool (cognitoidp.aws.terrakind.io).
+                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                              type: string
+                            userPoolArnRef:
+                              description: 'Names what supplies userPoolArn: the arn
+                                of UserPool (cognitoidp.aws.terrakind.io).'
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            userPoolArnSelector:
+                              description: 'Selects, by labels, what supplies userPoolArn:
+                                the arn of UserPool (cognitoidp.aws.terrakind.io).'
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
+                            userPoolClientId:
+                              description: 'Terraform: user_pool_client_id. Required,
+                                and awaited while it is missing. userPoolClientIdRef
+                                or userPoolClientIdSelector can take it from the id
+                                of UserPoolClient (cognitoidp.aws.terrakind.io). See
                                 https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
-                            userPoolClientId:
-                              description: 'Terraform: user_pool_client_id. Required.
-                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
-                              type: string
+                            userPoolClientIdRef:
+                              description: 'Names what supplies userPoolClientId:
+                                the id of UserPoolClient (cognitoidp.aws.terrakind.io).'
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            userPoolClientIdSelector:
+                              description: 'Selects, by labels, what supplies userPoolClientId:
+                                the id of UserPoolClient (cognitoidp.aws.terrakind.io).'
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             userPoolDomain:
-                              description: 'Terraform: user_pool_domain. Required.
-                                See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
+                              description: 'Terraform: user_pool_domain. Required,
+                                and awaited while it is missing. userPoolDomainRef
+                                or userPoolDomainSelector can take it from the domain
+                                of UserPoolDomain (cognitoidp.aws.terrakind.io). See
+                                https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
                               type: string
+                            userPoolDomainRef:
+                              description: 'Names what supplies userPoolDomain: the
+                                domain of UserPoolDomain (cognitoidp.aws.terrakind.io).'
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            userPoolDomainSelector:
+                              description: 'Selects, by labels, what supplies userPoolDomain:
+                                the domain of UserPoolDomain (cognitoidp.aws.terrakind.io).'
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         authenticateOidc:
                           description: 'Terraform: authenticate_oidc. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_listener_rule'
@@ -840,10 +999,154 @@ spec:
                               type: integer
                             userPoolArn:
                               type: string
+                            userPoolArnRef:
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            userPoolArnSelector:
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             userPoolClientId:
                               type: string
+                            userPoolClientIdRef:
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            userPoolClientIdSelector:
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             userPoolDomain:
                               type: string
+                            userPoolDomainRef:
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            userPoolDomainSelector:
+                              properties:
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         authenticateOidc:
                           nullable: true

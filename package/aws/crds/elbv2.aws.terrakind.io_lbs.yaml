@@ -415,9 +415,15 @@ spec:
                     type: integer
                   securityGroupRefs:
                     description: 'Names what supplies securityGroups: the id of SecurityGroup
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -442,8 +448,15 @@ spec:
                     type: array
                   securityGroupSelector:
                     description: 'Selects, by labels, what supplies securityGroups:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -470,7 +483,8 @@ spec:
                   securityGroups:
                     description: 'Terraform: security_groups. securityGroupRefs or
                       securityGroupSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     items:
                       type: string
                     type: array
@@ -545,13 +559,19 @@ spec:
                         subnetId:
                           description: 'Terraform: subnet_id. Required, and awaited
                             while it is missing. subnetIdRef or subnetIdSelector can
-                            take it from the id of Subnet (ec2.aws.terrakind.io).
-                            See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                            take it from the id of Subnet (ec2.aws.terrakind.io) or
+                            the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
-                            (ec2.aws.terrakind.io).'
+                            (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -575,8 +595,15 @@ spec:
                           type: object
                         subnetIdSelector:
                           description: 'Selects, by labels, what supplies subnetId:
-                            the id of Subnet (ec2.aws.terrakind.io).'
+                            the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                            (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -603,9 +630,16 @@ spec:
                       type: object
                     type: array
                   subnetRefs:
-                    description: 'Names what supplies subnets: the id of Subnet (ec2.aws.terrakind.io).'
+                    description: 'Names what supplies subnets: the id of Subnet (ec2.aws.terrakind.io)
+                      or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -630,8 +664,14 @@ spec:
                     type: array
                   subnetSelector:
                     description: 'Selects, by labels, what supplies subnets: the id
-                      of Subnet (ec2.aws.terrakind.io).'
+                      of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -657,9 +697,10 @@ spec:
                     type: object
                   subnets:
                     description: 'Terraform: subnets. subnetRefs or subnetSelector
-                      can take it from the id of Subnet (ec2.aws.terrakind.io). At
-                      least one of subnetMapping, subnets is required. Conflicts with
-                      subnetMapping. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
+                      can take it from the id of Subnet (ec2.aws.terrakind.io) or
+                      the id of SubnetLookup (ec2.aws.terrakind.io). At least one
+                      of subnetMapping, subnets is required. Conflicts with subnetMapping.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb'
                     items:
                       type: string
                     type: array
@@ -949,6 +990,11 @@ spec:
                   securityGroupRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -973,6 +1019,11 @@ spec:
                     type: array
                   securityGroupSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1061,6 +1112,11 @@ spec:
                           type: string
                         subnetIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1084,6 +1140,11 @@ spec:
                           type: object
                         subnetIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -1112,6 +1173,11 @@ spec:
                   subnetRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1136,6 +1202,11 @@ spec:
                     type: array
                   subnetSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -291,14 +291,16 @@ spec:
                       resource. eventSourceArnRef or eventSourceArnSelector can take
                       it from the arn of Queue (sqs.aws.terrakind.io) or the arn of
                       Stream (kinesis.aws.terrakind.io) or the streamArn of Table
-                      (dynamodb.aws.terrakind.io). At least one of eventSourceArn,
-                      selfManagedEventSource is required. Conflicts with selfManagedEventSource,
-                      selfManagedKafkaEventSourceConfig. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
+                      (dynamodb.aws.terrakind.io) or the arn of Cluster (kafka.aws.terrakind.io).
+                      At least one of eventSourceArn, selfManagedEventSource is required.
+                      Conflicts with selfManagedEventSource, selfManagedKafkaEventSourceConfig.
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping'
                     type: string
                   eventSourceArnRef:
                     description: 'Names what supplies eventSourceArn: the arn of Queue
                       (sqs.aws.terrakind.io) or the arn of Stream (kinesis.aws.terrakind.io)
-                      or the streamArn of Table (dynamodb.aws.terrakind.io).'
+                      or the streamArn of Table (dynamodb.aws.terrakind.io) or the
+                      arn of Cluster (kafka.aws.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is Queue.
@@ -306,6 +308,7 @@ spec:
                         - Queue
                         - Stream
                         - Table
+                        - Cluster
                         type: string
                       name:
                         type: string
@@ -331,7 +334,8 @@ spec:
                   eventSourceArnSelector:
                     description: 'Selects, by labels, what supplies eventSourceArn:
                       the arn of Queue (sqs.aws.terrakind.io) or the arn of Stream
-                      (kinesis.aws.terrakind.io) or the streamArn of Table (dynamodb.aws.terrakind.io).'
+                      (kinesis.aws.terrakind.io) or the streamArn of Table (dynamodb.aws.terrakind.io)
+                      or the arn of Cluster (kafka.aws.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is Queue.
@@ -339,6 +343,7 @@ spec:
                         - Queue
                         - Stream
                         - Table
+                        - Cluster
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -838,6 +843,7 @@ spec:
                         - Queue
                         - Stream
                         - Table
+                        - Cluster
                         type: string
                       name:
                         type: string
@@ -867,6 +873,7 @@ spec:
                         - Queue
                         - Stream
                         - Table
+                        - Cluster
                         type: string
                       matchControllerRef:
                         type: boolean

@@ -232,8 +232,62 @@ spec:
                     nullable: true
                     properties:
                       arn:
-                        description: 'Terraform: arn. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                        description: 'Terraform: arn. Required, and awaited while
+                          it is missing. arnRef or arnSelector can take it from the
+                          arn of AccessPoint (efs.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
+                      arnRef:
+                        description: 'Names what supplies arn: the arn of AccessPoint
+                          (efs.aws.terrakind.io).'
+                        properties:
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      arnSelector:
+                        description: 'Selects, by labels, what supplies arn: the arn
+                          of AccessPoint (efs.aws.terrakind.io).'
+                        properties:
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       localMountPath:
                         description: 'Terraform: local_mount_path. Required. See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         type: string
@@ -509,16 +563,24 @@ spec:
                     description: 'Terraform: replacement_security_group_ids. Only
                       steers a delete, which goes by what the spec says at that time.
                       replacementSecurityGroupIdsRefs or replacementSecurityGroupIdsSelector
-                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                      can take it from the id of SecurityGroup (ec2.aws.terrakind.io)
+                      or the id of SecurityGroupLookup (ec2.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                     items:
                       type: string
                     type: array
                   replacementSecurityGroupIdsRefs:
                     description: 'Names what supplies replacementSecurityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -543,8 +605,15 @@ spec:
                     type: array
                   replacementSecurityGroupIdsSelector:
                     description: 'Selects, by labels, what supplies replacementSecurityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -936,9 +1005,16 @@ spec:
                         type: boolean
                       securityGroupIdRefs:
                         description: 'Names what supplies securityGroupIds: the id
-                          of SecurityGroup (ec2.aws.terrakind.io).'
+                          of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                          (ec2.aws.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -963,8 +1039,15 @@ spec:
                         type: array
                       securityGroupIdSelector:
                         description: 'Selects, by labels, what supplies securityGroupIds:
-                          the id of SecurityGroup (ec2.aws.terrakind.io).'
+                          the id of SecurityGroup (ec2.aws.terrakind.io) or the id
+                          of SecurityGroupLookup (ec2.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is SecurityGroup.
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -991,16 +1074,23 @@ spec:
                       securityGroupIds:
                         description: 'Terraform: security_group_ids. Required, and
                           awaited while it is missing. securityGroupIdRefs or securityGroupIdSelector
-                          can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                          can take it from the id of SecurityGroup (ec2.aws.terrakind.io)
+                          or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         items:
                           type: string
                         type: array
                       subnetIdRefs:
                         description: 'Names what supplies subnetIds: the id of Subnet
-                          (ec2.aws.terrakind.io).'
+                          (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1025,8 +1115,15 @@ spec:
                         type: array
                       subnetIdSelector:
                         description: 'Selects, by labels, what supplies subnetIds:
-                          the id of Subnet (ec2.aws.terrakind.io).'
+                          the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                          (ec2.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1053,8 +1150,8 @@ spec:
                       subnetIds:
                         description: 'Terraform: subnet_ids. Required, and awaited
                           while it is missing. subnetIdRefs or subnetIdSelector can
-                          take it from the id of Subnet (ec2.aws.terrakind.io). See
-                          https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
+                          take it from the id of Subnet (ec2.aws.terrakind.io) or
+                          the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function'
                         items:
                           type: string
                         type: array
@@ -1183,6 +1280,54 @@ spec:
                     properties:
                       arn:
                         type: string
+                      arnRef:
+                        properties:
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      arnSelector:
+                        properties:
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       localMountPath:
                         type: string
                     type: object
@@ -1408,6 +1553,11 @@ spec:
                   replacementSecurityGroupIdsRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1432,6 +1582,11 @@ spec:
                     type: array
                   replacementSecurityGroupIdsSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1763,6 +1918,11 @@ spec:
                       securityGroupIdRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1787,6 +1947,11 @@ spec:
                         type: array
                       securityGroupIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - SecurityGroup
+                            - SecurityGroupLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1817,6 +1982,11 @@ spec:
                       subnetIdRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1841,6 +2011,11 @@ spec:
                         type: array
                       subnetIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1999,11 +2174,6 @@ spec:
                 || self.?initProvider.?durableConfig.?executionTimeout.hasValue()
                 || has(self.values) && self.values.exists(v, v.field == "durableConfig.executionTimeout")
                 || !self.managementPolicies.exists(p, p in [''*'', ''Create'', ''Update''])'
-            - message: spec.forProvider.fileSystemConfig.arn is a required parameter
-              rule: '!self.?forProvider.?fileSystemConfig.hasValue() || self.?forProvider.?fileSystemConfig.?arn.hasValue()
-                || self.?initProvider.?fileSystemConfig.?arn.hasValue() || has(self.values)
-                && self.values.exists(v, v.field == "fileSystemConfig.arn") || !self.managementPolicies.exists(p,
-                p in [''*'', ''Create'', ''Update''])'
             - message: spec.forProvider.fileSystemConfig.localMountPath is a required
                 parameter
               rule: '!self.?forProvider.?fileSystemConfig.hasValue() || self.?forProvider.?fileSystemConfig.?localMountPath.hasValue()

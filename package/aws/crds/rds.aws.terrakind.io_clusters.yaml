@@ -1281,9 +1281,16 @@ spec:
                     type: object
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
-                      of SecurityGroup (ec2.aws.terrakind.io).'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1308,8 +1315,15 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies vpcSecurityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1336,7 +1350,8 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster'
                     items:
                       type: string
                     type: array
@@ -2284,6 +2299,11 @@ spec:
                   vpcSecurityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -2308,6 +2328,11 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

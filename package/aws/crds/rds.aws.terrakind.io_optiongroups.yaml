@@ -171,16 +171,25 @@ spec:
                         vpcSecurityGroupMemberships:
                           description: 'Terraform: vpc_security_group_memberships.
                             vpcSecurityGroupMembershipsRefs or vpcSecurityGroupMembershipsSelector
-                            can take it from the id of SecurityGroup (ec2.aws.terrakind.io).
+                            can take it from the id of SecurityGroup (ec2.aws.terrakind.io)
+                            or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
                             See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group'
                           items:
                             type: string
                           type: array
                         vpcSecurityGroupMembershipsRefs:
                           description: 'Names what supplies vpcSecurityGroupMemberships:
-                            the id of SecurityGroup (ec2.aws.terrakind.io).'
+                            the id of SecurityGroup (ec2.aws.terrakind.io) or the
+                            id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                           items:
                             properties:
+                              kind:
+                                description: The kind to refer to. The default is
+                                  SecurityGroup.
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -205,8 +214,15 @@ spec:
                           type: array
                         vpcSecurityGroupMembershipsSelector:
                           description: 'Selects, by labels, what supplies vpcSecurityGroupMemberships:
-                            the id of SecurityGroup (ec2.aws.terrakind.io).'
+                            the id of SecurityGroup (ec2.aws.terrakind.io) or the
+                            id of SecurityGroupLookup (ec2.aws.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -304,6 +320,11 @@ spec:
                         vpcSecurityGroupMembershipsRefs:
                           items:
                             properties:
+                              kind:
+                                enum:
+                                - SecurityGroup
+                                - SecurityGroupLookup
+                                type: string
                               name:
                                 type: string
                               namespace:
@@ -328,6 +349,11 @@ spec:
                           type: array
                         vpcSecurityGroupMembershipsSelector:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:

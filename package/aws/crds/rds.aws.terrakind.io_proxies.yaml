@@ -301,9 +301,16 @@ spec:
                     type: object
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
-                      of SecurityGroup (ec2.aws.terrakind.io).'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -328,8 +335,15 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies vpcSecurityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -356,23 +370,30 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     items:
                       type: string
                     type: array
                   vpcSubnetIds:
                     description: 'Terraform: vpc_subnet_ids. A change replaces the
                       resource. Required, and awaited while it is missing. vpcSubnetIdsRefs
-                      or vpcSubnetIdsSelector can take it from the id of Subnet (ec2.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
+                      or vpcSubnetIdsSelector can take it from the id of Subnet (ec2.aws.terrakind.io)
+                      or the id of SubnetLookup (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy'
                     items:
                       type: string
                     type: array
                   vpcSubnetIdsRefs:
                     description: 'Names what supplies vpcSubnetIds: the id of Subnet
-                      (ec2.aws.terrakind.io).'
+                      (ec2.aws.terrakind.io) or the id of SubnetLookup (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -397,8 +418,15 @@ spec:
                     type: array
                   vpcSubnetIdsSelector:
                     description: 'Selects, by labels, what supplies vpcSubnetIds:
-                      the id of Subnet (ec2.aws.terrakind.io).'
+                      the id of Subnet (ec2.aws.terrakind.io) or the id of SubnetLookup
+                      (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -605,6 +633,11 @@ spec:
                   vpcSecurityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -629,6 +662,11 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -663,6 +701,11 @@ spec:
                   vpcSubnetIdsRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -687,6 +730,11 @@ spec:
                     type: array
                   vpcSubnetIdsSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -1354,9 +1354,16 @@ spec:
                     type: string
                   vpcSecurityGroupIdRefs:
                     description: 'Names what supplies vpcSecurityGroupIds: the id
-                      of SecurityGroup (ec2.aws.terrakind.io).'
+                      of SecurityGroup (ec2.aws.terrakind.io) or the id of SecurityGroupLookup
+                      (ec2.aws.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is SecurityGroup.
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -1381,8 +1388,15 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies vpcSecurityGroupIds:
-                      the id of SecurityGroup (ec2.aws.terrakind.io).'
+                      the id of SecurityGroup (ec2.aws.terrakind.io) or the id of
+                      SecurityGroupLookup (ec2.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1409,7 +1423,8 @@ spec:
                   vpcSecurityGroupIds:
                     description: 'Terraform: vpc_security_group_ids. vpcSecurityGroupIdRefs
                       or vpcSecurityGroupIdSelector can take it from the id of SecurityGroup
-                      (ec2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
+                      (ec2.aws.terrakind.io) or the id of SecurityGroupLookup (ec2.aws.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance'
                     items:
                       type: string
                     type: array
@@ -2429,6 +2444,11 @@ spec:
                   vpcSecurityGroupIdRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - SecurityGroup
+                          - SecurityGroupLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -2453,6 +2473,11 @@ spec:
                     type: array
                   vpcSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

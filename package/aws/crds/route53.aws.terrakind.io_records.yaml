@@ -131,12 +131,20 @@ spec:
                       name:
                         description: 'Terraform: name. Required, and awaited while
                           it is missing. nameRef or nameSelector can take it from
-                          the dnsName of LB (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
+                          the dnsName of LB (elbv2.aws.terrakind.io) or the domainName
+                          of Distribution (cloudfront.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       nameRef:
                         description: 'Names what supplies name: the dnsName of LB
-                          (elbv2.aws.terrakind.io).'
+                          (elbv2.aws.terrakind.io) or the domainName of Distribution
+                          (cloudfront.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is LB.
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -160,8 +168,15 @@ spec:
                         type: object
                       nameSelector:
                         description: 'Selects, by labels, what supplies name: the
-                          dnsName of LB (elbv2.aws.terrakind.io).'
+                          dnsName of LB (elbv2.aws.terrakind.io) or the domainName
+                          of Distribution (cloudfront.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is LB.
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -188,12 +203,20 @@ spec:
                       zoneId:
                         description: 'Terraform: zone_id. Required, and awaited while
                           it is missing. zoneIdRef or zoneIdSelector can take it from
-                          the zoneId of LB (elbv2.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
+                          the zoneId of LB (elbv2.aws.terrakind.io) or the hostedZoneId
+                          of Distribution (cloudfront.aws.terrakind.io). See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                         type: string
                       zoneIdRef:
                         description: 'Names what supplies zoneId: the zoneId of LB
-                          (elbv2.aws.terrakind.io).'
+                          (elbv2.aws.terrakind.io) or the hostedZoneId of Distribution
+                          (cloudfront.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is LB.
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -217,8 +240,15 @@ spec:
                         type: object
                       zoneIdSelector:
                         description: 'Selects, by labels, what supplies zoneId: the
-                          zoneId of LB (elbv2.aws.terrakind.io).'
+                          zoneId of LB (elbv2.aws.terrakind.io) or the hostedZoneId
+                          of Distribution (cloudfront.aws.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is LB.
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -525,12 +555,20 @@ spec:
                   zoneId:
                     description: 'Terraform: zone_id. A change replaces the resource.
                       Required, and awaited while it is missing. zoneIdRef or zoneIdSelector
-                      can take it from the zoneId of Zone (route53.aws.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
+                      can take it from the zoneId of Zone (route53.aws.terrakind.io)
+                      or the zoneId of ZoneLookup (route53.aws.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record'
                     type: string
                   zoneIdRef:
-                    description: 'Names what supplies zoneId: the zoneId of Zone (route53.aws.terrakind.io).'
+                    description: 'Names what supplies zoneId: the zoneId of Zone (route53.aws.terrakind.io)
+                      or the zoneId of ZoneLookup (route53.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Zone.
+                        enum:
+                        - Zone
+                        - ZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -554,8 +592,15 @@ spec:
                     type: object
                   zoneIdSelector:
                     description: 'Selects, by labels, what supplies zoneId: the zoneId
-                      of Zone (route53.aws.terrakind.io).'
+                      of Zone (route53.aws.terrakind.io) or the zoneId of ZoneLookup
+                      (route53.aws.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Zone.
+                        enum:
+                        - Zone
+                        - ZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -594,6 +639,11 @@ spec:
                         type: string
                       nameRef:
                         properties:
+                          kind:
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -617,6 +667,11 @@ spec:
                         type: object
                       nameSelector:
                         properties:
+                          kind:
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -644,6 +699,11 @@ spec:
                         type: string
                       zoneIdRef:
                         properties:
+                          kind:
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -667,6 +727,11 @@ spec:
                         type: object
                       zoneIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - LB
+                            - Distribution
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -904,6 +969,11 @@ spec:
                     type: string
                   zoneIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Zone
+                        - ZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -927,6 +997,11 @@ spec:
                     type: object
                   zoneIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Zone
+                        - ZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

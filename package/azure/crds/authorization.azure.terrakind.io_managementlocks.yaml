@@ -110,7 +110,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_lock'
                     type: string
                   scopeRef:
                     description: 'Names what supplies scope: the id of ResourceGroup
@@ -128,7 +132,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is ResourceGroup.
@@ -151,6 +159,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       name:
                         type: string
@@ -190,7 +202,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is ResourceGroup.
@@ -213,6 +229,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -290,6 +310,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       name:
                         type: string
@@ -334,6 +358,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean

@@ -326,7 +326,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_assignment'
                     type: string
                   scopeRef:
                     description: 'Names what supplies scope: the id of ResourceGroup
@@ -344,7 +348,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is ResourceGroup.
@@ -367,6 +375,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       name:
                         type: string
@@ -406,7 +418,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is ResourceGroup.
@@ -429,6 +445,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -682,6 +702,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       name:
                         type: string
@@ -726,6 +750,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean

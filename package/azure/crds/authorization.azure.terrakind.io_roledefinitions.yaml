@@ -94,7 +94,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     items:
                       type: string
                     type: array
@@ -114,7 +118,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     items:
                       properties:
                         kind:
@@ -138,6 +146,10 @@ spec:
                           - FlexibleServer
                           - Registry
                           - RedisCache
+                          - SubnetLookup
+                          - DNSZoneLookup
+                          - PrivateDNSZoneLookup
+                          - VirtualNetworkLookup
                           type: string
                         name:
                           type: string
@@ -178,7 +190,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is ResourceGroup.
@@ -201,6 +217,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -280,7 +300,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_definition'
                     type: string
                   scopeRef:
                     description: 'Names what supplies scope: the id of ResourceGroup
@@ -298,7 +322,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is ResourceGroup.
@@ -321,6 +349,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       name:
                         type: string
@@ -360,7 +392,11 @@ spec:
                       or the id of VirtualNetwork (network.azure.terrakind.io) or
                       the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                       or the id of Registry (containerregistry.azure.terrakind.io)
-                      or the id of RedisCache (cache.azure.terrakind.io).'
+                      or the id of RedisCache (cache.azure.terrakind.io) or the id
+                      of SubnetLookup (network.azure.terrakind.io) or the id of DNSZoneLookup
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
                       kind:
                         description: The kind to refer to. The default is ResourceGroup.
@@ -383,6 +419,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -457,6 +497,10 @@ spec:
                           - FlexibleServer
                           - Registry
                           - RedisCache
+                          - SubnetLookup
+                          - DNSZoneLookup
+                          - PrivateDNSZoneLookup
+                          - VirtualNetworkLookup
                           type: string
                         name:
                           type: string
@@ -502,6 +546,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean
@@ -577,6 +625,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       name:
                         type: string
@@ -621,6 +673,10 @@ spec:
                         - FlexibleServer
                         - Registry
                         - RedisCache
+                        - SubnetLookup
+                        - DNSZoneLookup
+                        - PrivateDNSZoneLookup
+                        - VirtualNetworkLookup
                         type: string
                       matchControllerRef:
                         type: boolean

@@ -458,11 +458,19 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       subnetIdRef or subnetIdSelector can take it from the id of Subnet
-                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
+                      (network.azure.terrakind.io) or the id of SubnetLookup (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -486,8 +494,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (network.azure.terrakind.io).'
+                      id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -802,6 +817,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -825,6 +845,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -1268,12 +1268,21 @@ spec:
                               subnetId:
                                 description: 'Terraform: subnet_id. subnetIdRef or
                                   subnetIdSelector can take it from the id of Subnet
+                                  (network.azure.terrakind.io) or the id of SubnetLookup
                                   (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                                 type: string
                               subnetIdRef:
                                 description: 'Names what supplies subnetId: the id
-                                  of Subnet (network.azure.terrakind.io).'
+                                  of Subnet (network.azure.terrakind.io) or the id
+                                  of SubnetLookup (network.azure.terrakind.io).'
                                 properties:
+                                  kind:
+                                    description: The kind to refer to. The default
+                                      is Subnet.
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   name:
                                     type: string
                                   namespace:
@@ -1297,8 +1306,16 @@ spec:
                                 type: object
                               subnetIdSelector:
                                 description: 'Selects, by labels, what supplies subnetId:
-                                  the id of Subnet (network.azure.terrakind.io).'
+                                  the id of Subnet (network.azure.terrakind.io) or
+                                  the id of SubnetLookup (network.azure.terrakind.io).'
                                 properties:
+                                  kind:
+                                    description: The kind to refer to. The default
+                                      is Subnet.
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:
@@ -1338,13 +1355,21 @@ spec:
                         networkSecurityGroupId:
                           description: 'Terraform: network_security_group_id. networkSecurityGroupIdRef
                             or networkSecurityGroupIdSelector can take it from the
-                            id of SecurityGroup (network.azure.terrakind.io). See
-                            https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
+                            id of SecurityGroup (network.azure.terrakind.io) or the
+                            id of SecurityGroupLookup (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set'
                           type: string
                         networkSecurityGroupIdRef:
                           description: 'Names what supplies networkSecurityGroupId:
-                            the id of SecurityGroup (network.azure.terrakind.io).'
+                            the id of SecurityGroup (network.azure.terrakind.io) or
+                            the id of SecurityGroupLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1368,8 +1393,15 @@ spec:
                           type: object
                         networkSecurityGroupIdSelector:
                           description: 'Selects, by labels, what supplies networkSecurityGroupId:
-                            the id of SecurityGroup (network.azure.terrakind.io).'
+                            the id of SecurityGroup (network.azure.terrakind.io) or
+                            the id of SecurityGroupLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -2602,6 +2634,11 @@ spec:
                                 type: string
                               subnetIdRef:
                                 properties:
+                                  kind:
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   name:
                                     type: string
                                   namespace:
@@ -2625,6 +2662,11 @@ spec:
                                 type: object
                               subnetIdSelector:
                                 properties:
+                                  kind:
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:
@@ -2661,6 +2703,11 @@ spec:
                           type: string
                         networkSecurityGroupIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -2684,6 +2731,11 @@ spec:
                           type: object
                         networkSecurityGroupIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:

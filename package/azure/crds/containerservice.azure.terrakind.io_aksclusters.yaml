@@ -255,13 +255,21 @@ spec:
                       subnetName:
                         description: 'Terraform: subnet_name. Required, and awaited
                           while it is missing. subnetNameRef or subnetNameSelector
-                          can take it from the name of Subnet (network.azure.terrakind.io).
+                          can take it from the name of Subnet (network.azure.terrakind.io)
+                          or the name of SubnetLookup (network.azure.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetNameRef:
                         description: 'Names what supplies subnetName: the name of
-                          Subnet (network.azure.terrakind.io).'
+                          Subnet (network.azure.terrakind.io) or the name of SubnetLookup
+                          (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -285,8 +293,15 @@ spec:
                         type: object
                       subnetNameSelector:
                         description: 'Selects, by labels, what supplies subnetName:
-                          the name of Subnet (network.azure.terrakind.io).'
+                          the name of Subnet (network.azure.terrakind.io) or the name
+                          of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -326,13 +341,20 @@ spec:
                         type: array
                       subnetId:
                         description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                          can take it from the id of Subnet (network.azure.terrakind.io).
+                          can take it from the id of Subnet (network.azure.terrakind.io)
+                          or the id of SubnetLookup (network.azure.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetIdRef:
                         description: 'Names what supplies subnetId: the id of Subnet
-                          (network.azure.terrakind.io).'
+                          (network.azure.terrakind.io) or the id of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -356,8 +378,15 @@ spec:
                         type: object
                       subnetIdSelector:
                         description: 'Selects, by labels, what supplies subnetId:
-                          the id of Subnet (network.azure.terrakind.io).'
+                          the id of Subnet (network.azure.terrakind.io) or the id
+                          of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1068,13 +1097,20 @@ spec:
                         type: string
                       podSubnetId:
                         description: 'Terraform: pod_subnet_id. podSubnetIdRef or
-                          podSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).
+                          podSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io)
+                          or the id of SubnetLookup (network.azure.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       podSubnetIdRef:
                         description: 'Names what supplies podSubnetId: the id of Subnet
-                          (network.azure.terrakind.io).'
+                          (network.azure.terrakind.io) or the id of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -1098,8 +1134,15 @@ spec:
                         type: object
                       podSubnetIdSelector:
                         description: 'Selects, by labels, what supplies podSubnetId:
-                          the id of Subnet (network.azure.terrakind.io).'
+                          the id of Subnet (network.azure.terrakind.io) or the id
+                          of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1238,13 +1281,21 @@ spec:
                         type: string
                       vnetSubnetId:
                         description: 'Terraform: vnet_subnet_id. vnetSubnetIdRef or
-                          vnetSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).
+                          vnetSubnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io)
+                          or the id of SubnetLookup (network.azure.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       vnetSubnetIdRef:
                         description: 'Names what supplies vnetSubnetId: the id of
-                          Subnet (network.azure.terrakind.io).'
+                          Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                          (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -1268,8 +1319,15 @@ spec:
                         type: object
                       vnetSubnetIdSelector:
                         description: 'Selects, by labels, what supplies vnetSubnetId:
-                          the id of Subnet (network.azure.terrakind.io).'
+                          the id of Subnet (network.azure.terrakind.io) or the id
+                          of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1516,14 +1574,21 @@ spec:
                         type: string
                       subnetId:
                         description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                          can take it from the id of Subnet (network.azure.terrakind.io).
+                          can take it from the id of Subnet (network.azure.terrakind.io)
+                          or the id of SubnetLookup (network.azure.terrakind.io).
                           At least one of gatewayId, subnetCidr, subnetId is required.
                           Conflicts with gatewayId, subnetCidr. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         type: string
                       subnetIdRef:
                         description: 'Names what supplies subnetId: the id of Subnet
-                          (network.azure.terrakind.io).'
+                          (network.azure.terrakind.io) or the id of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -1547,8 +1612,15 @@ spec:
                         type: object
                       subnetIdSelector:
                         description: 'Selects, by labels, what supplies subnetId:
-                          the id of Subnet (network.azure.terrakind.io).'
+                          the id of Subnet (network.azure.terrakind.io) or the id
+                          of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -2520,13 +2592,21 @@ spec:
                   privateDnsZoneId:
                     description: 'Terraform: private_dns_zone_id. A change replaces
                       the resource. privateDnsZoneIdRef or privateDnsZoneIdSelector
-                      can take it from the id of PrivateDNSZone (network.azure.terrakind.io).
+                      can take it from the id of PrivateDNSZone (network.azure.terrakind.io)
+                      or the id of PrivateDNSZoneLookup (network.azure.terrakind.io).
                       See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                     type: string
                   privateDnsZoneIdRef:
                     description: 'Names what supplies privateDnsZoneId: the id of
-                      PrivateDNSZone (network.azure.terrakind.io).'
+                      PrivateDNSZone (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -2550,8 +2630,15 @@ spec:
                     type: object
                   privateDnsZoneIdSelector:
                     description: 'Selects, by labels, what supplies privateDnsZoneId:
-                      the id of PrivateDNSZone (network.azure.terrakind.io).'
+                      the id of PrivateDNSZone (network.azure.terrakind.io) or the
+                      id of PrivateDNSZoneLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -2862,16 +2949,24 @@ spec:
                       dnsZoneIds:
                         description: 'Terraform: dns_zone_ids. Required, and awaited
                           while it is missing. dnsZoneIdsRefs or dnsZoneIdsSelector
-                          can take it from the id of DNSZone (network.azure.terrakind.io).
+                          can take it from the id of DNSZone (network.azure.terrakind.io)
+                          or the id of DNSZoneLookup (network.azure.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster'
                         items:
                           type: string
                         type: array
                       dnsZoneIdsRefs:
                         description: 'Names what supplies dnsZoneIds: the id of DNSZone
+                          (network.azure.terrakind.io) or the id of DNSZoneLookup
                           (network.azure.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is DNSZone.
+                              enum:
+                              - DNSZone
+                              - DNSZoneLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -2896,8 +2991,15 @@ spec:
                         type: array
                       dnsZoneIdsSelector:
                         description: 'Selects, by labels, what supplies dnsZoneIds:
-                          the id of DNSZone (network.azure.terrakind.io).'
+                          the id of DNSZone (network.azure.terrakind.io) or the id
+                          of DNSZoneLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is DNSZone.
+                            enum:
+                            - DNSZone
+                            - DNSZoneLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -2996,6 +3098,11 @@ spec:
                         type: string
                       subnetNameRef:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -3019,6 +3126,11 @@ spec:
                         type: object
                       subnetNameSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -3056,6 +3168,11 @@ spec:
                         type: string
                       subnetIdRef:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -3079,6 +3196,11 @@ spec:
                         type: object
                       subnetIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -3569,6 +3691,11 @@ spec:
                         type: string
                       podSubnetIdRef:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -3592,6 +3719,11 @@ spec:
                         type: object
                       podSubnetIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -3704,6 +3836,11 @@ spec:
                         type: string
                       vnetSubnetIdRef:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -3727,6 +3864,11 @@ spec:
                         type: object
                       vnetSubnetIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -3921,6 +4063,11 @@ spec:
                         type: string
                       subnetIdRef:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -3944,6 +4091,11 @@ spec:
                         type: object
                       subnetIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -4698,6 +4850,11 @@ spec:
                     type: string
                   privateDnsZoneIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -4721,6 +4878,11 @@ spec:
                     type: object
                   privateDnsZoneIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -4959,6 +5121,11 @@ spec:
                       dnsZoneIdsRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - DNSZone
+                              - DNSZoneLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -4983,6 +5150,11 @@ spec:
                         type: array
                       dnsZoneIdsSelector:
                         properties:
+                          kind:
+                            enum:
+                            - DNSZone
+                            - DNSZoneLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:

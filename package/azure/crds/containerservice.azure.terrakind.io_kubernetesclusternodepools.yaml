@@ -625,13 +625,20 @@ spec:
                     type: string
                   podSubnetId:
                     description: 'Terraform: pod_subnet_id. podSubnetIdRef or podSubnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                      can take it from the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   podSubnetIdRef:
                     description: 'Names what supplies podSubnetId: the id of Subnet
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io) or the id of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -655,8 +662,15 @@ spec:
                     type: object
                   podSubnetIdSelector:
                     description: 'Selects, by labels, what supplies podSubnetId: the
-                      id of Subnet (network.azure.terrakind.io).'
+                      id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -820,13 +834,20 @@ spec:
                     type: string
                   vnetSubnetId:
                     description: 'Terraform: vnet_subnet_id. vnetSubnetIdRef or vnetSubnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
+                      can take it from the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool'
                     type: string
                   vnetSubnetIdRef:
                     description: 'Names what supplies vnetSubnetId: the id of Subnet
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io) or the id of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -850,8 +871,15 @@ spec:
                     type: object
                   vnetSubnetIdSelector:
                     description: 'Selects, by labels, what supplies vnetSubnetId:
-                      the id of Subnet (network.azure.terrakind.io).'
+                      the id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1290,6 +1318,11 @@ spec:
                     type: string
                   podSubnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -1313,6 +1346,11 @@ spec:
                     type: object
                   podSubnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1442,6 +1480,11 @@ spec:
                     type: string
                   vnetSubnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -1465,6 +1508,11 @@ spec:
                     type: object
                   vnetSubnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

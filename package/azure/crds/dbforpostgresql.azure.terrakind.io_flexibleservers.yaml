@@ -416,13 +416,21 @@ spec:
                   delegatedSubnetId:
                     description: 'Terraform: delegated_subnet_id. A change replaces
                       the resource. delegatedSubnetIdRef or delegatedSubnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
+                      can take it from the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   delegatedSubnetIdRef:
                     description: 'Names what supplies delegatedSubnetId: the id of
-                      Subnet (network.azure.terrakind.io).'
+                      Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -446,8 +454,15 @@ spec:
                     type: object
                   delegatedSubnetIdSelector:
                     description: 'Selects, by labels, what supplies delegatedSubnetId:
-                      the id of Subnet (network.azure.terrakind.io).'
+                      the id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -596,12 +611,20 @@ spec:
                   privateDnsZoneId:
                     description: 'Terraform: private_dns_zone_id. privateDnsZoneIdRef
                       or privateDnsZoneIdSelector can take it from the id of PrivateDNSZone
+                      (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
                       (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server'
                     type: string
                   privateDnsZoneIdRef:
                     description: 'Names what supplies privateDnsZoneId: the id of
-                      PrivateDNSZone (network.azure.terrakind.io).'
+                      PrivateDNSZone (network.azure.terrakind.io) or the id of PrivateDNSZoneLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -625,8 +648,15 @@ spec:
                     type: object
                   privateDnsZoneIdSelector:
                     description: 'Selects, by labels, what supplies privateDnsZoneId:
-                      the id of PrivateDNSZone (network.azure.terrakind.io).'
+                      the id of PrivateDNSZone (network.azure.terrakind.io) or the
+                      id of PrivateDNSZoneLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1113,6 +1143,11 @@ spec:
                     type: string
                   delegatedSubnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -1136,6 +1171,11 @@ spec:
                     type: object
                   delegatedSubnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -1256,6 +1296,11 @@ spec:
                     type: string
                   privateDnsZoneIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -1279,6 +1324,11 @@ spec:
                     type: object
                   privateDnsZoneIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

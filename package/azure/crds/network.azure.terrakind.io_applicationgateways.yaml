@@ -1166,8 +1166,62 @@ spec:
                     description: 'Terraform: fips_enabled. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: boolean
                   firewallPolicyId:
-                    description: 'Terraform: firewall_policy_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                    description: 'Terraform: firewall_policy_id. firewallPolicyIdRef
+                      or firewallPolicyIdSelector can take it from the id of WebApplicationFirewallPolicy
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                     type: string
+                  firewallPolicyIdRef:
+                    description: 'Names what supplies firewallPolicyId: the id of
+                      WebApplicationFirewallPolicy (network.azure.terrakind.io).'
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  firewallPolicyIdSelector:
+                    description: 'Selects, by labels, what supplies firewallPolicyId:
+                      the id of WebApplicationFirewallPolicy (network.azure.terrakind.io).'
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   forceFirewallPolicyAssociation:
                     description: 'Terraform: force_firewall_policy_association. See
                       https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
@@ -1253,13 +1307,21 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (network.azure.terrakind.io).
+                            can take it from the id of Subnet (network.azure.terrakind.io)
+                            or the id of SubnetLookup (network.azure.terrakind.io).
                             See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
+                            (network.azure.terrakind.io) or the id of SubnetLookup
                             (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1283,8 +1345,15 @@ spec:
                           type: object
                         subnetIdSelector:
                           description: 'Selects, by labels, what supplies subnetId:
-                            the id of Subnet (network.azure.terrakind.io).'
+                            the id of Subnet (network.azure.terrakind.io) or the id
+                            of SubnetLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -1333,13 +1402,21 @@ spec:
                         subnetId:
                           description: 'Terraform: subnet_id. Required, and awaited
                             while it is missing. subnetIdRef or subnetIdSelector can
-                            take it from the id of Subnet (network.azure.terrakind.io).
+                            take it from the id of Subnet (network.azure.terrakind.io)
+                            or the id of SubnetLookup (network.azure.terrakind.io).
                             See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
+                            (network.azure.terrakind.io) or the id of SubnetLookup
                             (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1363,8 +1440,15 @@ spec:
                           type: object
                         subnetIdSelector:
                           description: 'Selects, by labels, what supplies subnetId:
-                            the id of Subnet (network.azure.terrakind.io).'
+                            the id of Subnet (network.azure.terrakind.io) or the id
+                            of SubnetLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -1441,8 +1525,63 @@ spec:
                             type: object
                           type: array
                         firewallPolicyId:
-                          description: 'Terraform: firewall_policy_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                          description: 'Terraform: firewall_policy_id. firewallPolicyIdRef
+                            or firewallPolicyIdSelector can take it from the id of
+                            WebApplicationFirewallPolicy (network.azure.terrakind.io).
+                            See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                           type: string
+                        firewallPolicyIdRef:
+                          description: 'Names what supplies firewallPolicyId: the
+                            id of WebApplicationFirewallPolicy (network.azure.terrakind.io).'
+                          properties:
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        firewallPolicyIdSelector:
+                          description: 'Selects, by labels, what supplies firewallPolicyId:
+                            the id of WebApplicationFirewallPolicy (network.azure.terrakind.io).'
+                          properties:
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         frontendIpConfigurationName:
                           description: 'Terraform: frontend_ip_configuration_name.
                             Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
@@ -1625,13 +1764,22 @@ spec:
                               subnetId:
                                 description: 'Terraform: subnet_id. Required, and
                                   awaited while it is missing. subnetIdRef or subnetIdSelector
-                                  can take it from the id of Subnet (network.azure.terrakind.io).
+                                  can take it from the id of Subnet (network.azure.terrakind.io)
+                                  or the id of SubnetLookup (network.azure.terrakind.io).
                                   See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               subnetIdRef:
                                 description: 'Names what supplies subnetId: the id
-                                  of Subnet (network.azure.terrakind.io).'
+                                  of Subnet (network.azure.terrakind.io) or the id
+                                  of SubnetLookup (network.azure.terrakind.io).'
                                 properties:
+                                  kind:
+                                    description: The kind to refer to. The default
+                                      is Subnet.
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   name:
                                     type: string
                                   namespace:
@@ -1655,8 +1803,16 @@ spec:
                                 type: object
                               subnetIdSelector:
                                 description: 'Selects, by labels, what supplies subnetId:
-                                  the id of Subnet (network.azure.terrakind.io).'
+                                  the id of Subnet (network.azure.terrakind.io) or
+                                  the id of SubnetLookup (network.azure.terrakind.io).'
                                 properties:
+                                  kind:
+                                    description: The kind to refer to. The default
+                                      is Subnet.
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:
@@ -2505,8 +2661,63 @@ spec:
                                   See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
                               firewallPolicyId:
-                                description: 'Terraform: firewall_policy_id. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
+                                description: 'Terraform: firewall_policy_id. firewallPolicyIdRef
+                                  or firewallPolicyIdSelector can take it from the
+                                  id of WebApplicationFirewallPolicy (network.azure.terrakind.io).
+                                  See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
+                              firewallPolicyIdRef:
+                                description: 'Names what supplies firewallPolicyId:
+                                  the id of WebApplicationFirewallPolicy (network.azure.terrakind.io).'
+                                properties:
+                                  name:
+                                    type: string
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              firewallPolicyIdSelector:
+                                description: 'Selects, by labels, what supplies firewallPolicyId:
+                                  the id of WebApplicationFirewallPolicy (network.azure.terrakind.io).'
+                                properties:
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 description: 'Terraform: name. Required. See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway'
                                 type: string
@@ -2846,6 +3057,54 @@ spec:
                     type: boolean
                   firewallPolicyId:
                     type: string
+                  firewallPolicyIdRef:
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  firewallPolicyIdSelector:
+                    properties:
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   forceFirewallPolicyAssociation:
                     type: boolean
                   frontendIpConfiguration:
@@ -2916,6 +3175,11 @@ spec:
                           type: string
                         subnetIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -2939,6 +3203,11 @@ spec:
                           type: object
                         subnetIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -2982,6 +3251,11 @@ spec:
                           type: string
                         subnetIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -3005,6 +3279,11 @@ spec:
                           type: object
                         subnetIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -3065,6 +3344,54 @@ spec:
                           type: array
                         firewallPolicyId:
                           type: string
+                        firewallPolicyIdRef:
+                          properties:
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        firewallPolicyIdSelector:
+                          properties:
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         frontendIpConfigurationName:
                           type: string
                         frontendPortName:
@@ -3203,6 +3530,11 @@ spec:
                                 type: string
                               subnetIdRef:
                                 properties:
+                                  kind:
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   name:
                                     type: string
                                   namespace:
@@ -3226,6 +3558,11 @@ spec:
                                 type: object
                               subnetIdSelector:
                                 properties:
+                                  kind:
+                                    enum:
+                                    - Subnet
+                                    - SubnetLookup
+                                    type: string
                                   matchControllerRef:
                                     type: boolean
                                   matchLabels:
@@ -3845,6 +4182,54 @@ spec:
                                 type: string
                               firewallPolicyId:
                                 type: string
+                              firewallPolicyIdRef:
+                                properties:
+                                  name:
+                                    type: string
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              firewallPolicyIdSelector:
+                                properties:
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 type: string
                               paths:

@@ -152,13 +152,20 @@ spec:
                       subnetId:
                         description: 'Terraform: subnet_id. A change replaces the
                           resource. Required, and awaited while it is missing. subnetIdRef
-                          or subnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io).
+                          or subnetIdSelector can take it from the id of Subnet (network.azure.terrakind.io)
+                          or the id of SubnetLookup (network.azure.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                         type: string
                       subnetIdRef:
                         description: 'Names what supplies subnetId: the id of Subnet
-                          (network.azure.terrakind.io).'
+                          (network.azure.terrakind.io) or the id of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -182,8 +189,15 @@ spec:
                         type: object
                       subnetIdSelector:
                         description: 'Selects, by labels, what supplies subnetId:
-                          the id of Subnet (network.azure.terrakind.io).'
+                          the id of Subnet (network.azure.terrakind.io) or the id
+                          of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -328,13 +342,21 @@ spec:
                   virtualNetworkId:
                     description: 'Terraform: virtual_network_id. A change replaces
                       the resource. virtualNetworkIdRef or virtualNetworkIdSelector
-                      can take it from the id of VirtualNetwork (network.azure.terrakind.io).
+                      can take it from the id of VirtualNetwork (network.azure.terrakind.io)
+                      or the id of VirtualNetworkLookup (network.azure.terrakind.io).
                       See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host'
                     type: string
                   virtualNetworkIdRef:
                     description: 'Names what supplies virtualNetworkId: the id of
-                      VirtualNetwork (network.azure.terrakind.io).'
+                      VirtualNetwork (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -358,8 +380,15 @@ spec:
                     type: object
                   virtualNetworkIdSelector:
                     description: 'Selects, by labels, what supplies virtualNetworkId:
-                      the id of VirtualNetwork (network.azure.terrakind.io).'
+                      the id of VirtualNetwork (network.azure.terrakind.io) or the
+                      id of VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -458,6 +487,11 @@ spec:
                         type: string
                       subnetIdRef:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           name:
                             type: string
                           namespace:
@@ -481,6 +515,11 @@ spec:
                         type: object
                       subnetIdSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -599,6 +638,11 @@ spec:
                     type: string
                   virtualNetworkIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -622,6 +666,11 @@ spec:
                     type: object
                   virtualNetworkIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

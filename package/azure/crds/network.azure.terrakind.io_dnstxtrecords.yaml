@@ -212,13 +212,20 @@ spec:
                   zoneName:
                     description: 'Terraform: zone_name. A change replaces the resource.
                       Required, and awaited while it is missing. zoneNameRef or zoneNameSelector
-                      can take it from the name of DNSZone (network.azure.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_txt_record'
+                      can take it from the name of DNSZone (network.azure.terrakind.io)
+                      or the name of DNSZoneLookup (network.azure.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_txt_record'
                     type: string
                   zoneNameRef:
                     description: 'Names what supplies zoneName: the name of DNSZone
-                      (network.azure.terrakind.io).'
+                      (network.azure.terrakind.io) or the name of DNSZoneLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is DNSZone.
+                        enum:
+                        - DNSZone
+                        - DNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -242,8 +249,15 @@ spec:
                     type: object
                   zoneNameSelector:
                     description: 'Selects, by labels, what supplies zoneName: the
-                      name of DNSZone (network.azure.terrakind.io).'
+                      name of DNSZone (network.azure.terrakind.io) or the name of
+                      DNSZoneLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is DNSZone.
+                        enum:
+                        - DNSZone
+                        - DNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -355,6 +369,11 @@ spec:
                     type: string
                   zoneNameRef:
                     properties:
+                      kind:
+                        enum:
+                        - DNSZone
+                        - DNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -378,6 +397,11 @@ spec:
                     type: object
                   zoneNameSelector:
                     properties:
+                      kind:
+                        enum:
+                        - DNSZone
+                        - DNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -233,12 +233,20 @@ spec:
                   virtualNetworkId:
                     description: 'Terraform: virtual_network_id. virtualNetworkIdRef
                       or virtualNetworkIdSelector can take it from the id of VirtualNetwork
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
                       (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool'
                     type: string
                   virtualNetworkIdRef:
                     description: 'Names what supplies virtualNetworkId: the id of
-                      VirtualNetwork (network.azure.terrakind.io).'
+                      VirtualNetwork (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -262,8 +270,15 @@ spec:
                     type: object
                   virtualNetworkIdSelector:
                     description: 'Selects, by labels, what supplies virtualNetworkId:
-                      the id of VirtualNetwork (network.azure.terrakind.io).'
+                      the id of VirtualNetwork (network.azure.terrakind.io) or the
+                      id of VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -387,6 +402,11 @@ spec:
                     type: string
                   virtualNetworkIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -410,6 +430,11 @@ spec:
                     type: object
                   virtualNetworkIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -259,13 +259,21 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (network.azure.terrakind.io).
+                            can take it from the id of Subnet (network.azure.terrakind.io)
+                            or the id of SubnetLookup (network.azure.terrakind.io).
                             See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
+                            (network.azure.terrakind.io) or the id of SubnetLookup
                             (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -289,8 +297,15 @@ spec:
                           type: object
                         subnetIdSelector:
                           description: 'Selects, by labels, what supplies subnetId:
-                            the id of Subnet (network.azure.terrakind.io).'
+                            the id of Subnet (network.azure.terrakind.io) or the id
+                            of SubnetLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -409,12 +424,20 @@ spec:
                     type: string
                   subnetId:
                     description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
+                      can take it from the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -438,8 +461,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (network.azure.terrakind.io).'
+                      id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -615,6 +645,11 @@ spec:
                           type: string
                         subnetIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -638,6 +673,11 @@ spec:
                           type: object
                         subnetIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -738,6 +778,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -761,6 +806,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

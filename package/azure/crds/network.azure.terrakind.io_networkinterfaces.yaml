@@ -238,13 +238,21 @@ spec:
                           type: object
                         subnetId:
                           description: 'Terraform: subnet_id. subnetIdRef or subnetIdSelector
-                            can take it from the id of Subnet (network.azure.terrakind.io).
+                            can take it from the id of Subnet (network.azure.terrakind.io)
+                            or the id of SubnetLookup (network.azure.terrakind.io).
                             See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface'
                           type: string
                         subnetIdRef:
                           description: 'Names what supplies subnetId: the id of Subnet
+                            (network.azure.terrakind.io) or the id of SubnetLookup
                             (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -268,8 +276,15 @@ spec:
                           type: object
                         subnetIdSelector:
                           description: 'Selects, by labels, what supplies subnetId:
-                            the id of Subnet (network.azure.terrakind.io).'
+                            the id of Subnet (network.azure.terrakind.io) or the id
+                            of SubnetLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -494,6 +509,11 @@ spec:
                           type: string
                         subnetIdRef:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -517,6 +537,11 @@ spec:
                           type: object
                         subnetIdSelector:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:

@@ -142,12 +142,20 @@ spec:
                     description: 'Terraform: network_security_group_id. A change replaces
                       the resource. Required, and awaited while it is missing. networkSecurityGroupIdRef
                       or networkSecurityGroupIdSelector can take it from the id of
-                      SecurityGroup (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
+                      SecurityGroup (network.azure.terrakind.io) or the id of SecurityGroupLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_interface_security_group_association'
                     type: string
                   networkSecurityGroupIdRef:
                     description: 'Names what supplies networkSecurityGroupId: the
-                      id of SecurityGroup (network.azure.terrakind.io).'
+                      id of SecurityGroup (network.azure.terrakind.io) or the id of
+                      SecurityGroupLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -171,8 +179,15 @@ spec:
                     type: object
                   networkSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies networkSecurityGroupId:
-                      the id of SecurityGroup (network.azure.terrakind.io).'
+                      the id of SecurityGroup (network.azure.terrakind.io) or the
+                      id of SecurityGroupLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -270,6 +285,11 @@ spec:
                     type: string
                   networkSecurityGroupIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -293,6 +313,11 @@ spec:
                     type: object
                   networkSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -173,13 +173,21 @@ spec:
                   zoneName:
                     description: 'Terraform: zone_name. A change replaces the resource.
                       Required, and awaited while it is missing. zoneNameRef or zoneNameSelector
-                      can take it from the name of PrivateDNSZone (network.azure.terrakind.io).
+                      can take it from the name of PrivateDNSZone (network.azure.terrakind.io)
+                      or the name of PrivateDNSZoneLookup (network.azure.terrakind.io).
                       See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_a_record'
                     type: string
                   zoneNameRef:
                     description: 'Names what supplies zoneName: the name of PrivateDNSZone
+                      (network.azure.terrakind.io) or the name of PrivateDNSZoneLookup
                       (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -203,8 +211,15 @@ spec:
                     type: object
                   zoneNameSelector:
                     description: 'Selects, by labels, what supplies zoneName: the
-                      name of PrivateDNSZone (network.azure.terrakind.io).'
+                      name of PrivateDNSZone (network.azure.terrakind.io) or the name
+                      of PrivateDNSZoneLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -313,6 +328,11 @@ spec:
                     type: string
                   zoneNameRef:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -336,6 +356,11 @@ spec:
                     type: object
                   zoneNameSelector:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

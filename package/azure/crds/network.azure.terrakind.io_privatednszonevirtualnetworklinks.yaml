@@ -86,12 +86,20 @@ spec:
                     description: 'Terraform: private_dns_zone_name. A change replaces
                       the resource. Required, and awaited while it is missing. privateDnsZoneNameRef
                       or privateDnsZoneNameSelector can take it from the name of PrivateDNSZone
+                      (network.azure.terrakind.io) or the name of PrivateDNSZoneLookup
                       (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     type: string
                   privateDnsZoneNameRef:
                     description: 'Names what supplies privateDnsZoneName: the name
-                      of PrivateDNSZone (network.azure.terrakind.io).'
+                      of PrivateDNSZone (network.azure.terrakind.io) or the name of
+                      PrivateDNSZoneLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -115,8 +123,15 @@ spec:
                     type: object
                   privateDnsZoneNameSelector:
                     description: 'Selects, by labels, what supplies privateDnsZoneName:
-                      the name of PrivateDNSZone (network.azure.terrakind.io).'
+                      the name of PrivateDNSZone (network.azure.terrakind.io) or the
+                      name of PrivateDNSZoneLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is PrivateDNSZone.
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -236,12 +251,20 @@ spec:
                     description: 'Terraform: virtual_network_id. A change replaces
                       the resource. Required, and awaited while it is missing. virtualNetworkIdRef
                       or virtualNetworkIdSelector can take it from the id of VirtualNetwork
+                      (network.azure.terrakind.io) or the id of VirtualNetworkLookup
                       (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_zone_virtual_network_link'
                     type: string
                   virtualNetworkIdRef:
                     description: 'Names what supplies virtualNetworkId: the id of
-                      VirtualNetwork (network.azure.terrakind.io).'
+                      VirtualNetwork (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -265,8 +288,15 @@ spec:
                     type: object
                   virtualNetworkIdSelector:
                     description: 'Selects, by labels, what supplies virtualNetworkId:
-                      the id of VirtualNetwork (network.azure.terrakind.io).'
+                      the id of VirtualNetwork (network.azure.terrakind.io) or the
+                      id of VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -302,6 +332,11 @@ spec:
                     type: string
                   privateDnsZoneNameRef:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -325,6 +360,11 @@ spec:
                     type: object
                   privateDnsZoneNameSelector:
                     properties:
+                      kind:
+                        enum:
+                        - PrivateDNSZone
+                        - PrivateDNSZoneLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -426,6 +466,11 @@ spec:
                     type: string
                   virtualNetworkIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -449,6 +494,11 @@ spec:
                     type: object
                   virtualNetworkIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

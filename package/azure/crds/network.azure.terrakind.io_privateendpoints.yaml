@@ -157,16 +157,24 @@ spec:
                       privateDnsZoneIds:
                         description: 'Terraform: private_dns_zone_ids. Required, and
                           awaited while it is missing. privateDnsZoneIdsRefs or privateDnsZoneIdsSelector
-                          can take it from the id of PrivateDNSZone (network.azure.terrakind.io).
+                          can take it from the id of PrivateDNSZone (network.azure.terrakind.io)
+                          or the id of PrivateDNSZoneLookup (network.azure.terrakind.io).
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         items:
                           type: string
                         type: array
                       privateDnsZoneIdsRefs:
                         description: 'Names what supplies privateDnsZoneIds: the id
-                          of PrivateDNSZone (network.azure.terrakind.io).'
+                          of PrivateDNSZone (network.azure.terrakind.io) or the id
+                          of PrivateDNSZoneLookup (network.azure.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is PrivateDNSZone.
+                              enum:
+                              - PrivateDNSZone
+                              - PrivateDNSZoneLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -191,8 +199,15 @@ spec:
                         type: array
                       privateDnsZoneIdsSelector:
                         description: 'Selects, by labels, what supplies privateDnsZoneIds:
-                          the id of PrivateDNSZone (network.azure.terrakind.io).'
+                          the id of PrivateDNSZone (network.azure.terrakind.io) or
+                          the id of PrivateDNSZoneLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is PrivateDNSZone.
+                            enum:
+                            - PrivateDNSZone
+                            - PrivateDNSZoneLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -247,8 +262,9 @@ spec:
                           or the id of VirtualNetwork (network.azure.terrakind.io)
                           or the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                           or the id of Registry (containerregistry.azure.terrakind.io)
-                          or the id of RedisCache (cache.azure.terrakind.io). At least
-                          one of privateConnectionResourceAlias, privateConnectionResourceId
+                          or the id of RedisCache (cache.azure.terrakind.io) or the
+                          id of VirtualNetworkLookup (network.azure.terrakind.io).
+                          At least one of privateConnectionResourceAlias, privateConnectionResourceId
                           is required. Conflicts with privateConnectionResourceAlias.
                           See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                         type: string
@@ -262,7 +278,8 @@ spec:
                           or the id of VirtualNetwork (network.azure.terrakind.io)
                           or the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                           or the id of Registry (containerregistry.azure.terrakind.io)
-                          or the id of RedisCache (cache.azure.terrakind.io).'
+                          or the id of RedisCache (cache.azure.terrakind.io) or the
+                          id of VirtualNetworkLookup (network.azure.terrakind.io).'
                         properties:
                           kind:
                             description: The kind to refer to. The default is Account.
@@ -277,6 +294,7 @@ spec:
                             - FlexibleServer
                             - Registry
                             - RedisCache
+                            - VirtualNetworkLookup
                             type: string
                           name:
                             type: string
@@ -309,7 +327,8 @@ spec:
                           or the id of VirtualNetwork (network.azure.terrakind.io)
                           or the id of FlexibleServer (dbforpostgresql.azure.terrakind.io)
                           or the id of Registry (containerregistry.azure.terrakind.io)
-                          or the id of RedisCache (cache.azure.terrakind.io).'
+                          or the id of RedisCache (cache.azure.terrakind.io) or the
+                          id of VirtualNetworkLookup (network.azure.terrakind.io).'
                         properties:
                           kind:
                             description: The kind to refer to. The default is Account.
@@ -324,6 +343,7 @@ spec:
                             - FlexibleServer
                             - Registry
                             - RedisCache
+                            - VirtualNetworkLookup
                             type: string
                           matchControllerRef:
                             type: boolean
@@ -419,12 +439,20 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       Required, and awaited while it is missing. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
+                      can take it from the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -448,8 +476,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (network.azure.terrakind.io).'
+                      id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -533,6 +568,11 @@ spec:
                       privateDnsZoneIdsRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - PrivateDNSZone
+                              - PrivateDNSZoneLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -557,6 +597,11 @@ spec:
                         type: array
                       privateDnsZoneIdsSelector:
                         properties:
+                          kind:
+                            enum:
+                            - PrivateDNSZone
+                            - PrivateDNSZoneLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -605,6 +650,7 @@ spec:
                             - FlexibleServer
                             - Registry
                             - RedisCache
+                            - VirtualNetworkLookup
                             type: string
                           name:
                             type: string
@@ -641,6 +687,7 @@ spec:
                             - FlexibleServer
                             - Registry
                             - RedisCache
+                            - VirtualNetworkLookup
                             type: string
                           matchControllerRef:
                             type: boolean
@@ -726,6 +773,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -749,6 +801,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

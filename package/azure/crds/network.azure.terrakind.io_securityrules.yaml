@@ -194,13 +194,21 @@ spec:
                     description: 'Terraform: network_security_group_name. A change
                       replaces the resource. Required, and awaited while it is missing.
                       networkSecurityGroupNameRef or networkSecurityGroupNameSelector
-                      can take it from the name of SecurityGroup (network.azure.terrakind.io).
+                      can take it from the name of SecurityGroup (network.azure.terrakind.io)
+                      or the name of SecurityGroupLookup (network.azure.terrakind.io).
                       See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_security_rule'
                     type: string
                   networkSecurityGroupNameRef:
                     description: 'Names what supplies networkSecurityGroupName: the
-                      name of SecurityGroup (network.azure.terrakind.io).'
+                      name of SecurityGroup (network.azure.terrakind.io) or the name
+                      of SecurityGroupLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -224,8 +232,15 @@ spec:
                     type: object
                   networkSecurityGroupNameSelector:
                     description: 'Selects, by labels, what supplies networkSecurityGroupName:
-                      the name of SecurityGroup (network.azure.terrakind.io).'
+                      the name of SecurityGroup (network.azure.terrakind.io) or the
+                      name of SecurityGroupLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -517,6 +532,11 @@ spec:
                     type: string
                   networkSecurityGroupNameRef:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -540,6 +560,11 @@ spec:
                     type: object
                   networkSecurityGroupNameSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -84,12 +84,20 @@ spec:
                     description: 'Terraform: network_security_group_id. A change replaces
                       the resource. Required, and awaited while it is missing. networkSecurityGroupIdRef
                       or networkSecurityGroupIdSelector can take it from the id of
-                      SecurityGroup (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_network_security_group_association'
+                      SecurityGroup (network.azure.terrakind.io) or the id of SecurityGroupLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_network_security_group_association'
                     type: string
                   networkSecurityGroupIdRef:
                     description: 'Names what supplies networkSecurityGroupId: the
-                      id of SecurityGroup (network.azure.terrakind.io).'
+                      id of SecurityGroup (network.azure.terrakind.io) or the id of
+                      SecurityGroupLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -113,8 +121,15 @@ spec:
                     type: object
                   networkSecurityGroupIdSelector:
                     description: 'Selects, by labels, what supplies networkSecurityGroupId:
-                      the id of SecurityGroup (network.azure.terrakind.io).'
+                      the id of SecurityGroup (network.azure.terrakind.io) or the
+                      id of SecurityGroupLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is SecurityGroup.
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -141,12 +156,20 @@ spec:
                   subnetId:
                     description: 'Terraform: subnet_id. A change replaces the resource.
                       Required, and awaited while it is missing. subnetIdRef or subnetIdSelector
-                      can take it from the id of Subnet (network.azure.terrakind.io).
-                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_network_security_group_association'
+                      can take it from the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io). See
+                      https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet_network_security_group_association'
                     type: string
                   subnetIdRef:
-                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io).'
+                    description: 'Names what supplies subnetId: the id of Subnet (network.azure.terrakind.io)
+                      or the id of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -170,8 +193,15 @@ spec:
                     type: object
                   subnetIdSelector:
                     description: 'Selects, by labels, what supplies subnetId: the
-                      id of Subnet (network.azure.terrakind.io).'
+                      id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -219,6 +249,11 @@ spec:
                     type: string
                   networkSecurityGroupIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -242,6 +277,11 @@ spec:
                     type: object
                   networkSecurityGroupIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - SecurityGroup
+                        - SecurityGroupLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -269,6 +309,11 @@ spec:
                     type: string
                   subnetIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -292,6 +337,11 @@ spec:
                     type: object
                   subnetIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

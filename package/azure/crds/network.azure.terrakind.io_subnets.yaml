@@ -400,12 +400,20 @@ spec:
                     description: 'Terraform: virtual_network_name. A change replaces
                       the resource. Required, and awaited while it is missing. virtualNetworkNameRef
                       or virtualNetworkNameSelector can take it from the name of VirtualNetwork
+                      (network.azure.terrakind.io) or the name of VirtualNetworkLookup
                       (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet'
                     type: string
                   virtualNetworkNameRef:
                     description: 'Names what supplies virtualNetworkName: the name
-                      of VirtualNetwork (network.azure.terrakind.io).'
+                      of VirtualNetwork (network.azure.terrakind.io) or the name of
+                      VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -429,8 +437,15 @@ spec:
                     type: object
                   virtualNetworkNameSelector:
                     description: 'Selects, by labels, what supplies virtualNetworkName:
-                      the name of VirtualNetwork (network.azure.terrakind.io).'
+                      the name of VirtualNetwork (network.azure.terrakind.io) or the
+                      name of VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -659,6 +674,11 @@ spec:
                     type: string
                   virtualNetworkNameRef:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -682,6 +702,11 @@ spec:
                     type: object
                   virtualNetworkNameSelector:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -92,15 +92,23 @@ spec:
                   localSubnetNames:
                     description: 'Terraform: local_subnet_names. localSubnetNamesRefs
                       or localSubnetNamesSelector can take it from the name of Subnet
-                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
+                      (network.azure.terrakind.io) or the name of SubnetLookup (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     items:
                       type: string
                     type: array
                   localSubnetNamesRefs:
                     description: 'Names what supplies localSubnetNames: the name of
-                      Subnet (network.azure.terrakind.io).'
+                      Subnet (network.azure.terrakind.io) or the name of SubnetLookup
+                      (network.azure.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -125,8 +133,15 @@ spec:
                     type: array
                   localSubnetNamesSelector:
                     description: 'Selects, by labels, what supplies localSubnetNames:
-                      the name of Subnet (network.azure.terrakind.io).'
+                      the name of Subnet (network.azure.terrakind.io) or the name
+                      of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -165,15 +180,23 @@ spec:
                   remoteSubnetNames:
                     description: 'Terraform: remote_subnet_names. remoteSubnetNamesRefs
                       or remoteSubnetNamesSelector can take it from the name of Subnet
-                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
+                      (network.azure.terrakind.io) or the name of SubnetLookup (network.azure.terrakind.io).
+                      See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     items:
                       type: string
                     type: array
                   remoteSubnetNamesRefs:
                     description: 'Names what supplies remoteSubnetNames: the name
-                      of Subnet (network.azure.terrakind.io).'
+                      of Subnet (network.azure.terrakind.io) or the name of SubnetLookup
+                      (network.azure.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -198,8 +221,15 @@ spec:
                     type: array
                   remoteSubnetNamesSelector:
                     description: 'Selects, by labels, what supplies remoteSubnetNames:
-                      the name of Subnet (network.azure.terrakind.io).'
+                      the name of Subnet (network.azure.terrakind.io) or the name
+                      of SubnetLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -227,12 +257,20 @@ spec:
                     description: 'Terraform: remote_virtual_network_id. A change replaces
                       the resource. Required, and awaited while it is missing. remoteVirtualNetworkIdRef
                       or remoteVirtualNetworkIdSelector can take it from the id of
-                      VirtualNetwork (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
+                      VirtualNetwork (network.azure.terrakind.io) or the id of VirtualNetworkLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: string
                   remoteVirtualNetworkIdRef:
                     description: 'Names what supplies remoteVirtualNetworkId: the
-                      id of VirtualNetwork (network.azure.terrakind.io).'
+                      id of VirtualNetwork (network.azure.terrakind.io) or the id
+                      of VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -256,8 +294,15 @@ spec:
                     type: object
                   remoteVirtualNetworkIdSelector:
                     description: 'Selects, by labels, what supplies remoteVirtualNetworkId:
-                      the id of VirtualNetwork (network.azure.terrakind.io).'
+                      the id of VirtualNetwork (network.azure.terrakind.io) or the
+                      id of VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -370,12 +415,20 @@ spec:
                     description: 'Terraform: virtual_network_name. A change replaces
                       the resource. Required, and awaited while it is missing. virtualNetworkNameRef
                       or virtualNetworkNameSelector can take it from the name of VirtualNetwork
+                      (network.azure.terrakind.io) or the name of VirtualNetworkLookup
                       (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_peering'
                     type: string
                   virtualNetworkNameRef:
                     description: 'Names what supplies virtualNetworkName: the name
-                      of VirtualNetwork (network.azure.terrakind.io).'
+                      of VirtualNetwork (network.azure.terrakind.io) or the name of
+                      VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -399,8 +452,15 @@ spec:
                     type: object
                   virtualNetworkNameSelector:
                     description: 'Selects, by labels, what supplies virtualNetworkName:
-                      the name of VirtualNetwork (network.azure.terrakind.io).'
+                      the name of VirtualNetwork (network.azure.terrakind.io) or the
+                      name of VirtualNetworkLookup (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is VirtualNetwork.
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -443,6 +503,11 @@ spec:
                   localSubnetNamesRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -467,6 +532,11 @@ spec:
                     type: array
                   localSubnetNamesSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -503,6 +573,11 @@ spec:
                   remoteSubnetNamesRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -527,6 +602,11 @@ spec:
                     type: array
                   remoteSubnetNamesSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -554,6 +634,11 @@ spec:
                     type: string
                   remoteVirtualNetworkIdRef:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -577,6 +662,11 @@ spec:
                     type: object
                   remoteVirtualNetworkIdSelector:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -673,6 +763,11 @@ spec:
                     type: string
                   virtualNetworkNameRef:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       name:
                         type: string
                       namespace:
@@ -696,6 +791,11 @@ spec:
                     type: object
                   virtualNetworkNameSelector:
                     properties:
+                      kind:
+                        enum:
+                        - VirtualNetwork
+                        - VirtualNetworkLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

@@ -359,12 +359,20 @@ spec:
                         securityGroup:
                           description: 'Terraform: security_group. securityGroupRef
                             or securityGroupSelector can take it from the id of SecurityGroup
+                            (network.azure.terrakind.io) or the id of SecurityGroupLookup
                             (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network'
                           type: string
                         securityGroupRef:
                           description: 'Names what supplies securityGroup: the id
-                            of SecurityGroup (network.azure.terrakind.io).'
+                            of SecurityGroup (network.azure.terrakind.io) or the id
+                            of SecurityGroupLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -388,8 +396,15 @@ spec:
                           type: object
                         securityGroupSelector:
                           description: 'Selects, by labels, what supplies securityGroup:
-                            the id of SecurityGroup (network.azure.terrakind.io).'
+                            the id of SecurityGroup (network.azure.terrakind.io) or
+                            the id of SecurityGroupLookup (network.azure.terrakind.io).'
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is SecurityGroup.
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:
@@ -644,6 +659,11 @@ spec:
                           type: string
                         securityGroupRef:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -667,6 +687,11 @@ spec:
                           type: object
                         securityGroupSelector:
                           properties:
+                            kind:
+                              enum:
+                              - SecurityGroup
+                              - SecurityGroupLookup
+                              type: string
                             matchControllerRef:
                               type: boolean
                             matchLabels:

@@ -227,15 +227,23 @@ spec:
                   virtualNetworkSubnetIds:
                     description: 'Terraform: virtual_network_subnet_ids. virtualNetworkSubnetIdsRefs
                       or virtualNetworkSubnetIdsSelector can take it from the id of
-                      Subnet (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
+                      Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules'
                     items:
                       type: string
                     type: array
                   virtualNetworkSubnetIdsRefs:
                     description: 'Names what supplies virtualNetworkSubnetIds: the
-                      id of Subnet (network.azure.terrakind.io).'
+                      id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     items:
                       properties:
+                        kind:
+                          description: The kind to refer to. The default is Subnet.
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -260,8 +268,15 @@ spec:
                     type: array
                   virtualNetworkSubnetIdsSelector:
                     description: 'Selects, by labels, what supplies virtualNetworkSubnetIds:
-                      the id of Subnet (network.azure.terrakind.io).'
+                      the id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                      (network.azure.terrakind.io).'
                     properties:
+                      kind:
+                        description: The kind to refer to. The default is Subnet.
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:
@@ -387,6 +402,11 @@ spec:
                   virtualNetworkSubnetIdsRefs:
                     items:
                       properties:
+                        kind:
+                          enum:
+                          - Subnet
+                          - SubnetLookup
+                          type: string
                         name:
                           type: string
                         namespace:
@@ -411,6 +431,11 @@ spec:
                     type: array
                   virtualNetworkSubnetIdsSelector:
                     properties:
+                      kind:
+                        enum:
+                        - Subnet
+                        - SubnetLookup
+                        type: string
                       matchControllerRef:
                         type: boolean
                       matchLabels:

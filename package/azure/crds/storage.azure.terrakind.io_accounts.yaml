@@ -819,15 +819,23 @@ spec:
                       virtualNetworkSubnetIds:
                         description: 'Terraform: virtual_network_subnet_ids. virtualNetworkSubnetIdsRefs
                           or virtualNetworkSubnetIdsSelector can take it from the
-                          id of Subnet (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
+                          id of Subnet (network.azure.terrakind.io) or the id of SubnetLookup
+                          (network.azure.terrakind.io). See https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account'
                         items:
                           type: string
                         type: array
                       virtualNetworkSubnetIdsRefs:
                         description: 'Names what supplies virtualNetworkSubnetIds:
-                          the id of Subnet (network.azure.terrakind.io).'
+                          the id of Subnet (network.azure.terrakind.io) or the id
+                          of SubnetLookup (network.azure.terrakind.io).'
                         items:
                           properties:
+                            kind:
+                              description: The kind to refer to. The default is Subnet.
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -852,8 +860,15 @@ spec:
                         type: array
                       virtualNetworkSubnetIdsSelector:
                         description: 'Selects, by labels, what supplies virtualNetworkSubnetIds:
-                          the id of Subnet (network.azure.terrakind.io).'
+                          the id of Subnet (network.azure.terrakind.io) or the id
+                          of SubnetLookup (network.azure.terrakind.io).'
                         properties:
+                          kind:
+                            description: The kind to refer to. The default is Subnet.
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:
@@ -1690,6 +1705,11 @@ spec:
                       virtualNetworkSubnetIdsRefs:
                         items:
                           properties:
+                            kind:
+                              enum:
+                              - Subnet
+                              - SubnetLookup
+                              type: string
                             name:
                               type: string
                             namespace:
@@ -1714,6 +1734,11 @@ spec:
                         type: array
                       virtualNetworkSubnetIdsSelector:
                         properties:
+                          kind:
+                            enum:
+                            - Subnet
+                            - SubnetLookup
+                            type: string
                           matchControllerRef:
                             type: boolean
                           matchLabels:

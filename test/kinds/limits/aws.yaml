@@ -12,6 +12,7 @@ elasticache/replicationgroup: {step: create, error: CacheClusterNotFound, why: m
 elasticache/subnetgroup: {step: delete, error: DeleteCacheSubnetGroup, why: moto cannot delete a cache subnet group}
 elasticache/user: {step: adopt, error: noPasswordRequired, why: moto cannot modify a user}
 elasticache/usergroup: {step: create, error: DescribeUserGroups, why: moto has no user groups}
+kafka/configuration: {step: create, error: CreateConfiguration, why: moto has no configurations of MSK}
 kms/replicakey: {step: adopt, error: 'Key "primary"', why: moto reports a primary key as a replica once it has one}
 rds/cluster: {step: plan, error: scalingConfiguration, why: moto returns an empty serverless configuration for every cluster}
 ssm/maintenancewindowtarget: {step: create, error: empty result, why: moto does not find a target by its ID}

@@ -72,6 +72,15 @@ cases:
   - resources: [kubernetes_network_policy, kubernetes_network_policy_v1]
     object: networking.k8s.io/v1 NetworkPolicy
     create: '{$NAMESPACED, spec: {podSelector: {}, policyTypes: [Ingress]}}'
+  - resources: [kubernetes_persistent_volume, kubernetes_persistent_volume_v1]
+    object: v1 PersistentVolume
+    create: '{$CLUSTER, spec: [{capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], persistentVolumeSource: {hostPath: {path: /none}}}]}'
+  - resources: [kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1]
+    object: v1 PersistentVolumeClaim
+    create: '{$NAMESPACED, waitUntilBound: false, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}'
+  - resources: [kubernetes_resource_quota, kubernetes_resource_quota_v1]
+    object: v1 ResourceQuota
+    create: '{$NAMESPACED, spec: {hard: {pods: "1"}}}'
   - resources: [kubernetes_pod, kubernetes_pod_v1]
     object: v1 Pod
     create: '{$NAMESPACED, targetState: [Pending], spec: {container: [{name: app, image: app}]}}'
@@ -161,11 +170,5 @@ leftOut:
   kubernetes_ingress: *removed
   kubernetes_pod_disruption_budget: *removed
   kubernetes_certificate_signing_request_v1: It waits for a certificate, and the sandbox runs no signer.
-  kubernetes_persistent_volume: &volumes It waits for the volume controllers, which the sandbox does not run.
-  kubernetes_persistent_volume_v1: *volumes
-  kubernetes_persistent_volume_claim: *volumes
-  kubernetes_persistent_volume_claim_v1: *volumes
-  kubernetes_resource_quota: &quota It waits for the quota controller, which the sandbox does not run.
-  kubernetes_resource_quota_v1: *quota
   kubernetes_token_request_v1: The API server stores nothing that could be read, drift or be adopted.
   kubernetes_env: It cannot be adopted, since its importer does not say which container to read. Create, update and drift work.

@@ -113,8 +113,8 @@ type AutoscalingGroupParameters struct {
 	TrafficSource []AutoscalingGroupParametersTrafficSource `json:"trafficSource,omitzero"`
 	// +optional
 	VPCZoneIdentifier         []string                            `json:"vpcZoneIdentifier,omitzero"`
-	VPCZoneIdentifierRefs     []xpv2.NamespacedReference          `json:"vpcZoneIdentifierRefs,omitempty"`
-	VPCZoneIdentifierSelector *xpv2.NamespacedSelector            `json:"vpcZoneIdentifierSelector,omitempty"`
+	VPCZoneIdentifierRefs     []kind.ChoiceReference              `json:"vpcZoneIdentifierRefs,omitempty"`
+	VPCZoneIdentifierSelector *kind.ChoiceSelector                `json:"vpcZoneIdentifierSelector,omitempty"`
 	WaitForCapacityTimeout    *string                             `json:"waitForCapacityTimeout,omitempty"`
 	WaitForELBCapacity        *kind.Number                        `json:"waitForElbCapacity,omitempty"`
 	WarmPool                  *AutoscalingGroupParametersWarmPool `json:"warmPool,omitempty"`

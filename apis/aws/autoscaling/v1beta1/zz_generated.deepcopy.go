@@ -1305,15 +1305,14 @@ func (in *AutoscalingGroupParameters) DeepCopyInto(out *AutoscalingGroupParamete
 	}
 	if in.VPCZoneIdentifierRefs != nil {
 		in, out := &in.VPCZoneIdentifierRefs, &out.VPCZoneIdentifierRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.VPCZoneIdentifierSelector != nil {
 		in, out := &in.VPCZoneIdentifierSelector, &out.VPCZoneIdentifierSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.WaitForCapacityTimeout != nil {
 		in, out := &in.WaitForCapacityTimeout, &out.WaitForCapacityTimeout

@@ -17,6 +17,8 @@ var GroupVersion = schema.GroupVersion{Group: "cloudwatchevents.aws.terrakind.io
 
 // AddToScheme registers the kinds in this package.
 func AddToScheme(s *runtime.Scheme) error {
+	s.AddKnownTypes(GroupVersion, &Archive{}, &ArchiveList{})
+	s.AddKnownTypes(GroupVersion, &Bus{}, &BusList{})
 	s.AddKnownTypes(GroupVersion, &Rule{}, &RuleList{})
 	s.AddKnownTypes(GroupVersion, &Target{}, &TargetList{})
 	metav1.AddToGroupVersion(s, GroupVersion)

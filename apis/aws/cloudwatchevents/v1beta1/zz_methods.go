@@ -8,6 +8,90 @@ import (
 	"github.com/terrakind/terrakind/engine/kind"
 )
 
+var _ resource.ModernManaged = (*Archive)(nil)
+
+func (r *Archive) GetCondition(t xpv2.ConditionType) xpv2.Condition { return r.Status.GetCondition(t) }
+
+func (r *Archive) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *Archive) GetManagementPolicies() xpv2.ManagementPolicies { return r.Spec.ManagementPolicies }
+
+func (r *Archive) SetManagementPolicies(v xpv2.ManagementPolicies) { r.Spec.ManagementPolicies = v }
+
+func (r *Archive) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *Archive) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *Archive) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *Archive) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *Archive) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *Archive) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *Archive) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *ArchiveList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
+var _ resource.ModernManaged = (*Bus)(nil)
+
+func (r *Bus) GetCondition(t xpv2.ConditionType) xpv2.Condition { return r.Status.GetCondition(t) }
+
+func (r *Bus) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *Bus) GetManagementPolicies() xpv2.ManagementPolicies { return r.Spec.ManagementPolicies }
+
+func (r *Bus) SetManagementPolicies(v xpv2.ManagementPolicies) { r.Spec.ManagementPolicies = v }
+
+func (r *Bus) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *Bus) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *Bus) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *Bus) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *Bus) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *Bus) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *Bus) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *BusList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*Rule)(nil)
 
 func (r *Rule) GetCondition(t xpv2.ConditionType) xpv2.Condition { return r.Status.GetCondition(t) }

@@ -58,13 +58,15 @@ type RuleStatus struct {
 
 // RuleParameters has the arguments of aws_cloudwatch_event_rule.
 type RuleParameters struct {
-	Description  *string `json:"description,omitempty"`
-	EventBusName *string `json:"eventBusName,omitempty"`
-	EventPattern *string `json:"eventPattern,omitempty"`
-	ForceDestroy *bool   `json:"forceDestroy,omitempty"`
-	IsEnabled    *bool   `json:"isEnabled,omitempty"`
-	Name         *string `json:"name,omitempty"`
-	NamePrefix   *string `json:"namePrefix,omitempty"`
+	Description          *string                   `json:"description,omitempty"`
+	EventBusName         *string                   `json:"eventBusName,omitempty"`
+	EventBusNameRef      *xpv2.NamespacedReference `json:"eventBusNameRef,omitempty"`
+	EventBusNameSelector *xpv2.NamespacedSelector  `json:"eventBusNameSelector,omitempty"`
+	EventPattern         *string                   `json:"eventPattern,omitempty"`
+	ForceDestroy         *bool                     `json:"forceDestroy,omitempty"`
+	IsEnabled            *bool                     `json:"isEnabled,omitempty"`
+	Name                 *string                   `json:"name,omitempty"`
+	NamePrefix           *string                   `json:"namePrefix,omitempty"`
 	// Region: Region where this resource will be managed. Defaults to the Region set in the provider configuration.
 	Region             *string                   `json:"region,omitempty"`
 	RoleArn            *string                   `json:"roleArn,omitempty"`

@@ -58,21 +58,23 @@ type TargetStatus struct {
 
 // TargetParameters has the arguments of aws_cloudwatch_event_target.
 type TargetParameters struct {
-	AppsyncTarget    *TargetParametersAppsyncTarget    `json:"appsyncTarget,omitempty"`
-	Arn              *string                           `json:"arn,omitempty"`
-	ArnRef           *kind.ChoiceReference             `json:"arnRef,omitempty"`
-	ArnSelector      *kind.ChoiceSelector              `json:"arnSelector,omitempty"`
-	BatchTarget      *TargetParametersBatchTarget      `json:"batchTarget,omitempty"`
-	DeadLetterConfig *TargetParametersDeadLetterConfig `json:"deadLetterConfig,omitempty"`
-	EcsTarget        *TargetParametersEcsTarget        `json:"ecsTarget,omitempty"`
-	EventBusName     *string                           `json:"eventBusName,omitempty"`
-	ForceDestroy     *bool                             `json:"forceDestroy,omitempty"`
-	HTTPTarget       *TargetParametersHTTPTarget       `json:"httpTarget,omitempty"`
-	Input            *string                           `json:"input,omitempty"`
-	InputPath        *string                           `json:"inputPath,omitempty"`
-	InputTransformer *TargetParametersInputTransformer `json:"inputTransformer,omitempty"`
-	KinesisTarget    *TargetParametersKinesisTarget    `json:"kinesisTarget,omitempty"`
-	RedshiftTarget   *TargetParametersRedshiftTarget   `json:"redshiftTarget,omitempty"`
+	AppsyncTarget        *TargetParametersAppsyncTarget    `json:"appsyncTarget,omitempty"`
+	Arn                  *string                           `json:"arn,omitempty"`
+	ArnRef               *kind.ChoiceReference             `json:"arnRef,omitempty"`
+	ArnSelector          *kind.ChoiceSelector              `json:"arnSelector,omitempty"`
+	BatchTarget          *TargetParametersBatchTarget      `json:"batchTarget,omitempty"`
+	DeadLetterConfig     *TargetParametersDeadLetterConfig `json:"deadLetterConfig,omitempty"`
+	EcsTarget            *TargetParametersEcsTarget        `json:"ecsTarget,omitempty"`
+	EventBusName         *string                           `json:"eventBusName,omitempty"`
+	EventBusNameRef      *xpv2.NamespacedReference         `json:"eventBusNameRef,omitempty"`
+	EventBusNameSelector *xpv2.NamespacedSelector          `json:"eventBusNameSelector,omitempty"`
+	ForceDestroy         *bool                             `json:"forceDestroy,omitempty"`
+	HTTPTarget           *TargetParametersHTTPTarget       `json:"httpTarget,omitempty"`
+	Input                *string                           `json:"input,omitempty"`
+	InputPath            *string                           `json:"inputPath,omitempty"`
+	InputTransformer     *TargetParametersInputTransformer `json:"inputTransformer,omitempty"`
+	KinesisTarget        *TargetParametersKinesisTarget    `json:"kinesisTarget,omitempty"`
+	RedshiftTarget       *TargetParametersRedshiftTarget   `json:"redshiftTarget,omitempty"`
 	// Region: Region where this resource will be managed. Defaults to the Region set in the provider configuration.
 	Region          *string                      `json:"region,omitempty"`
 	RetryPolicy     *TargetParametersRetryPolicy `json:"retryPolicy,omitempty"`
@@ -145,13 +147,13 @@ type TargetParametersEcsTargetCapacityProviderStrategy struct {
 type TargetParametersEcsTargetNetworkConfiguration struct {
 	AssignPublicIP *bool `json:"assignPublicIp,omitempty"`
 	// +optional
-	SecurityGroups         []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupsRefs     []xpv2.NamespacedReference `json:"securityGroupsRefs,omitempty"`
-	SecurityGroupsSelector *xpv2.NamespacedSelector   `json:"securityGroupsSelector,omitempty"`
+	SecurityGroups         []string               `json:"securityGroups,omitzero"`
+	SecurityGroupsRefs     []kind.ChoiceReference `json:"securityGroupsRefs,omitempty"`
+	SecurityGroupsSelector *kind.ChoiceSelector   `json:"securityGroupsSelector,omitempty"`
 	// +optional
-	Subnets         []string                   `json:"subnets,omitzero"`
-	SubnetsRefs     []xpv2.NamespacedReference `json:"subnetsRefs,omitempty"`
-	SubnetsSelector *xpv2.NamespacedSelector   `json:"subnetsSelector,omitempty"`
+	Subnets         []string               `json:"subnets,omitzero"`
+	SubnetsRefs     []kind.ChoiceReference `json:"subnetsRefs,omitempty"`
+	SubnetsSelector *kind.ChoiceSelector   `json:"subnetsSelector,omitempty"`
 }
 
 // TargetParametersEcsTargetOrderedPlacementStrategy has the arguments of aws_cloudwatch_event_target.ecs_target.ordered_placement_strategy.

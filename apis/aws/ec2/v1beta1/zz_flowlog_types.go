@@ -80,8 +80,8 @@ type FlowLogParameters struct {
 	RegionalNATGatewayIDRef      *xpv2.NamespacedReference `json:"regionalNatGatewayIdRef,omitempty"`
 	RegionalNATGatewayIDSelector *xpv2.NamespacedSelector  `json:"regionalNatGatewayIdSelector,omitempty"`
 	SubnetID                     *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef                  *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector             *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef                  *kind.ChoiceReference     `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector             *kind.ChoiceSelector      `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags                               map[string]string         `json:"tags,omitzero"`
 	TrafficType                        *string                   `json:"trafficType,omitempty"`

@@ -18,6 +18,7 @@ var GroupVersion = schema.GroupVersion{Group: "ec2.aws.terrakind.io", Version: "
 // AddToScheme registers the kinds in this package.
 func AddToScheme(s *runtime.Scheme) error {
 	s.AddKnownTypes(GroupVersion, &AMILookup{}, &AMILookupList{})
+	s.AddKnownTypes(GroupVersion, &AvailabilityZonesLookup{}, &AvailabilityZonesLookupList{})
 	s.AddKnownTypes(GroupVersion, &CustomerGateway{}, &CustomerGatewayList{})
 	s.AddKnownTypes(GroupVersion, &EBSSnapshot{}, &EBSSnapshotList{})
 	s.AddKnownTypes(GroupVersion, &EBSVolume{}, &EBSVolumeList{})
@@ -40,8 +41,11 @@ func AddToScheme(s *runtime.Scheme) error {
 	s.AddKnownTypes(GroupVersion, &SecurityGroup{}, &SecurityGroupList{})
 	s.AddKnownTypes(GroupVersion, &SecurityGroupEgressRule{}, &SecurityGroupEgressRuleList{})
 	s.AddKnownTypes(GroupVersion, &SecurityGroupIngressRule{}, &SecurityGroupIngressRuleList{})
+	s.AddKnownTypes(GroupVersion, &SecurityGroupLookup{}, &SecurityGroupLookupList{})
 	s.AddKnownTypes(GroupVersion, &SecurityGroupRule{}, &SecurityGroupRuleList{})
 	s.AddKnownTypes(GroupVersion, &Subnet{}, &SubnetList{})
+	s.AddKnownTypes(GroupVersion, &SubnetLookup{}, &SubnetLookupList{})
+	s.AddKnownTypes(GroupVersion, &SubnetsLookup{}, &SubnetsLookupList{})
 	s.AddKnownTypes(GroupVersion, &TransitGateway{}, &TransitGatewayList{})
 	s.AddKnownTypes(GroupVersion, &TransitGatewayRoute{}, &TransitGatewayRouteList{})
 	s.AddKnownTypes(GroupVersion, &TransitGatewayRouteTable{}, &TransitGatewayRouteTableList{})

@@ -112,13 +112,13 @@ type InstanceParameters struct {
 	// +optional
 	SecondaryPrivateIps []string `json:"secondaryPrivateIps,omitzero"`
 	// +optional
-	SecurityGroups         []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupsRefs     []xpv2.NamespacedReference `json:"securityGroupsRefs,omitempty"`
-	SecurityGroupsSelector *xpv2.NamespacedSelector   `json:"securityGroupsSelector,omitempty"`
-	SourceDestCheck        *bool                      `json:"sourceDestCheck,omitempty"`
-	SubnetID               *string                    `json:"subnetId,omitempty"`
-	SubnetIDRef            *xpv2.NamespacedReference  `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector       *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SecurityGroups         []string               `json:"securityGroups,omitzero"`
+	SecurityGroupsRefs     []kind.ChoiceReference `json:"securityGroupsRefs,omitempty"`
+	SecurityGroupsSelector *kind.ChoiceSelector   `json:"securityGroupsSelector,omitempty"`
+	SourceDestCheck        *bool                  `json:"sourceDestCheck,omitempty"`
+	SubnetID               *string                `json:"subnetId,omitempty"`
+	SubnetIDRef            *kind.ChoiceReference  `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector       *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags                    map[string]string           `json:"tags,omitzero"`
 	Tenancy                 *string                     `json:"tenancy,omitempty"`
@@ -129,9 +129,9 @@ type InstanceParameters struct {
 	// +optional
 	VolumeTags map[string]string `json:"volumeTags,omitzero"`
 	// +optional
-	VPCSecurityGroupIds        []string                   `json:"vpcSecurityGroupIds,omitzero"`
-	VPCSecurityGroupIDRefs     []xpv2.NamespacedReference `json:"vpcSecurityGroupIdRefs,omitempty"`
-	VPCSecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
+	VPCSecurityGroupIds        []string               `json:"vpcSecurityGroupIds,omitzero"`
+	VPCSecurityGroupIDRefs     []kind.ChoiceReference `json:"vpcSecurityGroupIdRefs,omitempty"`
+	VPCSecurityGroupIDSelector *kind.ChoiceSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
 }
 
 // InstanceParametersCapacityReservationSpecification has the arguments of aws_instance.capacity_reservation_specification.

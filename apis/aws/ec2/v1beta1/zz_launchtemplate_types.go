@@ -100,9 +100,9 @@ type LaunchTemplateParameters struct {
 	// +optional
 	SecondaryInterfaces []LaunchTemplateParametersSecondaryInterfaces `json:"secondaryInterfaces,omitzero"`
 	// +optional
-	SecurityGroupNames         []string                   `json:"securityGroupNames,omitzero"`
-	SecurityGroupNamesRefs     []xpv2.NamespacedReference `json:"securityGroupNamesRefs,omitempty"`
-	SecurityGroupNamesSelector *xpv2.NamespacedSelector   `json:"securityGroupNamesSelector,omitempty"`
+	SecurityGroupNames         []string               `json:"securityGroupNames,omitzero"`
+	SecurityGroupNamesRefs     []kind.ChoiceReference `json:"securityGroupNamesRefs,omitempty"`
+	SecurityGroupNamesSelector *kind.ChoiceSelector   `json:"securityGroupNamesSelector,omitempty"`
 	// +optional
 	TagSpecifications []LaunchTemplateParametersTagSpecifications `json:"tagSpecifications,omitzero"`
 	// +optional
@@ -110,9 +110,9 @@ type LaunchTemplateParameters struct {
 	UpdateDefaultVersion *bool             `json:"updateDefaultVersion,omitempty"`
 	UserData             *string           `json:"userData,omitempty"`
 	// +optional
-	VPCSecurityGroupIds        []string                   `json:"vpcSecurityGroupIds,omitzero"`
-	VPCSecurityGroupIDRefs     []xpv2.NamespacedReference `json:"vpcSecurityGroupIdRefs,omitempty"`
-	VPCSecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
+	VPCSecurityGroupIds        []string               `json:"vpcSecurityGroupIds,omitzero"`
+	VPCSecurityGroupIDRefs     []kind.ChoiceReference `json:"vpcSecurityGroupIdRefs,omitempty"`
+	VPCSecurityGroupIDSelector *kind.ChoiceSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
 }
 
 // LaunchTemplateParametersBlockDeviceMappings has the arguments of aws_launch_template.block_device_mappings.
@@ -296,12 +296,12 @@ type LaunchTemplateParametersNetworkInterfaces struct {
 	PrimaryIPv6                *string                   `json:"primaryIpv6,omitempty"`
 	PrivateIPAddress           *string                   `json:"privateIpAddress,omitempty"`
 	// +optional
-	SecurityGroups         []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupsRefs     []xpv2.NamespacedReference `json:"securityGroupsRefs,omitempty"`
-	SecurityGroupsSelector *xpv2.NamespacedSelector   `json:"securityGroupsSelector,omitempty"`
-	SubnetID               *string                    `json:"subnetId,omitempty"`
-	SubnetIDRef            *xpv2.NamespacedReference  `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector       *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SecurityGroups         []string               `json:"securityGroups,omitzero"`
+	SecurityGroupsRefs     []kind.ChoiceReference `json:"securityGroupsRefs,omitempty"`
+	SecurityGroupsSelector *kind.ChoiceSelector   `json:"securityGroupsSelector,omitempty"`
+	SubnetID               *string                `json:"subnetId,omitempty"`
+	SubnetIDRef            *kind.ChoiceReference  `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector       *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 }
 
 // LaunchTemplateParametersNetworkInterfacesConnectionTrackingSpecification has the arguments of aws_launch_template.network_interfaces.connection_tracking_specification.

@@ -52,6 +52,58 @@ func (l *AMILookupList) GetItems() []resource.Managed {
 	return items
 }
 
+var _ resource.ModernManaged = (*AvailabilityZonesLookup)(nil)
+
+func (r *AvailabilityZonesLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *AvailabilityZonesLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *AvailabilityZonesLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *AvailabilityZonesLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *AvailabilityZonesLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *AvailabilityZonesLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *AvailabilityZonesLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *AvailabilityZonesLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *AvailabilityZonesLookup) GetLastHandledReconcileAt() string {
+	return r.Status.LastHandledReconcileAt
+}
+
+func (r *AvailabilityZonesLookup) SetLastHandledReconcileAt(v string) {
+	r.Status.LastHandledReconcileAt = v
+}
+
+func (r *AvailabilityZonesLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *AvailabilityZonesLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*CustomerGateway)(nil)
 
 func (r *CustomerGateway) GetCondition(t xpv2.ConditionType) xpv2.Condition {
@@ -1084,6 +1136,58 @@ func (l *SecurityGroupIngressRuleList) GetItems() []resource.Managed {
 	return items
 }
 
+var _ resource.ModernManaged = (*SecurityGroupLookup)(nil)
+
+func (r *SecurityGroupLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *SecurityGroupLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *SecurityGroupLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *SecurityGroupLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *SecurityGroupLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *SecurityGroupLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *SecurityGroupLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *SecurityGroupLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *SecurityGroupLookup) GetLastHandledReconcileAt() string {
+	return r.Status.LastHandledReconcileAt
+}
+
+func (r *SecurityGroupLookup) SetLastHandledReconcileAt(v string) {
+	r.Status.LastHandledReconcileAt = v
+}
+
+func (r *SecurityGroupLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *SecurityGroupLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*SecurityGroupRule)(nil)
 
 func (r *SecurityGroupRule) GetCondition(t xpv2.ConditionType) xpv2.Condition {
@@ -1169,6 +1273,102 @@ func (r *Subnet) Parts() kind.Parts {
 }
 
 func (l *SubnetList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
+var _ resource.ModernManaged = (*SubnetLookup)(nil)
+
+func (r *SubnetLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *SubnetLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *SubnetLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *SubnetLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *SubnetLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *SubnetLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *SubnetLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *SubnetLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *SubnetLookup) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *SubnetLookup) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *SubnetLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *SubnetLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
+var _ resource.ModernManaged = (*SubnetsLookup)(nil)
+
+func (r *SubnetsLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *SubnetsLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *SubnetsLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *SubnetsLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *SubnetsLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *SubnetsLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *SubnetsLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *SubnetsLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *SubnetsLookup) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *SubnetsLookup) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *SubnetsLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *SubnetsLookupList) GetItems() []resource.Managed {
 	items := make([]resource.Managed, len(l.Items))
 	for i := range l.Items {
 		items[i] = &l.Items[i]

@@ -74,10 +74,10 @@ type NATGatewayParameters struct {
 	SecondaryAllocationIdsSelector *xpv2.NamespacedSelector   `json:"secondaryAllocationIdsSelector,omitempty"`
 	SecondaryPrivateIPAddressCount *kind.Number               `json:"secondaryPrivateIpAddressCount,omitempty"`
 	// +optional
-	SecondaryPrivateIPAddresses []string                  `json:"secondaryPrivateIpAddresses,omitzero"`
-	SubnetID                    *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef                 *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector            *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SecondaryPrivateIPAddresses []string              `json:"secondaryPrivateIpAddresses,omitzero"`
+	SubnetID                    *string               `json:"subnetId,omitempty"`
+	SubnetIDRef                 *kind.ChoiceReference `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector            *kind.ChoiceSelector  `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags          map[string]string             `json:"tags,omitzero"`
 	Timeouts      *NATGatewayParametersTimeouts `json:"timeouts,omitempty"`

@@ -86,13 +86,13 @@ type NetworkInterfaceParameters struct {
 	// Region: Region where this resource will be managed. Defaults to the Region set in the provider configuration.
 	Region *string `json:"region,omitempty"`
 	// +optional
-	SecurityGroups         []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupsRefs     []xpv2.NamespacedReference `json:"securityGroupsRefs,omitempty"`
-	SecurityGroupsSelector *xpv2.NamespacedSelector   `json:"securityGroupsSelector,omitempty"`
-	SourceDestCheck        *bool                      `json:"sourceDestCheck,omitempty"`
-	SubnetID               *string                    `json:"subnetId,omitempty"`
-	SubnetIDRef            *xpv2.NamespacedReference  `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector       *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SecurityGroups         []string               `json:"securityGroups,omitzero"`
+	SecurityGroupsRefs     []kind.ChoiceReference `json:"securityGroupsRefs,omitempty"`
+	SecurityGroupsSelector *kind.ChoiceSelector   `json:"securityGroupsSelector,omitempty"`
+	SourceDestCheck        *bool                  `json:"sourceDestCheck,omitempty"`
+	SubnetID               *string                `json:"subnetId,omitempty"`
+	SubnetIDRef            *kind.ChoiceReference  `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector       *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags map[string]string `json:"tags,omitzero"`
 }

@@ -67,8 +67,8 @@ type RouteTableAssociationParameters struct {
 	RouteTableIDRef      *xpv2.NamespacedReference                `json:"routeTableIdRef,omitempty"`
 	RouteTableIDSelector *xpv2.NamespacedSelector                 `json:"routeTableIdSelector,omitempty"`
 	SubnetID             *string                                  `json:"subnetId,omitempty"`
-	SubnetIDRef          *xpv2.NamespacedReference                `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector     *xpv2.NamespacedSelector                 `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef          *kind.ChoiceReference                    `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector     *kind.ChoiceSelector                     `json:"subnetIdSelector,omitempty"`
 	Timeouts             *RouteTableAssociationParametersTimeouts `json:"timeouts,omitempty"`
 }
 

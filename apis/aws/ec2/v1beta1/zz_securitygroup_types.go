@@ -90,11 +90,11 @@ type SecurityGroupParametersEgress struct {
 	PrefixListIdsSelector *xpv2.NamespacedSelector   `json:"prefixListIdsSelector,omitempty"`
 	Protocol              *string                    `json:"protocol,omitempty"`
 	// +optional
-	SecurityGroups         []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupsRefs     []xpv2.NamespacedReference `json:"securityGroupsRefs,omitempty"`
-	SecurityGroupsSelector *xpv2.NamespacedSelector   `json:"securityGroupsSelector,omitempty"`
-	Self                   *bool                      `json:"self,omitempty"`
-	ToPort                 *kind.Number               `json:"toPort,omitempty"`
+	SecurityGroups         []string               `json:"securityGroups,omitzero"`
+	SecurityGroupsRefs     []kind.ChoiceReference `json:"securityGroupsRefs,omitempty"`
+	SecurityGroupsSelector *kind.ChoiceSelector   `json:"securityGroupsSelector,omitempty"`
+	Self                   *bool                  `json:"self,omitempty"`
+	ToPort                 *kind.Number           `json:"toPort,omitempty"`
 }
 
 // SecurityGroupParametersTimeouts has the arguments of aws_security_group.timeouts.

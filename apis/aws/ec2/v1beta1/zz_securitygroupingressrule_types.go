@@ -67,13 +67,13 @@ type SecurityGroupIngressRuleParameters struct {
 	PrefixListIDRef                   *xpv2.NamespacedReference `json:"prefixListIdRef,omitempty"`
 	PrefixListIDSelector              *xpv2.NamespacedSelector  `json:"prefixListIdSelector,omitempty"`
 	ReferencedSecurityGroupID         *string                   `json:"referencedSecurityGroupId,omitempty"`
-	ReferencedSecurityGroupIDRef      *xpv2.NamespacedReference `json:"referencedSecurityGroupIdRef,omitempty"`
-	ReferencedSecurityGroupIDSelector *xpv2.NamespacedSelector  `json:"referencedSecurityGroupIdSelector,omitempty"`
+	ReferencedSecurityGroupIDRef      *kind.ChoiceReference     `json:"referencedSecurityGroupIdRef,omitempty"`
+	ReferencedSecurityGroupIDSelector *kind.ChoiceSelector      `json:"referencedSecurityGroupIdSelector,omitempty"`
 	// Region: Region where this resource will be managed. Defaults to the Region set in the provider configuration.
-	Region                  *string                   `json:"region,omitempty"`
-	SecurityGroupID         *string                   `json:"securityGroupId,omitempty"`
-	SecurityGroupIDRef      *xpv2.NamespacedReference `json:"securityGroupIdRef,omitempty"`
-	SecurityGroupIDSelector *xpv2.NamespacedSelector  `json:"securityGroupIdSelector,omitempty"`
+	Region                  *string               `json:"region,omitempty"`
+	SecurityGroupID         *string               `json:"securityGroupId,omitempty"`
+	SecurityGroupIDRef      *kind.ChoiceReference `json:"securityGroupIdRef,omitempty"`
+	SecurityGroupIDSelector *kind.ChoiceSelector  `json:"securityGroupIdSelector,omitempty"`
 	// +optional
 	Tags   map[string]string `json:"tags,omitzero"`
 	ToPort *kind.Number      `json:"toPort,omitempty"`

@@ -76,12 +76,12 @@ type SecurityGroupRuleParameters struct {
 	// Region: Region where this resource will be managed. Defaults to the Region set in the provider configuration.
 	Region                        *string                              `json:"region,omitempty"`
 	SecurityGroupID               *string                              `json:"securityGroupId,omitempty"`
-	SecurityGroupIDRef            *xpv2.NamespacedReference            `json:"securityGroupIdRef,omitempty"`
-	SecurityGroupIDSelector       *xpv2.NamespacedSelector             `json:"securityGroupIdSelector,omitempty"`
+	SecurityGroupIDRef            *kind.ChoiceReference                `json:"securityGroupIdRef,omitempty"`
+	SecurityGroupIDSelector       *kind.ChoiceSelector                 `json:"securityGroupIdSelector,omitempty"`
 	Self                          *bool                                `json:"self,omitempty"`
 	SourceSecurityGroupID         *string                              `json:"sourceSecurityGroupId,omitempty"`
-	SourceSecurityGroupIDRef      *xpv2.NamespacedReference            `json:"sourceSecurityGroupIdRef,omitempty"`
-	SourceSecurityGroupIDSelector *xpv2.NamespacedSelector             `json:"sourceSecurityGroupIdSelector,omitempty"`
+	SourceSecurityGroupIDRef      *kind.ChoiceReference                `json:"sourceSecurityGroupIdRef,omitempty"`
+	SourceSecurityGroupIDSelector *kind.ChoiceSelector                 `json:"sourceSecurityGroupIdSelector,omitempty"`
 	Timeouts                      *SecurityGroupRuleParametersTimeouts `json:"timeouts,omitempty"`
 	ToPort                        *kind.Number                         `json:"toPort,omitempty"`
 	Type                          *string                              `json:"type,omitempty"`

@@ -65,9 +65,9 @@ type TransitGatewayVPCAttachmentParameters struct {
 	Region                          *string `json:"region,omitempty"`
 	SecurityGroupReferencingSupport *string `json:"securityGroupReferencingSupport,omitempty"`
 	// +optional
-	SubnetIds        []string                   `json:"subnetIds,omitzero"`
-	SubnetIDRefs     []xpv2.NamespacedReference `json:"subnetIdRefs,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SubnetIds        []string               `json:"subnetIds,omitzero"`
+	SubnetIDRefs     []kind.ChoiceReference `json:"subnetIdRefs,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags                                       map[string]string         `json:"tags,omitzero"`
 	TransitGatewayDefaultRouteTableAssociation *bool                     `json:"transitGatewayDefaultRouteTableAssociation,omitempty"`

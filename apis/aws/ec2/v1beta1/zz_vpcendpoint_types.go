@@ -71,20 +71,20 @@ type VPCEndpointParameters struct {
 	RouteTableIdsRefs     []xpv2.NamespacedReference `json:"routeTableIdsRefs,omitempty"`
 	RouteTableIdsSelector *xpv2.NamespacedSelector   `json:"routeTableIdsSelector,omitempty"`
 	// +optional
-	SecurityGroupIds        []string                   `json:"securityGroupIds,omitzero"`
-	SecurityGroupIDRefs     []xpv2.NamespacedReference `json:"securityGroupIdRefs,omitempty"`
-	SecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"securityGroupIdSelector,omitempty"`
-	ServiceName             *string                    `json:"serviceName,omitempty"`
-	ServiceNameRef          *xpv2.NamespacedReference  `json:"serviceNameRef,omitempty"`
-	ServiceNameSelector     *xpv2.NamespacedSelector   `json:"serviceNameSelector,omitempty"`
-	ServiceNetworkArn       *string                    `json:"serviceNetworkArn,omitempty"`
-	ServiceRegion           *string                    `json:"serviceRegion,omitempty"`
+	SecurityGroupIds        []string                  `json:"securityGroupIds,omitzero"`
+	SecurityGroupIDRefs     []kind.ChoiceReference    `json:"securityGroupIdRefs,omitempty"`
+	SecurityGroupIDSelector *kind.ChoiceSelector      `json:"securityGroupIdSelector,omitempty"`
+	ServiceName             *string                   `json:"serviceName,omitempty"`
+	ServiceNameRef          *xpv2.NamespacedReference `json:"serviceNameRef,omitempty"`
+	ServiceNameSelector     *xpv2.NamespacedSelector  `json:"serviceNameSelector,omitempty"`
+	ServiceNetworkArn       *string                   `json:"serviceNetworkArn,omitempty"`
+	ServiceRegion           *string                   `json:"serviceRegion,omitempty"`
 	// +optional
 	SubnetConfiguration []VPCEndpointParametersSubnetConfiguration `json:"subnetConfiguration,omitzero"`
 	// +optional
-	SubnetIds        []string                   `json:"subnetIds,omitzero"`
-	SubnetIDRefs     []xpv2.NamespacedReference `json:"subnetIdRefs,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SubnetIds        []string               `json:"subnetIds,omitzero"`
+	SubnetIDRefs     []kind.ChoiceReference `json:"subnetIdRefs,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags            map[string]string              `json:"tags,omitzero"`
 	Timeouts        *VPCEndpointParametersTimeouts `json:"timeouts,omitempty"`
@@ -105,11 +105,11 @@ type VPCEndpointParametersDNSOptions struct {
 
 // VPCEndpointParametersSubnetConfiguration has the arguments of aws_vpc_endpoint.subnet_configuration.
 type VPCEndpointParametersSubnetConfiguration struct {
-	IPv4             *string                   `json:"ipv4,omitempty"`
-	IPv6             *string                   `json:"ipv6,omitempty"`
-	SubnetID         *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef      *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	IPv4             *string               `json:"ipv4,omitempty"`
+	IPv6             *string               `json:"ipv6,omitempty"`
+	SubnetID         *string               `json:"subnetId,omitempty"`
+	SubnetIDRef      *kind.ChoiceReference `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector  `json:"subnetIdSelector,omitempty"`
 }
 
 // VPCEndpointParametersTimeouts has the arguments of aws_vpc_endpoint.timeouts.

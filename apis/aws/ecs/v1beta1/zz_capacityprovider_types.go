@@ -167,13 +167,13 @@ type CapacityProviderParametersManagedInstancesProviderInstanceLaunchTemplateIns
 // CapacityProviderParametersManagedInstancesProviderInstanceLaunchTemplateNetworkConfiguration has the arguments of aws_ecs_capacity_provider.managed_instances_provider.instance_launch_template.network_configuration.
 type CapacityProviderParametersManagedInstancesProviderInstanceLaunchTemplateNetworkConfiguration struct {
 	// +optional
-	SecurityGroups         []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupsRefs     []xpv2.NamespacedReference `json:"securityGroupsRefs,omitempty"`
-	SecurityGroupsSelector *xpv2.NamespacedSelector   `json:"securityGroupsSelector,omitempty"`
+	SecurityGroups         []string               `json:"securityGroups,omitzero"`
+	SecurityGroupsRefs     []kind.ChoiceReference `json:"securityGroupsRefs,omitempty"`
+	SecurityGroupsSelector *kind.ChoiceSelector   `json:"securityGroupsSelector,omitempty"`
 	// +optional
-	Subnets         []string                   `json:"subnets,omitzero"`
-	SubnetsRefs     []xpv2.NamespacedReference `json:"subnetsRefs,omitempty"`
-	SubnetsSelector *xpv2.NamespacedSelector   `json:"subnetsSelector,omitempty"`
+	Subnets         []string               `json:"subnets,omitzero"`
+	SubnetsRefs     []kind.ChoiceReference `json:"subnetsRefs,omitempty"`
+	SubnetsSelector *kind.ChoiceSelector   `json:"subnetsSelector,omitempty"`
 }
 
 // CapacityProviderParametersManagedInstancesProviderInstanceLaunchTemplateStorageConfiguration has the arguments of aws_ecs_capacity_provider.managed_instances_provider.instance_launch_template.storage_configuration.

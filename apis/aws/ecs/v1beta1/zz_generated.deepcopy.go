@@ -995,15 +995,14 @@ func (in *CapacityProviderParametersManagedInstancesProviderInstanceLaunchTempla
 	}
 	if in.SecurityGroupsRefs != nil {
 		in, out := &in.SecurityGroupsRefs, &out.SecurityGroupsRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SecurityGroupsSelector != nil {
 		in, out := &in.SecurityGroupsSelector, &out.SecurityGroupsSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Subnets != nil {
 		in, out := &in.Subnets, &out.Subnets
@@ -1012,15 +1011,14 @@ func (in *CapacityProviderParametersManagedInstancesProviderInstanceLaunchTempla
 	}
 	if in.SubnetsRefs != nil {
 		in, out := &in.SubnetsRefs, &out.SubnetsRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SubnetsSelector != nil {
 		in, out := &in.SubnetsSelector, &out.SubnetsSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -3818,15 +3816,14 @@ func (in *ServiceParametersNetworkConfiguration) DeepCopyInto(out *ServiceParame
 	}
 	if in.SecurityGroupRefs != nil {
 		in, out := &in.SecurityGroupRefs, &out.SecurityGroupRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SecurityGroupSelector != nil {
 		in, out := &in.SecurityGroupSelector, &out.SecurityGroupSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Subnets != nil {
 		in, out := &in.Subnets, &out.Subnets
@@ -3835,15 +3832,14 @@ func (in *ServiceParametersNetworkConfiguration) DeepCopyInto(out *ServiceParame
 	}
 	if in.SubnetRefs != nil {
 		in, out := &in.SubnetRefs, &out.SubnetRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SubnetSelector != nil {
 		in, out := &in.SubnetSelector, &out.SubnetSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -5488,6 +5484,16 @@ func (in *TaskDefinitionParametersVolumeEFSVolumeConfiguration) DeepCopyInto(out
 		*out = new(string)
 		**out = **in
 	}
+	if in.FileSystemIDRef != nil {
+		in, out := &in.FileSystemIDRef, &out.FileSystemIDRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.FileSystemIDSelector != nil {
+		in, out := &in.FileSystemIDSelector, &out.FileSystemIDSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.RootDirectory != nil {
 		in, out := &in.RootDirectory, &out.RootDirectory
 		*out = new(string)
@@ -5522,6 +5528,16 @@ func (in *TaskDefinitionParametersVolumeEFSVolumeConfigurationAuthorizationConfi
 		in, out := &in.AccessPointID, &out.AccessPointID
 		*out = new(string)
 		**out = **in
+	}
+	if in.AccessPointIDRef != nil {
+		in, out := &in.AccessPointIDRef, &out.AccessPointIDRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.AccessPointIDSelector != nil {
+		in, out := &in.AccessPointIDSelector, &out.AccessPointIDSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.IAM != nil {
 		in, out := &in.IAM, &out.IAM
@@ -5607,6 +5623,16 @@ func (in *TaskDefinitionParametersVolumeS3FilesVolumeConfiguration) DeepCopyInto
 		in, out := &in.FileSystemArn, &out.FileSystemArn
 		*out = new(string)
 		**out = **in
+	}
+	if in.FileSystemArnRef != nil {
+		in, out := &in.FileSystemArnRef, &out.FileSystemArnRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.FileSystemArnSelector != nil {
+		in, out := &in.FileSystemArnSelector, &out.FileSystemArnSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.RootDirectory != nil {
 		in, out := &in.RootDirectory, &out.RootDirectory

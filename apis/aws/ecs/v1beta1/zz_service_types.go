@@ -202,13 +202,13 @@ type ServiceParametersLoadBalancerAdvancedConfiguration struct {
 type ServiceParametersNetworkConfiguration struct {
 	AssignPublicIP *bool `json:"assignPublicIp,omitempty"`
 	// +optional
-	SecurityGroups        []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupRefs     []xpv2.NamespacedReference `json:"securityGroupRefs,omitempty"`
-	SecurityGroupSelector *xpv2.NamespacedSelector   `json:"securityGroupSelector,omitempty"`
+	SecurityGroups        []string               `json:"securityGroups,omitzero"`
+	SecurityGroupRefs     []kind.ChoiceReference `json:"securityGroupRefs,omitempty"`
+	SecurityGroupSelector *kind.ChoiceSelector   `json:"securityGroupSelector,omitempty"`
 	// +optional
-	Subnets        []string                   `json:"subnets,omitzero"`
-	SubnetRefs     []xpv2.NamespacedReference `json:"subnetRefs,omitempty"`
-	SubnetSelector *xpv2.NamespacedSelector   `json:"subnetSelector,omitempty"`
+	Subnets        []string               `json:"subnets,omitzero"`
+	SubnetRefs     []kind.ChoiceReference `json:"subnetRefs,omitempty"`
+	SubnetSelector *kind.ChoiceSelector   `json:"subnetSelector,omitempty"`
 }
 
 // ServiceParametersOrderedPlacementStrategy has the arguments of aws_ecs_service.ordered_placement_strategy.

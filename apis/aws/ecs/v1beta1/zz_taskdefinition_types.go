@@ -140,6 +140,8 @@ type TaskDefinitionParametersVolumeDockerVolumeConfiguration struct {
 type TaskDefinitionParametersVolumeEFSVolumeConfiguration struct {
 	AuthorizationConfig   *TaskDefinitionParametersVolumeEFSVolumeConfigurationAuthorizationConfig `json:"authorizationConfig,omitempty"`
 	FileSystemID          *string                                                                  `json:"fileSystemId,omitempty"`
+	FileSystemIDRef       *xpv2.NamespacedReference                                                `json:"fileSystemIdRef,omitempty"`
+	FileSystemIDSelector  *xpv2.NamespacedSelector                                                 `json:"fileSystemIdSelector,omitempty"`
 	RootDirectory         *string                                                                  `json:"rootDirectory,omitempty"`
 	TransitEncryption     *string                                                                  `json:"transitEncryption,omitempty"`
 	TransitEncryptionPort *kind.Number                                                             `json:"transitEncryptionPort,omitempty"`
@@ -147,8 +149,10 @@ type TaskDefinitionParametersVolumeEFSVolumeConfiguration struct {
 
 // TaskDefinitionParametersVolumeEFSVolumeConfigurationAuthorizationConfig has the arguments of aws_ecs_task_definition.volume.efs_volume_configuration.authorization_config.
 type TaskDefinitionParametersVolumeEFSVolumeConfigurationAuthorizationConfig struct {
-	AccessPointID *string `json:"accessPointId,omitempty"`
-	IAM           *string `json:"iam,omitempty"`
+	AccessPointID         *string                   `json:"accessPointId,omitempty"`
+	AccessPointIDRef      *xpv2.NamespacedReference `json:"accessPointIdRef,omitempty"`
+	AccessPointIDSelector *xpv2.NamespacedSelector  `json:"accessPointIdSelector,omitempty"`
+	IAM                   *string                   `json:"iam,omitempty"`
 }
 
 // TaskDefinitionParametersVolumeFSXWindowsFileServerVolumeConfiguration has the arguments of aws_ecs_task_definition.volume.fsx_windows_file_server_volume_configuration.
@@ -166,10 +170,12 @@ type TaskDefinitionParametersVolumeFSXWindowsFileServerVolumeConfigurationAuthor
 
 // TaskDefinitionParametersVolumeS3FilesVolumeConfiguration has the arguments of aws_ecs_task_definition.volume.s3files_volume_configuration.
 type TaskDefinitionParametersVolumeS3FilesVolumeConfiguration struct {
-	AccessPointArn        *string      `json:"accessPointArn,omitempty"`
-	FileSystemArn         *string      `json:"fileSystemArn,omitempty"`
-	RootDirectory         *string      `json:"rootDirectory,omitempty"`
-	TransitEncryptionPort *kind.Number `json:"transitEncryptionPort,omitempty"`
+	AccessPointArn        *string                   `json:"accessPointArn,omitempty"`
+	FileSystemArn         *string                   `json:"fileSystemArn,omitempty"`
+	FileSystemArnRef      *xpv2.NamespacedReference `json:"fileSystemArnRef,omitempty"`
+	FileSystemArnSelector *xpv2.NamespacedSelector  `json:"fileSystemArnSelector,omitempty"`
+	RootDirectory         *string                   `json:"rootDirectory,omitempty"`
+	TransitEncryptionPort *kind.Number              `json:"transitEncryptionPort,omitempty"`
 }
 
 // TaskDefinitionObservation has the attributes of aws_ecs_task_definition.

@@ -182,13 +182,13 @@ type ClusterParametersVPCConfig struct {
 	// +optional
 	PublicAccessCidrs []string `json:"publicAccessCidrs,omitzero"`
 	// +optional
-	SecurityGroupIds        []string                   `json:"securityGroupIds,omitzero"`
-	SecurityGroupIDRefs     []xpv2.NamespacedReference `json:"securityGroupIdRefs,omitempty"`
-	SecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"securityGroupIdSelector,omitempty"`
+	SecurityGroupIds        []string               `json:"securityGroupIds,omitzero"`
+	SecurityGroupIDRefs     []kind.ChoiceReference `json:"securityGroupIdRefs,omitempty"`
+	SecurityGroupIDSelector *kind.ChoiceSelector   `json:"securityGroupIdSelector,omitempty"`
 	// +optional
-	SubnetIds        []string                   `json:"subnetIds,omitzero"`
-	SubnetIDRefs     []xpv2.NamespacedReference `json:"subnetIdRefs,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SubnetIds        []string               `json:"subnetIds,omitzero"`
+	SubnetIDRefs     []kind.ChoiceReference `json:"subnetIdRefs,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 }
 
 // ClusterParametersZonalShiftConfig has the arguments of aws_eks_cluster.zonal_shift_config.

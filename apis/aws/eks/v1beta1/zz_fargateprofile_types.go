@@ -70,9 +70,9 @@ type FargateProfileParameters struct {
 	// +optional
 	Selector []FargateProfileParametersSelector `json:"selector,omitzero"`
 	// +optional
-	SubnetIds        []string                   `json:"subnetIds,omitzero"`
-	SubnetIDRefs     []xpv2.NamespacedReference `json:"subnetIdRefs,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SubnetIds        []string               `json:"subnetIds,omitzero"`
+	SubnetIDRefs     []kind.ChoiceReference `json:"subnetIdRefs,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags     map[string]string                 `json:"tags,omitzero"`
 	Timeouts *FargateProfileParametersTimeouts `json:"timeouts,omitempty"`

@@ -2487,15 +2487,14 @@ func (in *ClusterParametersVPCConfig) DeepCopyInto(out *ClusterParametersVPCConf
 	}
 	if in.SecurityGroupIDRefs != nil {
 		in, out := &in.SecurityGroupIDRefs, &out.SecurityGroupIDRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SecurityGroupIDSelector != nil {
 		in, out := &in.SecurityGroupIDSelector, &out.SecurityGroupIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIds != nil {
 		in, out := &in.SubnetIds, &out.SubnetIds
@@ -2504,15 +2503,14 @@ func (in *ClusterParametersVPCConfig) DeepCopyInto(out *ClusterParametersVPCConf
 	}
 	if in.SubnetIDRefs != nil {
 		in, out := &in.SubnetIDRefs, &out.SubnetIDRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -2831,15 +2829,14 @@ func (in *FargateProfileParameters) DeepCopyInto(out *FargateProfileParameters) 
 	}
 	if in.SubnetIDRefs != nil {
 		in, out := &in.SubnetIDRefs, &out.SubnetIDRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -3588,15 +3585,14 @@ func (in *NodeGroupParameters) DeepCopyInto(out *NodeGroupParameters) {
 	}
 	if in.SubnetIDRefs != nil {
 		in, out := &in.SubnetIDRefs, &out.SubnetIDRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -3806,15 +3802,14 @@ func (in *NodeGroupParametersRemoteAccess) DeepCopyInto(out *NodeGroupParameters
 	}
 	if in.SourceSecurityGroupIDRefs != nil {
 		in, out := &in.SourceSecurityGroupIDRefs, &out.SourceSecurityGroupIDRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SourceSecurityGroupIDSelector != nil {
 		in, out := &in.SourceSecurityGroupIDSelector, &out.SourceSecurityGroupIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 

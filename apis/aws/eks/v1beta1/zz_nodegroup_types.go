@@ -82,9 +82,9 @@ type NodeGroupParameters struct {
 	RemoteAccess   *NodeGroupParametersRemoteAccess  `json:"remoteAccess,omitempty"`
 	ScalingConfig  *NodeGroupParametersScalingConfig `json:"scalingConfig,omitempty"`
 	// +optional
-	SubnetIds        []string                   `json:"subnetIds,omitzero"`
-	SubnetIDRefs     []xpv2.NamespacedReference `json:"subnetIdRefs,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SubnetIds        []string               `json:"subnetIds,omitzero"`
+	SubnetIDRefs     []kind.ChoiceReference `json:"subnetIdRefs,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags map[string]string `json:"tags,omitzero"`
 	// +optional
@@ -132,9 +132,9 @@ type NodeGroupParametersRemoteAccess struct {
 	Ec2SSHKeyRef      *xpv2.NamespacedReference `json:"ec2SshKeyRef,omitempty"`
 	Ec2SSHKeySelector *xpv2.NamespacedSelector  `json:"ec2SshKeySelector,omitempty"`
 	// +optional
-	SourceSecurityGroupIds        []string                   `json:"sourceSecurityGroupIds,omitzero"`
-	SourceSecurityGroupIDRefs     []xpv2.NamespacedReference `json:"sourceSecurityGroupIdRefs,omitempty"`
-	SourceSecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"sourceSecurityGroupIdSelector,omitempty"`
+	SourceSecurityGroupIds        []string               `json:"sourceSecurityGroupIds,omitzero"`
+	SourceSecurityGroupIDRefs     []kind.ChoiceReference `json:"sourceSecurityGroupIdRefs,omitempty"`
+	SourceSecurityGroupIDSelector *kind.ChoiceSelector   `json:"sourceSecurityGroupIdSelector,omitempty"`
 }
 
 // NodeGroupParametersScalingConfig has the arguments of aws_eks_node_group.scaling_config.

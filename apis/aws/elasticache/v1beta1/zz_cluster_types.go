@@ -90,9 +90,9 @@ type ClusterParameters struct {
 	ReplicationGroupIDRef      *xpv2.NamespacedReference `json:"replicationGroupIdRef,omitempty"`
 	ReplicationGroupIDSelector *xpv2.NamespacedSelector  `json:"replicationGroupIdSelector,omitempty"`
 	// +optional
-	SecurityGroupIds        []string                   `json:"securityGroupIds,omitzero"`
-	SecurityGroupIDRefs     []xpv2.NamespacedReference `json:"securityGroupIdRefs,omitempty"`
-	SecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"securityGroupIdSelector,omitempty"`
+	SecurityGroupIds        []string               `json:"securityGroupIds,omitzero"`
+	SecurityGroupIDRefs     []kind.ChoiceReference `json:"securityGroupIdRefs,omitempty"`
+	SecurityGroupIDSelector *kind.ChoiceSelector   `json:"securityGroupIdSelector,omitempty"`
 	// +optional
 	SnapshotArns            []string                  `json:"snapshotArns,omitzero"`
 	SnapshotName            *string                   `json:"snapshotName,omitempty"`

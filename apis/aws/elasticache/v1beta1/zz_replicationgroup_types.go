@@ -99,9 +99,9 @@ type ReplicationGroupParameters struct {
 	ReplicasPerNodeGroup *kind.Number `json:"replicasPerNodeGroup,omitempty"`
 	ReplicationGroupID   *string      `json:"replicationGroupId,omitempty"`
 	// +optional
-	SecurityGroupIds        []string                   `json:"securityGroupIds,omitzero"`
-	SecurityGroupIDRefs     []xpv2.NamespacedReference `json:"securityGroupIdRefs,omitempty"`
-	SecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"securityGroupIdSelector,omitempty"`
+	SecurityGroupIds        []string               `json:"securityGroupIds,omitzero"`
+	SecurityGroupIDRefs     []kind.ChoiceReference `json:"securityGroupIdRefs,omitempty"`
+	SecurityGroupIDSelector *kind.ChoiceSelector   `json:"securityGroupIdSelector,omitempty"`
 	// +optional
 	SecurityGroupNames []string `json:"securityGroupNames,omitzero"`
 	// +optional

@@ -63,9 +63,9 @@ type SubnetGroupParameters struct {
 	// Region: Region where this resource will be managed. Defaults to the Region set in the provider configuration.
 	Region *string `json:"region,omitempty"`
 	// +optional
-	SubnetIds        []string                   `json:"subnetIds,omitzero"`
-	SubnetIDRefs     []xpv2.NamespacedReference `json:"subnetIdRefs,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SubnetIds        []string               `json:"subnetIds,omitzero"`
+	SubnetIDRefs     []kind.ChoiceReference `json:"subnetIdRefs,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags map[string]string `json:"tags,omitzero"`
 }

@@ -1256,15 +1256,45 @@ func (in *LBListenerParametersDefaultActionAuthenticateCognito) DeepCopyInto(out
 		*out = new(string)
 		**out = **in
 	}
+	if in.UserPoolArnRef != nil {
+		in, out := &in.UserPoolArnRef, &out.UserPoolArnRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.UserPoolArnSelector != nil {
+		in, out := &in.UserPoolArnSelector, &out.UserPoolArnSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.UserPoolClientID != nil {
 		in, out := &in.UserPoolClientID, &out.UserPoolClientID
 		*out = new(string)
 		**out = **in
 	}
+	if in.UserPoolClientIDRef != nil {
+		in, out := &in.UserPoolClientIDRef, &out.UserPoolClientIDRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.UserPoolClientIDSelector != nil {
+		in, out := &in.UserPoolClientIDSelector, &out.UserPoolClientIDSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.UserPoolDomain != nil {
 		in, out := &in.UserPoolDomain, &out.UserPoolDomain
 		*out = new(string)
 		**out = **in
+	}
+	if in.UserPoolDomainRef != nil {
+		in, out := &in.UserPoolDomainRef, &out.UserPoolDomainRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.UserPoolDomainSelector != nil {
+		in, out := &in.UserPoolDomainSelector, &out.UserPoolDomainSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 }
 
@@ -2561,15 +2591,45 @@ func (in *LBListenerRuleParametersActionAuthenticateCognito) DeepCopyInto(out *L
 		*out = new(string)
 		**out = **in
 	}
+	if in.UserPoolArnRef != nil {
+		in, out := &in.UserPoolArnRef, &out.UserPoolArnRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.UserPoolArnSelector != nil {
+		in, out := &in.UserPoolArnSelector, &out.UserPoolArnSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.UserPoolClientID != nil {
 		in, out := &in.UserPoolClientID, &out.UserPoolClientID
 		*out = new(string)
 		**out = **in
 	}
+	if in.UserPoolClientIDRef != nil {
+		in, out := &in.UserPoolClientIDRef, &out.UserPoolClientIDRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.UserPoolClientIDSelector != nil {
+		in, out := &in.UserPoolClientIDSelector, &out.UserPoolClientIDSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.UserPoolDomain != nil {
 		in, out := &in.UserPoolDomain, &out.UserPoolDomain
 		*out = new(string)
 		**out = **in
+	}
+	if in.UserPoolDomainRef != nil {
+		in, out := &in.UserPoolDomainRef, &out.UserPoolDomainRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.UserPoolDomainSelector != nil {
+		in, out := &in.UserPoolDomainSelector, &out.UserPoolDomainSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 }
 
@@ -3679,15 +3739,14 @@ func (in *LBParameters) DeepCopyInto(out *LBParameters) {
 	}
 	if in.SecurityGroupRefs != nil {
 		in, out := &in.SecurityGroupRefs, &out.SecurityGroupRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SecurityGroupSelector != nil {
 		in, out := &in.SecurityGroupSelector, &out.SecurityGroupSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetMapping != nil {
 		in, out := &in.SubnetMapping, &out.SubnetMapping
@@ -3703,15 +3762,14 @@ func (in *LBParameters) DeepCopyInto(out *LBParameters) {
 	}
 	if in.SubnetRefs != nil {
 		in, out := &in.SubnetRefs, &out.SubnetRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SubnetSelector != nil {
 		in, out := &in.SubnetSelector, &out.SubnetSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -3857,13 +3915,11 @@ func (in *LBParametersSubnetMapping) DeepCopyInto(out *LBParametersSubnetMapping
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 

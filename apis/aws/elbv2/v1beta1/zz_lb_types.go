@@ -87,15 +87,15 @@ type LBParameters struct {
 	Region                            *string      `json:"region,omitempty"`
 	SecondaryIpsAutoAssignedPerSubnet *kind.Number `json:"secondaryIpsAutoAssignedPerSubnet,omitempty"`
 	// +optional
-	SecurityGroups        []string                   `json:"securityGroups,omitzero"`
-	SecurityGroupRefs     []xpv2.NamespacedReference `json:"securityGroupRefs,omitempty"`
-	SecurityGroupSelector *xpv2.NamespacedSelector   `json:"securityGroupSelector,omitempty"`
+	SecurityGroups        []string               `json:"securityGroups,omitzero"`
+	SecurityGroupRefs     []kind.ChoiceReference `json:"securityGroupRefs,omitempty"`
+	SecurityGroupSelector *kind.ChoiceSelector   `json:"securityGroupSelector,omitempty"`
 	// +optional
 	SubnetMapping []LBParametersSubnetMapping `json:"subnetMapping,omitzero"`
 	// +optional
-	Subnets        []string                   `json:"subnets,omitzero"`
-	SubnetRefs     []xpv2.NamespacedReference `json:"subnetRefs,omitempty"`
-	SubnetSelector *xpv2.NamespacedSelector   `json:"subnetSelector,omitempty"`
+	Subnets        []string               `json:"subnets,omitzero"`
+	SubnetRefs     []kind.ChoiceReference `json:"subnetRefs,omitempty"`
+	SubnetSelector *kind.ChoiceSelector   `json:"subnetSelector,omitempty"`
 	// +optional
 	Tags                    map[string]string     `json:"tags,omitzero"`
 	Timeouts                *LBParametersTimeouts `json:"timeouts,omitempty"`
@@ -129,8 +129,8 @@ type LBParametersSubnetMapping struct {
 	IPv6Address          *string                   `json:"ipv6Address,omitempty"`
 	PrivateIPv4Address   *string                   `json:"privateIpv4Address,omitempty"`
 	SubnetID             *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef          *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector     *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef          *kind.ChoiceReference     `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector     *kind.ChoiceSelector      `json:"subnetIdSelector,omitempty"`
 }
 
 // LBParametersTimeouts has the arguments of aws_lb.timeouts.

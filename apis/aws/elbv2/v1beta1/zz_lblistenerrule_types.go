@@ -92,14 +92,20 @@ type LBListenerRuleParametersAction struct {
 // LBListenerRuleParametersActionAuthenticateCognito has the arguments of aws_lb_listener_rule.action.authenticate_cognito.
 type LBListenerRuleParametersActionAuthenticateCognito struct {
 	// +optional
-	AuthenticationRequestExtraParams map[string]string `json:"authenticationRequestExtraParams,omitzero"`
-	OnUnauthenticatedRequest         *string           `json:"onUnauthenticatedRequest,omitempty"`
-	Scope                            *string           `json:"scope,omitempty"`
-	SessionCookieName                *string           `json:"sessionCookieName,omitempty"`
-	SessionTimeout                   *kind.Number      `json:"sessionTimeout,omitempty"`
-	UserPoolArn                      *string           `json:"userPoolArn,omitempty"`
-	UserPoolClientID                 *string           `json:"userPoolClientId,omitempty"`
-	UserPoolDomain                   *string           `json:"userPoolDomain,omitempty"`
+	AuthenticationRequestExtraParams map[string]string         `json:"authenticationRequestExtraParams,omitzero"`
+	OnUnauthenticatedRequest         *string                   `json:"onUnauthenticatedRequest,omitempty"`
+	Scope                            *string                   `json:"scope,omitempty"`
+	SessionCookieName                *string                   `json:"sessionCookieName,omitempty"`
+	SessionTimeout                   *kind.Number              `json:"sessionTimeout,omitempty"`
+	UserPoolArn                      *string                   `json:"userPoolArn,omitempty"`
+	UserPoolArnRef                   *xpv2.NamespacedReference `json:"userPoolArnRef,omitempty"`
+	UserPoolArnSelector              *xpv2.NamespacedSelector  `json:"userPoolArnSelector,omitempty"`
+	UserPoolClientID                 *string                   `json:"userPoolClientId,omitempty"`
+	UserPoolClientIDRef              *xpv2.NamespacedReference `json:"userPoolClientIdRef,omitempty"`
+	UserPoolClientIDSelector         *xpv2.NamespacedSelector  `json:"userPoolClientIdSelector,omitempty"`
+	UserPoolDomain                   *string                   `json:"userPoolDomain,omitempty"`
+	UserPoolDomainRef                *xpv2.NamespacedReference `json:"userPoolDomainRef,omitempty"`
+	UserPoolDomainSelector           *xpv2.NamespacedSelector  `json:"userPoolDomainSelector,omitempty"`
 }
 
 // LBListenerRuleParametersActionAuthenticateOidc has the arguments of aws_lb_listener_rule.action.authenticate_oidc.

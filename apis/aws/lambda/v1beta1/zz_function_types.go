@@ -90,8 +90,8 @@ type FunctionParameters struct {
 	ReplaceSecurityGroupsOnDestroy *bool   `json:"replaceSecurityGroupsOnDestroy,omitempty"`
 	// +optional
 	ReplacementSecurityGroupIds         []string                     `json:"replacementSecurityGroupIds,omitzero"`
-	ReplacementSecurityGroupIdsRefs     []xpv2.NamespacedReference   `json:"replacementSecurityGroupIdsRefs,omitempty"`
-	ReplacementSecurityGroupIdsSelector *xpv2.NamespacedSelector     `json:"replacementSecurityGroupIdsSelector,omitempty"`
+	ReplacementSecurityGroupIdsRefs     []kind.ChoiceReference       `json:"replacementSecurityGroupIdsRefs,omitempty"`
+	ReplacementSecurityGroupIdsSelector *kind.ChoiceSelector         `json:"replacementSecurityGroupIdsSelector,omitempty"`
 	ReservedConcurrentExecutions        *kind.Number                 `json:"reservedConcurrentExecutions,omitempty"`
 	Role                                *string                      `json:"role,omitempty"`
 	RoleRef                             *xpv2.NamespacedReference    `json:"roleRef,omitempty"`
@@ -157,8 +157,10 @@ type FunctionParametersEphemeralStorage struct {
 
 // FunctionParametersFileSystemConfig has the arguments of aws_lambda_function.file_system_config.
 type FunctionParametersFileSystemConfig struct {
-	Arn            *string `json:"arn,omitempty"`
-	LocalMountPath *string `json:"localMountPath,omitempty"`
+	Arn            *string                   `json:"arn,omitempty"`
+	ArnRef         *xpv2.NamespacedReference `json:"arnRef,omitempty"`
+	ArnSelector    *xpv2.NamespacedSelector  `json:"arnSelector,omitempty"`
+	LocalMountPath *string                   `json:"localMountPath,omitempty"`
 }
 
 // FunctionParametersImageConfig has the arguments of aws_lambda_function.image_config.
@@ -206,13 +208,13 @@ type FunctionParametersTracingConfig struct {
 type FunctionParametersVPCConfig struct {
 	IPv6AllowedForDualStack *bool `json:"ipv6AllowedForDualStack,omitempty"`
 	// +optional
-	SecurityGroupIds        []string                   `json:"securityGroupIds,omitzero"`
-	SecurityGroupIDRefs     []xpv2.NamespacedReference `json:"securityGroupIdRefs,omitempty"`
-	SecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"securityGroupIdSelector,omitempty"`
+	SecurityGroupIds        []string               `json:"securityGroupIds,omitzero"`
+	SecurityGroupIDRefs     []kind.ChoiceReference `json:"securityGroupIdRefs,omitempty"`
+	SecurityGroupIDSelector *kind.ChoiceSelector   `json:"securityGroupIdSelector,omitempty"`
 	// +optional
-	SubnetIds        []string                   `json:"subnetIds,omitzero"`
-	SubnetIDRefs     []xpv2.NamespacedReference `json:"subnetIdRefs,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector   `json:"subnetIdSelector,omitempty"`
+	SubnetIds        []string               `json:"subnetIds,omitzero"`
+	SubnetIDRefs     []kind.ChoiceReference `json:"subnetIdRefs,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector   `json:"subnetIdSelector,omitempty"`
 }
 
 // FunctionObservation has the attributes of aws_lambda_function.

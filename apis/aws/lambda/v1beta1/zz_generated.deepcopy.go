@@ -2596,15 +2596,14 @@ func (in *FunctionParameters) DeepCopyInto(out *FunctionParameters) {
 	}
 	if in.ReplacementSecurityGroupIdsRefs != nil {
 		in, out := &in.ReplacementSecurityGroupIdsRefs, &out.ReplacementSecurityGroupIdsRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.ReplacementSecurityGroupIdsSelector != nil {
 		in, out := &in.ReplacementSecurityGroupIdsSelector, &out.ReplacementSecurityGroupIdsSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ReservedConcurrentExecutions != nil {
 		in, out := &in.ReservedConcurrentExecutions, &out.ReservedConcurrentExecutions
@@ -2893,6 +2892,16 @@ func (in *FunctionParametersFileSystemConfig) DeepCopyInto(out *FunctionParamete
 		*out = new(string)
 		**out = **in
 	}
+	if in.ArnRef != nil {
+		in, out := &in.ArnRef, &out.ArnRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ArnSelector != nil {
+		in, out := &in.ArnSelector, &out.ArnSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.LocalMountPath != nil {
 		in, out := &in.LocalMountPath, &out.LocalMountPath
 		*out = new(string)
@@ -3090,15 +3099,14 @@ func (in *FunctionParametersVPCConfig) DeepCopyInto(out *FunctionParametersVPCCo
 	}
 	if in.SecurityGroupIDRefs != nil {
 		in, out := &in.SecurityGroupIDRefs, &out.SecurityGroupIDRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SecurityGroupIDSelector != nil {
 		in, out := &in.SecurityGroupIDSelector, &out.SecurityGroupIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIds != nil {
 		in, out := &in.SubnetIds, &out.SubnetIds
@@ -3107,15 +3115,14 @@ func (in *FunctionParametersVPCConfig) DeepCopyInto(out *FunctionParametersVPCCo
 	}
 	if in.SubnetIDRefs != nil {
 		in, out := &in.SubnetIDRefs, &out.SubnetIDRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 

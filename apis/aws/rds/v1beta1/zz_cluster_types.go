@@ -150,9 +150,9 @@ type ClusterParameters struct {
 	Tags     map[string]string          `json:"tags,omitzero"`
 	Timeouts *ClusterParametersTimeouts `json:"timeouts,omitempty"`
 	// +optional
-	VPCSecurityGroupIds        []string                   `json:"vpcSecurityGroupIds,omitzero"`
-	VPCSecurityGroupIDRefs     []xpv2.NamespacedReference `json:"vpcSecurityGroupIdRefs,omitempty"`
-	VPCSecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
+	VPCSecurityGroupIds        []string               `json:"vpcSecurityGroupIds,omitzero"`
+	VPCSecurityGroupIDRefs     []kind.ChoiceReference `json:"vpcSecurityGroupIdRefs,omitempty"`
+	VPCSecurityGroupIDSelector *kind.ChoiceSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
 	// AutoGeneratePassword generates a password into the Secret that masterPasswordSecretRef names, if that has none.
 	AutoGeneratePassword *bool `json:"autoGeneratePassword,omitempty"`
 }

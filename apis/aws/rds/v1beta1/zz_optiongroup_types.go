@@ -83,9 +83,9 @@ type OptionGroupParametersOption struct {
 	Port           *kind.Number                                `json:"port,omitempty"`
 	Version        *string                                     `json:"version,omitempty"`
 	// +optional
-	VPCSecurityGroupMemberships         []string                   `json:"vpcSecurityGroupMemberships,omitzero"`
-	VPCSecurityGroupMembershipsRefs     []xpv2.NamespacedReference `json:"vpcSecurityGroupMembershipsRefs,omitempty"`
-	VPCSecurityGroupMembershipsSelector *xpv2.NamespacedSelector   `json:"vpcSecurityGroupMembershipsSelector,omitempty"`
+	VPCSecurityGroupMemberships         []string               `json:"vpcSecurityGroupMemberships,omitzero"`
+	VPCSecurityGroupMembershipsRefs     []kind.ChoiceReference `json:"vpcSecurityGroupMembershipsRefs,omitempty"`
+	VPCSecurityGroupMembershipsSelector *kind.ChoiceSelector   `json:"vpcSecurityGroupMembershipsSelector,omitempty"`
 }
 
 // OptionGroupParametersOptionOptionSettings has the arguments of aws_db_option_group.option.option_settings.

@@ -77,13 +77,13 @@ type ProxyParameters struct {
 	TargetConnectionNetworkType *string                  `json:"targetConnectionNetworkType,omitempty"`
 	Timeouts                    *ProxyParametersTimeouts `json:"timeouts,omitempty"`
 	// +optional
-	VPCSecurityGroupIds        []string                   `json:"vpcSecurityGroupIds,omitzero"`
-	VPCSecurityGroupIDRefs     []xpv2.NamespacedReference `json:"vpcSecurityGroupIdRefs,omitempty"`
-	VPCSecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
+	VPCSecurityGroupIds        []string               `json:"vpcSecurityGroupIds,omitzero"`
+	VPCSecurityGroupIDRefs     []kind.ChoiceReference `json:"vpcSecurityGroupIdRefs,omitempty"`
+	VPCSecurityGroupIDSelector *kind.ChoiceSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
 	// +optional
-	VPCSubnetIds         []string                   `json:"vpcSubnetIds,omitzero"`
-	VPCSubnetIdsRefs     []xpv2.NamespacedReference `json:"vpcSubnetIdsRefs,omitempty"`
-	VPCSubnetIdsSelector *xpv2.NamespacedSelector   `json:"vpcSubnetIdsSelector,omitempty"`
+	VPCSubnetIds         []string               `json:"vpcSubnetIds,omitzero"`
+	VPCSubnetIdsRefs     []kind.ChoiceReference `json:"vpcSubnetIdsRefs,omitempty"`
+	VPCSubnetIdsSelector *kind.ChoiceSelector   `json:"vpcSubnetIdsSelector,omitempty"`
 }
 
 // ProxyParametersAuth has the arguments of aws_db_proxy.auth.

@@ -159,9 +159,9 @@ type RDSInstanceParameters struct {
 	UpgradeStorageConfig *bool                          `json:"upgradeStorageConfig,omitempty"`
 	Username             *string                        `json:"username,omitempty"`
 	// +optional
-	VPCSecurityGroupIds        []string                   `json:"vpcSecurityGroupIds,omitzero"`
-	VPCSecurityGroupIDRefs     []xpv2.NamespacedReference `json:"vpcSecurityGroupIdRefs,omitempty"`
-	VPCSecurityGroupIDSelector *xpv2.NamespacedSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
+	VPCSecurityGroupIds        []string               `json:"vpcSecurityGroupIds,omitzero"`
+	VPCSecurityGroupIDRefs     []kind.ChoiceReference `json:"vpcSecurityGroupIdRefs,omitempty"`
+	VPCSecurityGroupIDSelector *kind.ChoiceSelector   `json:"vpcSecurityGroupIdSelector,omitempty"`
 	// AutoGeneratePassword generates a password into the Secret that passwordSecretRef names, if that has none.
 	AutoGeneratePassword *bool `json:"autoGeneratePassword,omitempty"`
 }

@@ -21,6 +21,7 @@ func AddToScheme(s *runtime.Scheme) error {
 	s.AddKnownTypes(GroupVersion, &HealthCheck{}, &HealthCheckList{})
 	s.AddKnownTypes(GroupVersion, &Record{}, &RecordList{})
 	s.AddKnownTypes(GroupVersion, &Zone{}, &ZoneList{})
+	s.AddKnownTypes(GroupVersion, &ZoneLookup{}, &ZoneLookupList{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }

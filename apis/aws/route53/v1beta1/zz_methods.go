@@ -185,3 +185,49 @@ func (l *ZoneList) GetItems() []resource.Managed {
 	}
 	return items
 }
+
+var _ resource.ModernManaged = (*ZoneLookup)(nil)
+
+func (r *ZoneLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *ZoneLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *ZoneLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *ZoneLookup) SetManagementPolicies(v xpv2.ManagementPolicies) { r.Spec.ManagementPolicies = v }
+
+func (r *ZoneLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *ZoneLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *ZoneLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *ZoneLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *ZoneLookup) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *ZoneLookup) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *ZoneLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *ZoneLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}

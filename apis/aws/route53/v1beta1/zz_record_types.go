@@ -80,19 +80,19 @@ type RecordParameters struct {
 	Type                  *string                                `json:"type,omitempty"`
 	WeightedRoutingPolicy *RecordParametersWeightedRoutingPolicy `json:"weightedRoutingPolicy,omitempty"`
 	ZoneID                *string                                `json:"zoneId,omitempty"`
-	ZoneIDRef             *xpv2.NamespacedReference              `json:"zoneIdRef,omitempty"`
-	ZoneIDSelector        *xpv2.NamespacedSelector               `json:"zoneIdSelector,omitempty"`
+	ZoneIDRef             *kind.ChoiceReference                  `json:"zoneIdRef,omitempty"`
+	ZoneIDSelector        *kind.ChoiceSelector                   `json:"zoneIdSelector,omitempty"`
 }
 
 // RecordParametersAlias has the arguments of aws_route53_record.alias.
 type RecordParametersAlias struct {
-	EvaluateTargetHealth *bool                     `json:"evaluateTargetHealth,omitempty"`
-	Name                 *string                   `json:"name,omitempty"`
-	NameRef              *xpv2.NamespacedReference `json:"nameRef,omitempty"`
-	NameSelector         *xpv2.NamespacedSelector  `json:"nameSelector,omitempty"`
-	ZoneID               *string                   `json:"zoneId,omitempty"`
-	ZoneIDRef            *xpv2.NamespacedReference `json:"zoneIdRef,omitempty"`
-	ZoneIDSelector       *xpv2.NamespacedSelector  `json:"zoneIdSelector,omitempty"`
+	EvaluateTargetHealth *bool                 `json:"evaluateTargetHealth,omitempty"`
+	Name                 *string               `json:"name,omitempty"`
+	NameRef              *kind.ChoiceReference `json:"nameRef,omitempty"`
+	NameSelector         *kind.ChoiceSelector  `json:"nameSelector,omitempty"`
+	ZoneID               *string               `json:"zoneId,omitempty"`
+	ZoneIDRef            *kind.ChoiceReference `json:"zoneIdRef,omitempty"`
+	ZoneIDSelector       *kind.ChoiceSelector  `json:"zoneIdSelector,omitempty"`
 }
 
 // RecordParametersCidrRoutingPolicy has the arguments of aws_route53_record.cidr_routing_policy.

@@ -1050,13 +1050,11 @@ func (in *RedisCacheParameters) DeepCopyInto(out *RedisCacheParameters) {
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags

@@ -80,8 +80,8 @@ type RedisCacheParameters struct {
 	ShardCount                 *kind.Number                            `json:"shardCount,omitempty"`
 	SkuName                    *string                                 `json:"skuName,omitempty"`
 	SubnetID                   *string                                 `json:"subnetId,omitempty"`
-	SubnetIDRef                *xpv2.NamespacedReference               `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector           *xpv2.NamespacedSelector                `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef                *kind.ChoiceReference                   `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector           *kind.ChoiceSelector                    `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags map[string]string `json:"tags,omitzero"`
 	// +optional

@@ -3921,13 +3921,11 @@ func (in *LinuxVirtualMachineScaleSetParametersNetworkInterface) DeepCopyInto(ou
 	}
 	if in.NetworkSecurityGroupIDRef != nil {
 		in, out := &in.NetworkSecurityGroupIDRef, &out.NetworkSecurityGroupIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.NetworkSecurityGroupIDSelector != nil {
 		in, out := &in.NetworkSecurityGroupIDSelector, &out.NetworkSecurityGroupIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Primary != nil {
 		in, out := &in.Primary, &out.Primary
@@ -4029,13 +4027,11 @@ func (in *LinuxVirtualMachineScaleSetParametersNetworkInterfaceIPConfiguration) 
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Version != nil {
 		in, out := &in.Version, &out.Version

@@ -229,8 +229,8 @@ type LinuxVirtualMachineScaleSetParametersNetworkInterface struct {
 	IPConfiguration                []LinuxVirtualMachineScaleSetParametersNetworkInterfaceIPConfiguration `json:"ipConfiguration,omitzero"`
 	Name                           *string                                                                `json:"name,omitempty"`
 	NetworkSecurityGroupID         *string                                                                `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *xpv2.NamespacedReference                                              `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *xpv2.NamespacedSelector                                               `json:"networkSecurityGroupIdSelector,omitempty"`
+	NetworkSecurityGroupIDRef      *kind.ChoiceReference                                                  `json:"networkSecurityGroupIdRef,omitempty"`
+	NetworkSecurityGroupIDSelector *kind.ChoiceSelector                                                   `json:"networkSecurityGroupIdSelector,omitempty"`
 	Primary                        *bool                                                                  `json:"primary,omitempty"`
 }
 
@@ -255,8 +255,8 @@ type LinuxVirtualMachineScaleSetParametersNetworkInterfaceIPConfiguration struct
 	// +optional
 	PublicIPAddress  []LinuxVirtualMachineScaleSetParametersNetworkInterfaceIPConfigurationPublicIPAddress `json:"publicIpAddress,omitzero"`
 	SubnetID         *string                                                                               `json:"subnetId,omitempty"`
-	SubnetIDRef      *xpv2.NamespacedReference                                                             `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector                                                              `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef      *kind.ChoiceReference                                                                 `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector                                                                  `json:"subnetIdSelector,omitempty"`
 	Version          *string                                                                               `json:"version,omitempty"`
 }
 

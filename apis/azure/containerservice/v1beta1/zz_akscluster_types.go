@@ -104,8 +104,8 @@ type AKSClusterParameters struct {
 	PrivateClusterEnabled           *bool                                             `json:"privateClusterEnabled,omitempty"`
 	PrivateClusterPublicFqdnEnabled *bool                                             `json:"privateClusterPublicFqdnEnabled,omitempty"`
 	PrivateDNSZoneID                *string                                           `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef             *xpv2.NamespacedReference                         `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector        *xpv2.NamespacedSelector                          `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneIDRef             *kind.ChoiceReference                             `json:"privateDnsZoneIdRef,omitempty"`
+	PrivateDNSZoneIDSelector        *kind.ChoiceSelector                              `json:"privateDnsZoneIdSelector,omitempty"`
 	ResourceGroupName               *string                                           `json:"resourceGroupName,omitempty"`
 	ResourceGroupNameRef            *xpv2.NamespacedReference                         `json:"resourceGroupNameRef,omitempty"`
 	ResourceGroupNameSelector       *xpv2.NamespacedSelector                          `json:"resourceGroupNameSelector,omitempty"`
@@ -128,19 +128,19 @@ type AKSClusterParameters struct {
 
 // AKSClusterParametersAciConnectorLinux has the arguments of azurerm_kubernetes_cluster.aci_connector_linux.
 type AKSClusterParametersAciConnectorLinux struct {
-	SubnetName         *string                   `json:"subnetName,omitempty"`
-	SubnetNameRef      *xpv2.NamespacedReference `json:"subnetNameRef,omitempty"`
-	SubnetNameSelector *xpv2.NamespacedSelector  `json:"subnetNameSelector,omitempty"`
+	SubnetName         *string               `json:"subnetName,omitempty"`
+	SubnetNameRef      *kind.ChoiceReference `json:"subnetNameRef,omitempty"`
+	SubnetNameSelector *kind.ChoiceSelector  `json:"subnetNameSelector,omitempty"`
 }
 
 // AKSClusterParametersAPIServerAccessProfile has the arguments of azurerm_kubernetes_cluster.api_server_access_profile.
 type AKSClusterParametersAPIServerAccessProfile struct {
 	// +optional
-	AuthorizedIPRanges               []string                  `json:"authorizedIpRanges,omitzero"`
-	SubnetID                         *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef                      *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector                 *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-	VirtualNetworkIntegrationEnabled *bool                     `json:"virtualNetworkIntegrationEnabled,omitempty"`
+	AuthorizedIPRanges               []string              `json:"authorizedIpRanges,omitzero"`
+	SubnetID                         *string               `json:"subnetId,omitempty"`
+	SubnetIDRef                      *kind.ChoiceReference `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector                 *kind.ChoiceSelector  `json:"subnetIdSelector,omitempty"`
+	VirtualNetworkIntegrationEnabled *bool                 `json:"virtualNetworkIntegrationEnabled,omitempty"`
 }
 
 // AKSClusterParametersAutoScalerProfile has the arguments of azurerm_kubernetes_cluster.auto_scaler_profile.
@@ -218,8 +218,8 @@ type AKSClusterParametersDefaultNodePool struct {
 	OsDiskType                        *string                                                `json:"osDiskType,omitempty"`
 	OsSku                             *string                                                `json:"osSku,omitempty"`
 	PodSubnetID                       *string                                                `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef                    *xpv2.NamespacedReference                              `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector               *xpv2.NamespacedSelector                               `json:"podSubnetIdSelector,omitempty"`
+	PodSubnetIDRef                    *kind.ChoiceReference                                  `json:"podSubnetIdRef,omitempty"`
+	PodSubnetIDSelector               *kind.ChoiceSelector                                   `json:"podSubnetIdSelector,omitempty"`
 	ProximityPlacementGroupID         *string                                                `json:"proximityPlacementGroupId,omitempty"`
 	ProximityPlacementGroupIDRef      *xpv2.NamespacedReference                              `json:"proximityPlacementGroupIdRef,omitempty"`
 	ProximityPlacementGroupIDSelector *xpv2.NamespacedSelector                               `json:"proximityPlacementGroupIdSelector,omitempty"`
@@ -233,8 +233,8 @@ type AKSClusterParametersDefaultNodePool struct {
 	UpgradeSettings          *AKSClusterParametersDefaultNodePoolUpgradeSettings `json:"upgradeSettings,omitempty"`
 	VMSize                   *string                                             `json:"vmSize,omitempty"`
 	VnetSubnetID             *string                                             `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef          *xpv2.NamespacedReference                           `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector     *xpv2.NamespacedSelector                            `json:"vnetSubnetIdSelector,omitempty"`
+	VnetSubnetIDRef          *kind.ChoiceReference                               `json:"vnetSubnetIdRef,omitempty"`
+	VnetSubnetIDSelector     *kind.ChoiceSelector                                `json:"vnetSubnetIdSelector,omitempty"`
 	WorkloadRuntime          *string                                             `json:"workloadRuntime,omitempty"`
 	// +optional
 	Zones []string `json:"zones,omitzero"`
@@ -351,8 +351,8 @@ type AKSClusterParametersIngressApplicationGateway struct {
 	GatewayName       *string                   `json:"gatewayName,omitempty"`
 	SubnetCidr        *string                   `json:"subnetCidr,omitempty"`
 	SubnetID          *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef       *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector  *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef       *kind.ChoiceReference     `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector  *kind.ChoiceSelector      `json:"subnetIdSelector,omitempty"`
 }
 
 // AKSClusterParametersKeyManagementService has the arguments of azurerm_kubernetes_cluster.key_management_service.
@@ -561,9 +561,9 @@ type AKSClusterParametersUpgradeOverride struct {
 type AKSClusterParametersWebAppRouting struct {
 	DefaultNginxController *string `json:"defaultNginxController,omitempty"`
 	// +optional
-	DNSZoneIds         []string                   `json:"dnsZoneIds,omitzero"`
-	DNSZoneIdsRefs     []xpv2.NamespacedReference `json:"dnsZoneIdsRefs,omitempty"`
-	DNSZoneIdsSelector *xpv2.NamespacedSelector   `json:"dnsZoneIdsSelector,omitempty"`
+	DNSZoneIds         []string               `json:"dnsZoneIds,omitzero"`
+	DNSZoneIdsRefs     []kind.ChoiceReference `json:"dnsZoneIdsRefs,omitempty"`
+	DNSZoneIdsSelector *kind.ChoiceSelector   `json:"dnsZoneIdsSelector,omitempty"`
 }
 
 // AKSClusterParametersWindowsProfile has the arguments of azurerm_kubernetes_cluster.windows_profile.

@@ -2510,13 +2510,11 @@ func (in *AKSClusterParameters) DeepCopyInto(out *AKSClusterParameters) {
 	}
 	if in.PrivateDNSZoneIDRef != nil {
 		in, out := &in.PrivateDNSZoneIDRef, &out.PrivateDNSZoneIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.PrivateDNSZoneIDSelector != nil {
 		in, out := &in.PrivateDNSZoneIDSelector, &out.PrivateDNSZoneIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ResourceGroupName != nil {
 		in, out := &in.ResourceGroupName, &out.ResourceGroupName
@@ -2632,13 +2630,11 @@ func (in *AKSClusterParametersAPIServerAccessProfile) DeepCopyInto(out *AKSClust
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VirtualNetworkIntegrationEnabled != nil {
 		in, out := &in.VirtualNetworkIntegrationEnabled, &out.VirtualNetworkIntegrationEnabled
@@ -2667,13 +2663,11 @@ func (in *AKSClusterParametersAciConnectorLinux) DeepCopyInto(out *AKSClusterPar
 	}
 	if in.SubnetNameRef != nil {
 		in, out := &in.SubnetNameRef, &out.SubnetNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetNameSelector != nil {
 		in, out := &in.SubnetNameSelector, &out.SubnetNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -3029,13 +3023,11 @@ func (in *AKSClusterParametersDefaultNodePool) DeepCopyInto(out *AKSClusterParam
 	}
 	if in.PodSubnetIDRef != nil {
 		in, out := &in.PodSubnetIDRef, &out.PodSubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.PodSubnetIDSelector != nil {
 		in, out := &in.PodSubnetIDSelector, &out.PodSubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ProximityPlacementGroupID != nil {
 		in, out := &in.ProximityPlacementGroupID, &out.ProximityPlacementGroupID
@@ -3101,13 +3093,11 @@ func (in *AKSClusterParametersDefaultNodePool) DeepCopyInto(out *AKSClusterParam
 	}
 	if in.VnetSubnetIDRef != nil {
 		in, out := &in.VnetSubnetIDRef, &out.VnetSubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VnetSubnetIDSelector != nil {
 		in, out := &in.VnetSubnetIDSelector, &out.VnetSubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.WorkloadRuntime != nil {
 		in, out := &in.WorkloadRuntime, &out.WorkloadRuntime
@@ -3619,13 +3609,11 @@ func (in *AKSClusterParametersIngressApplicationGateway) DeepCopyInto(out *AKSCl
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -4509,15 +4497,14 @@ func (in *AKSClusterParametersWebAppRouting) DeepCopyInto(out *AKSClusterParamet
 	}
 	if in.DNSZoneIdsRefs != nil {
 		in, out := &in.DNSZoneIdsRefs, &out.DNSZoneIdsRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.DNSZoneIdsSelector != nil {
 		in, out := &in.DNSZoneIdsSelector, &out.DNSZoneIdsSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -5561,13 +5548,11 @@ func (in *KubernetesClusterNodePoolParameters) DeepCopyInto(out *KubernetesClust
 	}
 	if in.PodSubnetIDRef != nil {
 		in, out := &in.PodSubnetIDRef, &out.PodSubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.PodSubnetIDSelector != nil {
 		in, out := &in.PodSubnetIDSelector, &out.PodSubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Priority != nil {
 		in, out := &in.Priority, &out.Priority
@@ -5643,13 +5628,11 @@ func (in *KubernetesClusterNodePoolParameters) DeepCopyInto(out *KubernetesClust
 	}
 	if in.VnetSubnetIDRef != nil {
 		in, out := &in.VnetSubnetIDRef, &out.VnetSubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VnetSubnetIDSelector != nil {
 		in, out := &in.VnetSubnetIDSelector, &out.VnetSubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.WindowsProfile != nil {
 		in, out := &in.WindowsProfile, &out.WindowsProfile

@@ -93,8 +93,8 @@ type KubernetesClusterNodePoolParameters struct {
 	OsSku                             *string                   `json:"osSku,omitempty"`
 	OsType                            *string                   `json:"osType,omitempty"`
 	PodSubnetID                       *string                   `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef                    *xpv2.NamespacedReference `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector               *xpv2.NamespacedSelector  `json:"podSubnetIdSelector,omitempty"`
+	PodSubnetIDRef                    *kind.ChoiceReference     `json:"podSubnetIdRef,omitempty"`
+	PodSubnetIDSelector               *kind.ChoiceSelector      `json:"podSubnetIdSelector,omitempty"`
 	Priority                          *string                   `json:"priority,omitempty"`
 	ProximityPlacementGroupID         *string                   `json:"proximityPlacementGroupId,omitempty"`
 	ProximityPlacementGroupIDRef      *xpv2.NamespacedReference `json:"proximityPlacementGroupIdRef,omitempty"`
@@ -110,8 +110,8 @@ type KubernetesClusterNodePoolParameters struct {
 	UpgradeSettings          *KubernetesClusterNodePoolParametersUpgradeSettings `json:"upgradeSettings,omitempty"`
 	VMSize                   *string                                             `json:"vmSize,omitempty"`
 	VnetSubnetID             *string                                             `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef          *xpv2.NamespacedReference                           `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector     *xpv2.NamespacedSelector                            `json:"vnetSubnetIdSelector,omitempty"`
+	VnetSubnetIDRef          *kind.ChoiceReference                               `json:"vnetSubnetIdRef,omitempty"`
+	VnetSubnetIDSelector     *kind.ChoiceSelector                                `json:"vnetSubnetIdSelector,omitempty"`
 	WindowsProfile           *KubernetesClusterNodePoolParametersWindowsProfile  `json:"windowsProfile,omitempty"`
 	WorkloadRuntime          *string                                             `json:"workloadRuntime,omitempty"`
 	// +optional

@@ -69,8 +69,8 @@ type FlexibleServerParameters struct {
 	CreateMode                       *string                                     `json:"createMode,omitempty"`
 	CustomerManagedKey               *FlexibleServerParametersCustomerManagedKey `json:"customerManagedKey,omitempty"`
 	DelegatedSubnetID                *string                                     `json:"delegatedSubnetId,omitempty"`
-	DelegatedSubnetIDRef             *xpv2.NamespacedReference                   `json:"delegatedSubnetIdRef,omitempty"`
-	DelegatedSubnetIDSelector        *xpv2.NamespacedSelector                    `json:"delegatedSubnetIdSelector,omitempty"`
+	DelegatedSubnetIDRef             *kind.ChoiceReference                       `json:"delegatedSubnetIdRef,omitempty"`
+	DelegatedSubnetIDSelector        *kind.ChoiceSelector                        `json:"delegatedSubnetIdSelector,omitempty"`
 	GeoRedundantBackupEnabled        *bool                                       `json:"geoRedundantBackupEnabled,omitempty"`
 	HighAvailability                 *FlexibleServerParametersHighAvailability   `json:"highAvailability,omitempty"`
 	Identity                         *FlexibleServerParametersIdentity           `json:"identity,omitempty"`
@@ -79,8 +79,8 @@ type FlexibleServerParameters struct {
 	Name                             *string                                     `json:"name,omitempty"`
 	PointInTimeRestoreTimeInUtc      *string                                     `json:"pointInTimeRestoreTimeInUtc,omitempty"`
 	PrivateDNSZoneID                 *string                                     `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef              *xpv2.NamespacedReference                   `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector         *xpv2.NamespacedSelector                    `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneIDRef              *kind.ChoiceReference                       `json:"privateDnsZoneIdRef,omitempty"`
+	PrivateDNSZoneIDSelector         *kind.ChoiceSelector                        `json:"privateDnsZoneIdSelector,omitempty"`
 	PublicNetworkAccessEnabled       *bool                                       `json:"publicNetworkAccessEnabled,omitempty"`
 	ReplicationRole                  *string                                     `json:"replicationRole,omitempty"`
 	ResourceGroupName                *string                                     `json:"resourceGroupName,omitempty"`

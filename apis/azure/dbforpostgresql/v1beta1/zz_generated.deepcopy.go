@@ -1559,13 +1559,11 @@ func (in *FlexibleServerParameters) DeepCopyInto(out *FlexibleServerParameters) 
 	}
 	if in.DelegatedSubnetIDRef != nil {
 		in, out := &in.DelegatedSubnetIDRef, &out.DelegatedSubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.DelegatedSubnetIDSelector != nil {
 		in, out := &in.DelegatedSubnetIDSelector, &out.DelegatedSubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.GeoRedundantBackupEnabled != nil {
 		in, out := &in.GeoRedundantBackupEnabled, &out.GeoRedundantBackupEnabled
@@ -1609,13 +1607,11 @@ func (in *FlexibleServerParameters) DeepCopyInto(out *FlexibleServerParameters) 
 	}
 	if in.PrivateDNSZoneIDRef != nil {
 		in, out := &in.PrivateDNSZoneIDRef, &out.PrivateDNSZoneIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.PrivateDNSZoneIDSelector != nil {
 		in, out := &in.PrivateDNSZoneIDSelector, &out.PrivateDNSZoneIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.PublicNetworkAccessEnabled != nil {
 		in, out := &in.PublicNetworkAccessEnabled, &out.PublicNetworkAccessEnabled

@@ -114,9 +114,9 @@ type VaultParametersNetworkAcls struct {
 	// +optional
 	IPRules []string `json:"ipRules,omitzero"`
 	// +optional
-	VirtualNetworkSubnetIds         []string                   `json:"virtualNetworkSubnetIds,omitzero"`
-	VirtualNetworkSubnetIdsRefs     []xpv2.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *xpv2.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
+	VirtualNetworkSubnetIds         []string               `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []kind.ChoiceReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
+	VirtualNetworkSubnetIdsSelector *kind.ChoiceSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
 }
 
 // VaultParametersTimeouts has the arguments of azurerm_key_vault.timeouts.

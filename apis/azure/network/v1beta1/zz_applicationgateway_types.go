@@ -72,6 +72,8 @@ type ApplicationGatewayParameters struct {
 	EnableHttp2                    *bool                                                  `json:"enableHttp2,omitempty"`
 	FipsEnabled                    *bool                                                  `json:"fipsEnabled,omitempty"`
 	FirewallPolicyID               *string                                                `json:"firewallPolicyId,omitempty"`
+	FirewallPolicyIDRef            *xpv2.NamespacedReference                              `json:"firewallPolicyIdRef,omitempty"`
+	FirewallPolicyIDSelector       *xpv2.NamespacedSelector                               `json:"firewallPolicyIdSelector,omitempty"`
 	ForceFirewallPolicyAssociation *bool                                                  `json:"forceFirewallPolicyAssociation,omitempty"`
 	// +optional
 	FrontendIPConfiguration []ApplicationGatewayParametersFrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
@@ -204,8 +206,8 @@ type ApplicationGatewayParametersFrontendIPConfiguration struct {
 	PublicIPAddressIDRef         *xpv2.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
 	PublicIPAddressIDSelector    *xpv2.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
 	SubnetID                     *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef                  *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector             *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef                  *kind.ChoiceReference     `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector             *kind.ChoiceSelector      `json:"subnetIdSelector,omitempty"`
 }
 
 // ApplicationGatewayParametersFrontendPort has the arguments of azurerm_application_gateway.frontend_port.
@@ -216,10 +218,10 @@ type ApplicationGatewayParametersFrontendPort struct {
 
 // ApplicationGatewayParametersGatewayIPConfiguration has the arguments of azurerm_application_gateway.gateway_ip_configuration.
 type ApplicationGatewayParametersGatewayIPConfiguration struct {
-	Name             *string                   `json:"name,omitempty"`
-	SubnetID         *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef      *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	Name             *string               `json:"name,omitempty"`
+	SubnetID         *string               `json:"subnetId,omitempty"`
+	SubnetIDRef      *kind.ChoiceReference `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector *kind.ChoiceSelector  `json:"subnetIdSelector,omitempty"`
 }
 
 // ApplicationGatewayParametersGlobal has the arguments of azurerm_application_gateway.global.
@@ -233,6 +235,8 @@ type ApplicationGatewayParametersHTTPListener struct {
 	// +optional
 	CustomErrorConfiguration    []ApplicationGatewayParametersCustomErrorConfiguration `json:"customErrorConfiguration,omitzero"`
 	FirewallPolicyID            *string                                                `json:"firewallPolicyId,omitempty"`
+	FirewallPolicyIDRef         *xpv2.NamespacedReference                              `json:"firewallPolicyIdRef,omitempty"`
+	FirewallPolicyIDSelector    *xpv2.NamespacedSelector                               `json:"firewallPolicyIdSelector,omitempty"`
 	FrontendIPConfigurationName *string                                                `json:"frontendIpConfigurationName,omitempty"`
 	FrontendPortName            *string                                                `json:"frontendPortName,omitempty"`
 	HostName                    *string                                                `json:"hostName,omitempty"`
@@ -275,13 +279,13 @@ type ApplicationGatewayParametersPrivateLinkConfiguration struct {
 
 // ApplicationGatewayParametersPrivateLinkConfigurationIPConfiguration has the arguments of azurerm_application_gateway.private_link_configuration.ip_configuration.
 type ApplicationGatewayParametersPrivateLinkConfigurationIPConfiguration struct {
-	Name                       *string                   `json:"name,omitempty"`
-	Primary                    *bool                     `json:"primary,omitempty"`
-	PrivateIPAddress           *string                   `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation *string                   `json:"privateIpAddressAllocation,omitempty"`
-	SubnetID                   *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef                *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector           *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	Name                       *string               `json:"name,omitempty"`
+	Primary                    *bool                 `json:"primary,omitempty"`
+	PrivateIPAddress           *string               `json:"privateIpAddress,omitempty"`
+	PrivateIPAddressAllocation *string               `json:"privateIpAddressAllocation,omitempty"`
+	SubnetID                   *string               `json:"subnetId,omitempty"`
+	SubnetIDRef                *kind.ChoiceReference `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector           *kind.ChoiceSelector  `json:"subnetIdSelector,omitempty"`
 }
 
 // ApplicationGatewayParametersProbe has the arguments of azurerm_application_gateway.probe.
@@ -450,10 +454,12 @@ type ApplicationGatewayParametersURLPathMap struct {
 
 // ApplicationGatewayParametersURLPathMapPathRule has the arguments of azurerm_application_gateway.url_path_map.path_rule.
 type ApplicationGatewayParametersURLPathMapPathRule struct {
-	BackendAddressPoolName  *string `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitempty"`
-	FirewallPolicyID        *string `json:"firewallPolicyId,omitempty"`
-	Name                    *string `json:"name,omitempty"`
+	BackendAddressPoolName   *string                   `json:"backendAddressPoolName,omitempty"`
+	BackendHTTPSettingsName  *string                   `json:"backendHttpSettingsName,omitempty"`
+	FirewallPolicyID         *string                   `json:"firewallPolicyId,omitempty"`
+	FirewallPolicyIDRef      *xpv2.NamespacedReference `json:"firewallPolicyIdRef,omitempty"`
+	FirewallPolicyIDSelector *xpv2.NamespacedSelector  `json:"firewallPolicyIdSelector,omitempty"`
+	Name                     *string                   `json:"name,omitempty"`
 	// +optional
 	Paths                     []string `json:"paths,omitzero"`
 	RedirectConfigurationName *string  `json:"redirectConfigurationName,omitempty"`

@@ -77,8 +77,8 @@ type BastionHostParameters struct {
 	Timeouts                 *BastionHostParametersTimeouts `json:"timeouts,omitempty"`
 	TunnelingEnabled         *bool                          `json:"tunnelingEnabled,omitempty"`
 	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *xpv2.NamespacedReference      `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *xpv2.NamespacedSelector       `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkIDRef      *kind.ChoiceReference          `json:"virtualNetworkIdRef,omitempty"`
+	VirtualNetworkIDSelector *kind.ChoiceSelector           `json:"virtualNetworkIdSelector,omitempty"`
 	// +optional
 	Zones []string `json:"zones,omitzero"`
 }
@@ -90,8 +90,8 @@ type BastionHostParametersIPConfiguration struct {
 	PublicIPAddressIDRef      *xpv2.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
 	PublicIPAddressIDSelector *xpv2.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
 	SubnetID                  *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef               *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef               *kind.ChoiceReference     `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector          *kind.ChoiceSelector      `json:"subnetIdSelector,omitempty"`
 }
 
 // BastionHostParametersTimeouts has the arguments of azurerm_bastion_host.timeouts.

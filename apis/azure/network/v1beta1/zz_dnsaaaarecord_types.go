@@ -72,8 +72,8 @@ type DNSAAAARecordParameters struct {
 	Timeouts                 *DNSAAAARecordParametersTimeouts `json:"timeouts,omitempty"`
 	TTL                      *kind.Number                     `json:"ttl,omitempty"`
 	ZoneName                 *string                          `json:"zoneName,omitempty"`
-	ZoneNameRef              *xpv2.NamespacedReference        `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector         *xpv2.NamespacedSelector         `json:"zoneNameSelector,omitempty"`
+	ZoneNameRef              *kind.ChoiceReference            `json:"zoneNameRef,omitempty"`
+	ZoneNameSelector         *kind.ChoiceSelector             `json:"zoneNameSelector,omitempty"`
 }
 
 // DNSAAAARecordParametersTimeouts has the arguments of azurerm_dns_aaaa_record.timeouts.

@@ -71,8 +71,8 @@ type DNSCNAMERecordParameters struct {
 	Timeouts                 *DNSCNAMERecordParametersTimeouts `json:"timeouts,omitempty"`
 	TTL                      *kind.Number                      `json:"ttl,omitempty"`
 	ZoneName                 *string                           `json:"zoneName,omitempty"`
-	ZoneNameRef              *xpv2.NamespacedReference         `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector         *xpv2.NamespacedSelector          `json:"zoneNameSelector,omitempty"`
+	ZoneNameRef              *kind.ChoiceReference             `json:"zoneNameRef,omitempty"`
+	ZoneNameSelector         *kind.ChoiceSelector              `json:"zoneNameSelector,omitempty"`
 }
 
 // DNSCNAMERecordParametersTimeouts has the arguments of azurerm_dns_cname_record.timeouts.

@@ -69,8 +69,8 @@ type DNSTXTRecordParameters struct {
 	Timeouts         *DNSTXTRecordParametersTimeouts `json:"timeouts,omitempty"`
 	TTL              *kind.Number                    `json:"ttl,omitempty"`
 	ZoneName         *string                         `json:"zoneName,omitempty"`
-	ZoneNameRef      *xpv2.NamespacedReference       `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *xpv2.NamespacedSelector        `json:"zoneNameSelector,omitempty"`
+	ZoneNameRef      *kind.ChoiceReference           `json:"zoneNameRef,omitempty"`
+	ZoneNameSelector *kind.ChoiceSelector            `json:"zoneNameSelector,omitempty"`
 }
 
 // DNSTXTRecordParametersRecord has the arguments of azurerm_dns_txt_record.record.

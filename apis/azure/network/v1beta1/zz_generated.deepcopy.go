@@ -2138,6 +2138,16 @@ func (in *ApplicationGatewayParameters) DeepCopyInto(out *ApplicationGatewayPara
 		*out = new(string)
 		**out = **in
 	}
+	if in.FirewallPolicyIDRef != nil {
+		in, out := &in.FirewallPolicyIDRef, &out.FirewallPolicyIDRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.FirewallPolicyIDSelector != nil {
+		in, out := &in.FirewallPolicyIDSelector, &out.FirewallPolicyIDSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.ForceFirewallPolicyAssociation != nil {
 		in, out := &in.ForceFirewallPolicyAssociation, &out.ForceFirewallPolicyAssociation
 		*out = new(bool)
@@ -2676,13 +2686,11 @@ func (in *ApplicationGatewayParametersFrontendIPConfiguration) DeepCopyInto(out 
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -2736,13 +2744,11 @@ func (in *ApplicationGatewayParametersGatewayIPConfiguration) DeepCopyInto(out *
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -2795,6 +2801,16 @@ func (in *ApplicationGatewayParametersHTTPListener) DeepCopyInto(out *Applicatio
 		in, out := &in.FirewallPolicyID, &out.FirewallPolicyID
 		*out = new(string)
 		**out = **in
+	}
+	if in.FirewallPolicyIDRef != nil {
+		in, out := &in.FirewallPolicyIDRef, &out.FirewallPolicyIDRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.FirewallPolicyIDSelector != nil {
+		in, out := &in.FirewallPolicyIDSelector, &out.FirewallPolicyIDSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.FrontendIPConfigurationName != nil {
 		in, out := &in.FrontendIPConfigurationName, &out.FrontendIPConfigurationName
@@ -2997,13 +3013,11 @@ func (in *ApplicationGatewayParametersPrivateLinkConfigurationIPConfiguration) D
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -3734,6 +3748,16 @@ func (in *ApplicationGatewayParametersURLPathMapPathRule) DeepCopyInto(out *Appl
 		in, out := &in.FirewallPolicyID, &out.FirewallPolicyID
 		*out = new(string)
 		**out = **in
+	}
+	if in.FirewallPolicyIDRef != nil {
+		in, out := &in.FirewallPolicyIDRef, &out.FirewallPolicyIDRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.FirewallPolicyIDSelector != nil {
+		in, out := &in.FirewallPolicyIDSelector, &out.FirewallPolicyIDSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.Name != nil {
 		in, out := &in.Name, &out.Name
@@ -4524,13 +4548,11 @@ func (in *BastionHostParameters) DeepCopyInto(out *BastionHostParameters) {
 	}
 	if in.VirtualNetworkIDRef != nil {
 		in, out := &in.VirtualNetworkIDRef, &out.VirtualNetworkIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VirtualNetworkIDSelector != nil {
 		in, out := &in.VirtualNetworkIDSelector, &out.VirtualNetworkIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Zones != nil {
 		in, out := &in.Zones, &out.Zones
@@ -4579,13 +4601,11 @@ func (in *BastionHostParametersIPConfiguration) DeepCopyInto(out *BastionHostPar
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -4898,13 +4918,11 @@ func (in *DNSAAAARecordParameters) DeepCopyInto(out *DNSAAAARecordParameters) {
 	}
 	if in.ZoneNameRef != nil {
 		in, out := &in.ZoneNameRef, &out.ZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ZoneNameSelector != nil {
 		in, out := &in.ZoneNameSelector, &out.ZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -5217,13 +5235,11 @@ func (in *DNSARecordParameters) DeepCopyInto(out *DNSARecordParameters) {
 	}
 	if in.ZoneNameRef != nil {
 		in, out := &in.ZoneNameRef, &out.ZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ZoneNameSelector != nil {
 		in, out := &in.ZoneNameSelector, &out.ZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -5536,13 +5552,11 @@ func (in *DNSCNAMERecordParameters) DeepCopyInto(out *DNSCNAMERecordParameters) 
 	}
 	if in.ZoneNameRef != nil {
 		in, out := &in.ZoneNameRef, &out.ZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ZoneNameSelector != nil {
 		in, out := &in.ZoneNameSelector, &out.ZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -5864,13 +5878,11 @@ func (in *DNSMXRecordParameters) DeepCopyInto(out *DNSMXRecordParameters) {
 	}
 	if in.ZoneNameRef != nil {
 		in, out := &in.ZoneNameRef, &out.ZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ZoneNameSelector != nil {
 		in, out := &in.ZoneNameSelector, &out.ZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -6212,13 +6224,11 @@ func (in *DNSTXTRecordParameters) DeepCopyInto(out *DNSTXTRecordParameters) {
 	}
 	if in.ZoneNameRef != nil {
 		in, out := &in.ZoneNameRef, &out.ZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ZoneNameSelector != nil {
 		in, out := &in.ZoneNameSelector, &out.ZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -6380,6 +6390,250 @@ func (in *DNSZoneList) DeepCopyObject() runtime.Object {
 		return c
 	}
 	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookup) DeepCopyInto(out *DNSZoneLookup) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookup.
+func (in *DNSZoneLookup) DeepCopy() *DNSZoneLookup {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookup)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *DNSZoneLookup) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookupList) DeepCopyInto(out *DNSZoneLookupList) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	if in.Items != nil {
+		in, out := &in.Items, &out.Items
+		*out = make([]DNSZoneLookup, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookupList.
+func (in *DNSZoneLookupList) DeepCopy() *DNSZoneLookupList {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookupList)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *DNSZoneLookupList) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookupObservation) DeepCopyInto(out *DNSZoneLookupObservation) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.MaxNumberOfRecordSets != nil {
+		in, out := &in.MaxNumberOfRecordSets, &out.MaxNumberOfRecordSets
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NameServers != nil {
+		in, out := &in.NameServers, &out.NameServers
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.NumberOfRecordSets != nil {
+		in, out := &in.NumberOfRecordSets, &out.NumberOfRecordSets
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.Tags != nil {
+		in, out := &in.Tags, &out.Tags
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(DNSZoneLookupObservationTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookupObservation.
+func (in *DNSZoneLookupObservation) DeepCopy() *DNSZoneLookupObservation {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookupObservation)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookupObservationTimeouts) DeepCopyInto(out *DNSZoneLookupObservationTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookupObservationTimeouts.
+func (in *DNSZoneLookupObservationTimeouts) DeepCopy() *DNSZoneLookupObservationTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookupObservationTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookupParameters) DeepCopyInto(out *DNSZoneLookupParameters) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NameRef != nil {
+		in, out := &in.NameRef, &out.NameRef
+		*out = (*in).DeepCopy()
+	}
+	if in.NameSelector != nil {
+		in, out := &in.NameSelector, &out.NameSelector
+		*out = (*in).DeepCopy()
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupNameRef != nil {
+		in, out := &in.ResourceGroupNameRef, &out.ResourceGroupNameRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupNameSelector != nil {
+		in, out := &in.ResourceGroupNameSelector, &out.ResourceGroupNameSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(DNSZoneLookupParametersTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookupParameters.
+func (in *DNSZoneLookupParameters) DeepCopy() *DNSZoneLookupParameters {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookupParameters)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookupParametersTimeouts) DeepCopyInto(out *DNSZoneLookupParametersTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookupParametersTimeouts.
+func (in *DNSZoneLookupParametersTimeouts) DeepCopy() *DNSZoneLookupParametersTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookupParametersTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookupSpec) DeepCopyInto(out *DNSZoneLookupSpec) {
+	*out = *in
+	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
+	in.ForProvider.DeepCopyInto(&out.ForProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookupSpec.
+func (in *DNSZoneLookupSpec) DeepCopy() *DNSZoneLookupSpec {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookupSpec)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *DNSZoneLookupStatus) DeepCopyInto(out *DNSZoneLookupStatus) {
+	*out = *in
+	in.Status.DeepCopyInto(&out.Status)
+	in.AtProvider.DeepCopyInto(&out.AtProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new DNSZoneLookupStatus.
+func (in *DNSZoneLookupStatus) DeepCopy() *DNSZoneLookupStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(DNSZoneLookupStatus)
+	in.DeepCopyInto(out)
+	return out
 }
 
 // DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
@@ -7285,13 +7539,11 @@ func (in *LoadBalancerBackendAddressPoolParameters) DeepCopyInto(out *LoadBalanc
 	}
 	if in.VirtualNetworkIDRef != nil {
 		in, out := &in.VirtualNetworkIDRef, &out.VirtualNetworkIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VirtualNetworkIDSelector != nil {
 		in, out := &in.VirtualNetworkIDSelector, &out.VirtualNetworkIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -8478,13 +8730,11 @@ func (in *LoadBalancerParameters) DeepCopyInto(out *LoadBalancerParameters) {
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -8575,13 +8825,11 @@ func (in *LoadBalancerParametersFrontendIPConfiguration) DeepCopyInto(out *LoadB
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Zones != nil {
 		in, out := &in.Zones, &out.Zones
@@ -10579,13 +10827,11 @@ func (in *NetworkInterfaceParametersIPConfiguration) DeepCopyInto(out *NetworkIn
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -10783,13 +11029,11 @@ func (in *NetworkInterfaceSecurityGroupAssociationParameters) DeepCopyInto(out *
 	}
 	if in.NetworkSecurityGroupIDRef != nil {
 		in, out := &in.NetworkSecurityGroupIDRef, &out.NetworkSecurityGroupIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.NetworkSecurityGroupIDSelector != nil {
 		in, out := &in.NetworkSecurityGroupIDSelector, &out.NetworkSecurityGroupIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Timeouts != nil {
 		in, out := &in.Timeouts, &out.Timeouts
@@ -11118,13 +11362,11 @@ func (in *PrivateDNSARecordParameters) DeepCopyInto(out *PrivateDNSARecordParame
 	}
 	if in.ZoneNameRef != nil {
 		in, out := &in.ZoneNameRef, &out.ZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ZoneNameSelector != nil {
 		in, out := &in.ZoneNameSelector, &out.ZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -11417,13 +11659,11 @@ func (in *PrivateDNSCNAMERecordParameters) DeepCopyInto(out *PrivateDNSCNAMEReco
 	}
 	if in.ZoneNameRef != nil {
 		in, out := &in.ZoneNameRef, &out.ZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ZoneNameSelector != nil {
 		in, out := &in.ZoneNameSelector, &out.ZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -11565,6 +11805,262 @@ func (in *PrivateDNSZoneList) DeepCopyObject() runtime.Object {
 		return c
 	}
 	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookup) DeepCopyInto(out *PrivateDNSZoneLookup) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookup.
+func (in *PrivateDNSZoneLookup) DeepCopy() *PrivateDNSZoneLookup {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookup)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *PrivateDNSZoneLookup) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookupList) DeepCopyInto(out *PrivateDNSZoneLookupList) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	if in.Items != nil {
+		in, out := &in.Items, &out.Items
+		*out = make([]PrivateDNSZoneLookup, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookupList.
+func (in *PrivateDNSZoneLookupList) DeepCopy() *PrivateDNSZoneLookupList {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookupList)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *PrivateDNSZoneLookupList) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookupObservation) DeepCopyInto(out *PrivateDNSZoneLookupObservation) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.MaxNumberOfRecordSets != nil {
+		in, out := &in.MaxNumberOfRecordSets, &out.MaxNumberOfRecordSets
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.MaxNumberOfVirtualNetworkLinks != nil {
+		in, out := &in.MaxNumberOfVirtualNetworkLinks, &out.MaxNumberOfVirtualNetworkLinks
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.MaxNumberOfVirtualNetworkLinksWithRegistration != nil {
+		in, out := &in.MaxNumberOfVirtualNetworkLinksWithRegistration, &out.MaxNumberOfVirtualNetworkLinksWithRegistration
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NumberOfRecordSets != nil {
+		in, out := &in.NumberOfRecordSets, &out.NumberOfRecordSets
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.Tags != nil {
+		in, out := &in.Tags, &out.Tags
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(PrivateDNSZoneLookupObservationTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookupObservation.
+func (in *PrivateDNSZoneLookupObservation) DeepCopy() *PrivateDNSZoneLookupObservation {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookupObservation)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookupObservationTimeouts) DeepCopyInto(out *PrivateDNSZoneLookupObservationTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookupObservationTimeouts.
+func (in *PrivateDNSZoneLookupObservationTimeouts) DeepCopy() *PrivateDNSZoneLookupObservationTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookupObservationTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookupParameters) DeepCopyInto(out *PrivateDNSZoneLookupParameters) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NameRef != nil {
+		in, out := &in.NameRef, &out.NameRef
+		*out = (*in).DeepCopy()
+	}
+	if in.NameSelector != nil {
+		in, out := &in.NameSelector, &out.NameSelector
+		*out = (*in).DeepCopy()
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupNameRef != nil {
+		in, out := &in.ResourceGroupNameRef, &out.ResourceGroupNameRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupNameSelector != nil {
+		in, out := &in.ResourceGroupNameSelector, &out.ResourceGroupNameSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Tags != nil {
+		in, out := &in.Tags, &out.Tags
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(PrivateDNSZoneLookupParametersTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookupParameters.
+func (in *PrivateDNSZoneLookupParameters) DeepCopy() *PrivateDNSZoneLookupParameters {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookupParameters)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookupParametersTimeouts) DeepCopyInto(out *PrivateDNSZoneLookupParametersTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookupParametersTimeouts.
+func (in *PrivateDNSZoneLookupParametersTimeouts) DeepCopy() *PrivateDNSZoneLookupParametersTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookupParametersTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookupSpec) DeepCopyInto(out *PrivateDNSZoneLookupSpec) {
+	*out = *in
+	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
+	in.ForProvider.DeepCopyInto(&out.ForProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookupSpec.
+func (in *PrivateDNSZoneLookupSpec) DeepCopy() *PrivateDNSZoneLookupSpec {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookupSpec)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *PrivateDNSZoneLookupStatus) DeepCopyInto(out *PrivateDNSZoneLookupStatus) {
+	*out = *in
+	in.Status.DeepCopyInto(&out.Status)
+	in.AtProvider.DeepCopyInto(&out.AtProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new PrivateDNSZoneLookupStatus.
+func (in *PrivateDNSZoneLookupStatus) DeepCopy() *PrivateDNSZoneLookupStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(PrivateDNSZoneLookupStatus)
+	in.DeepCopyInto(out)
+	return out
 }
 
 // DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
@@ -12082,13 +12578,11 @@ func (in *PrivateDNSZoneVirtualNetworkLinkParameters) DeepCopyInto(out *PrivateD
 	}
 	if in.PrivateDNSZoneNameRef != nil {
 		in, out := &in.PrivateDNSZoneNameRef, &out.PrivateDNSZoneNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.PrivateDNSZoneNameSelector != nil {
 		in, out := &in.PrivateDNSZoneNameSelector, &out.PrivateDNSZoneNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.RegistrationEnabled != nil {
 		in, out := &in.RegistrationEnabled, &out.RegistrationEnabled
@@ -12134,13 +12628,11 @@ func (in *PrivateDNSZoneVirtualNetworkLinkParameters) DeepCopyInto(out *PrivateD
 	}
 	if in.VirtualNetworkIDRef != nil {
 		in, out := &in.VirtualNetworkIDRef, &out.VirtualNetworkIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VirtualNetworkIDSelector != nil {
 		in, out := &in.VirtualNetworkIDSelector, &out.VirtualNetworkIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -12713,13 +13205,11 @@ func (in *PrivateEndpointParameters) DeepCopyInto(out *PrivateEndpointParameters
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -12795,15 +13285,14 @@ func (in *PrivateEndpointParametersPrivateDNSZoneGroup) DeepCopyInto(out *Privat
 	}
 	if in.PrivateDNSZoneIdsRefs != nil {
 		in, out := &in.PrivateDNSZoneIdsRefs, &out.PrivateDNSZoneIdsRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.PrivateDNSZoneIdsSelector != nil {
 		in, out := &in.PrivateDNSZoneIdsSelector, &out.PrivateDNSZoneIdsSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -14411,6 +14900,342 @@ func (in *SecurityGroupList) DeepCopyObject() runtime.Object {
 }
 
 // DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookup) DeepCopyInto(out *SecurityGroupLookup) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookup.
+func (in *SecurityGroupLookup) DeepCopy() *SecurityGroupLookup {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookup)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *SecurityGroupLookup) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupList) DeepCopyInto(out *SecurityGroupLookupList) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	if in.Items != nil {
+		in, out := &in.Items, &out.Items
+		*out = make([]SecurityGroupLookup, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupList.
+func (in *SecurityGroupLookupList) DeepCopy() *SecurityGroupLookupList {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupList)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *SecurityGroupLookupList) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupObservation) DeepCopyInto(out *SecurityGroupLookupObservation) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Location != nil {
+		in, out := &in.Location, &out.Location
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.SecurityRule != nil {
+		in, out := &in.SecurityRule, &out.SecurityRule
+		*out = make([]SecurityGroupLookupObservationSecurityRule, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Tags != nil {
+		in, out := &in.Tags, &out.Tags
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(SecurityGroupLookupObservationTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupObservation.
+func (in *SecurityGroupLookupObservation) DeepCopy() *SecurityGroupLookupObservation {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupObservation)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupObservationSecurityRule) DeepCopyInto(out *SecurityGroupLookupObservationSecurityRule) {
+	*out = *in
+	if in.Access != nil {
+		in, out := &in.Access, &out.Access
+		*out = new(string)
+		**out = **in
+	}
+	if in.Description != nil {
+		in, out := &in.Description, &out.Description
+		*out = new(string)
+		**out = **in
+	}
+	if in.DestinationAddressPrefix != nil {
+		in, out := &in.DestinationAddressPrefix, &out.DestinationAddressPrefix
+		*out = new(string)
+		**out = **in
+	}
+	if in.DestinationAddressPrefixes != nil {
+		in, out := &in.DestinationAddressPrefixes, &out.DestinationAddressPrefixes
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.DestinationApplicationSecurityGroupIds != nil {
+		in, out := &in.DestinationApplicationSecurityGroupIds, &out.DestinationApplicationSecurityGroupIds
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.DestinationPortRange != nil {
+		in, out := &in.DestinationPortRange, &out.DestinationPortRange
+		*out = new(string)
+		**out = **in
+	}
+	if in.DestinationPortRanges != nil {
+		in, out := &in.DestinationPortRanges, &out.DestinationPortRanges
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.Direction != nil {
+		in, out := &in.Direction, &out.Direction
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.Priority != nil {
+		in, out := &in.Priority, &out.Priority
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.Protocol != nil {
+		in, out := &in.Protocol, &out.Protocol
+		*out = new(string)
+		**out = **in
+	}
+	if in.SourceAddressPrefix != nil {
+		in, out := &in.SourceAddressPrefix, &out.SourceAddressPrefix
+		*out = new(string)
+		**out = **in
+	}
+	if in.SourceAddressPrefixes != nil {
+		in, out := &in.SourceAddressPrefixes, &out.SourceAddressPrefixes
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.SourceApplicationSecurityGroupIds != nil {
+		in, out := &in.SourceApplicationSecurityGroupIds, &out.SourceApplicationSecurityGroupIds
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.SourcePortRange != nil {
+		in, out := &in.SourcePortRange, &out.SourcePortRange
+		*out = new(string)
+		**out = **in
+	}
+	if in.SourcePortRanges != nil {
+		in, out := &in.SourcePortRanges, &out.SourcePortRanges
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupObservationSecurityRule.
+func (in *SecurityGroupLookupObservationSecurityRule) DeepCopy() *SecurityGroupLookupObservationSecurityRule {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupObservationSecurityRule)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupObservationTimeouts) DeepCopyInto(out *SecurityGroupLookupObservationTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupObservationTimeouts.
+func (in *SecurityGroupLookupObservationTimeouts) DeepCopy() *SecurityGroupLookupObservationTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupObservationTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupParameters) DeepCopyInto(out *SecurityGroupLookupParameters) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NameRef != nil {
+		in, out := &in.NameRef, &out.NameRef
+		*out = (*in).DeepCopy()
+	}
+	if in.NameSelector != nil {
+		in, out := &in.NameSelector, &out.NameSelector
+		*out = (*in).DeepCopy()
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupNameRef != nil {
+		in, out := &in.ResourceGroupNameRef, &out.ResourceGroupNameRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupNameSelector != nil {
+		in, out := &in.ResourceGroupNameSelector, &out.ResourceGroupNameSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(SecurityGroupLookupParametersTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupParameters.
+func (in *SecurityGroupLookupParameters) DeepCopy() *SecurityGroupLookupParameters {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupParameters)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupParametersTimeouts) DeepCopyInto(out *SecurityGroupLookupParametersTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupParametersTimeouts.
+func (in *SecurityGroupLookupParametersTimeouts) DeepCopy() *SecurityGroupLookupParametersTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupParametersTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupSpec) DeepCopyInto(out *SecurityGroupLookupSpec) {
+	*out = *in
+	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
+	in.ForProvider.DeepCopyInto(&out.ForProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupSpec.
+func (in *SecurityGroupLookupSpec) DeepCopy() *SecurityGroupLookupSpec {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupSpec)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SecurityGroupLookupStatus) DeepCopyInto(out *SecurityGroupLookupStatus) {
+	*out = *in
+	in.Status.DeepCopyInto(&out.Status)
+	in.AtProvider.DeepCopyInto(&out.AtProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SecurityGroupLookupStatus.
+func (in *SecurityGroupLookupStatus) DeepCopy() *SecurityGroupLookupStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(SecurityGroupLookupStatus)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
 func (in *SecurityGroupObservation) DeepCopyInto(out *SecurityGroupObservation) {
 	*out = *in
 	if in.ID != nil {
@@ -15119,13 +15944,11 @@ func (in *SecurityRuleParameters) DeepCopyInto(out *SecurityRuleParameters) {
 	}
 	if in.NetworkSecurityGroupNameRef != nil {
 		in, out := &in.NetworkSecurityGroupNameRef, &out.NetworkSecurityGroupNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.NetworkSecurityGroupNameSelector != nil {
 		in, out := &in.NetworkSecurityGroupNameSelector, &out.NetworkSecurityGroupNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Priority != nil {
 		in, out := &in.Priority, &out.Priority
@@ -15337,6 +16160,286 @@ func (in *SubnetList) DeepCopyObject() runtime.Object {
 }
 
 // DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookup) DeepCopyInto(out *SubnetLookup) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookup.
+func (in *SubnetLookup) DeepCopy() *SubnetLookup {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookup)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *SubnetLookup) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookupList) DeepCopyInto(out *SubnetLookupList) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	if in.Items != nil {
+		in, out := &in.Items, &out.Items
+		*out = make([]SubnetLookup, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookupList.
+func (in *SubnetLookupList) DeepCopy() *SubnetLookupList {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookupList)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *SubnetLookupList) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookupObservation) DeepCopyInto(out *SubnetLookupObservation) {
+	*out = *in
+	if in.AddressPrefix != nil {
+		in, out := &in.AddressPrefix, &out.AddressPrefix
+		*out = new(string)
+		**out = **in
+	}
+	if in.AddressPrefixes != nil {
+		in, out := &in.AddressPrefixes, &out.AddressPrefixes
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.DefaultOutboundAccessEnabled != nil {
+		in, out := &in.DefaultOutboundAccessEnabled, &out.DefaultOutboundAccessEnabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NetworkSecurityGroupID != nil {
+		in, out := &in.NetworkSecurityGroupID, &out.NetworkSecurityGroupID
+		*out = new(string)
+		**out = **in
+	}
+	if in.PrivateEndpointNetworkPolicies != nil {
+		in, out := &in.PrivateEndpointNetworkPolicies, &out.PrivateEndpointNetworkPolicies
+		*out = new(string)
+		**out = **in
+	}
+	if in.PrivateLinkServiceNetworkPoliciesEnabled != nil {
+		in, out := &in.PrivateLinkServiceNetworkPoliciesEnabled, &out.PrivateLinkServiceNetworkPoliciesEnabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.RouteTableID != nil {
+		in, out := &in.RouteTableID, &out.RouteTableID
+		*out = new(string)
+		**out = **in
+	}
+	if in.ServiceEndpoints != nil {
+		in, out := &in.ServiceEndpoints, &out.ServiceEndpoints
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(SubnetLookupObservationTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.VirtualNetworkName != nil {
+		in, out := &in.VirtualNetworkName, &out.VirtualNetworkName
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookupObservation.
+func (in *SubnetLookupObservation) DeepCopy() *SubnetLookupObservation {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookupObservation)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookupObservationTimeouts) DeepCopyInto(out *SubnetLookupObservationTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookupObservationTimeouts.
+func (in *SubnetLookupObservationTimeouts) DeepCopy() *SubnetLookupObservationTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookupObservationTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookupParameters) DeepCopyInto(out *SubnetLookupParameters) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NameRef != nil {
+		in, out := &in.NameRef, &out.NameRef
+		*out = (*in).DeepCopy()
+	}
+	if in.NameSelector != nil {
+		in, out := &in.NameSelector, &out.NameSelector
+		*out = (*in).DeepCopy()
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupNameRef != nil {
+		in, out := &in.ResourceGroupNameRef, &out.ResourceGroupNameRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupNameSelector != nil {
+		in, out := &in.ResourceGroupNameSelector, &out.ResourceGroupNameSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(SubnetLookupParametersTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.VirtualNetworkName != nil {
+		in, out := &in.VirtualNetworkName, &out.VirtualNetworkName
+		*out = new(string)
+		**out = **in
+	}
+	if in.VirtualNetworkNameRef != nil {
+		in, out := &in.VirtualNetworkNameRef, &out.VirtualNetworkNameRef
+		*out = (*in).DeepCopy()
+	}
+	if in.VirtualNetworkNameSelector != nil {
+		in, out := &in.VirtualNetworkNameSelector, &out.VirtualNetworkNameSelector
+		*out = (*in).DeepCopy()
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookupParameters.
+func (in *SubnetLookupParameters) DeepCopy() *SubnetLookupParameters {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookupParameters)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookupParametersTimeouts) DeepCopyInto(out *SubnetLookupParametersTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookupParametersTimeouts.
+func (in *SubnetLookupParametersTimeouts) DeepCopy() *SubnetLookupParametersTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookupParametersTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookupSpec) DeepCopyInto(out *SubnetLookupSpec) {
+	*out = *in
+	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
+	in.ForProvider.DeepCopyInto(&out.ForProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookupSpec.
+func (in *SubnetLookupSpec) DeepCopy() *SubnetLookupSpec {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookupSpec)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *SubnetLookupStatus) DeepCopyInto(out *SubnetLookupStatus) {
+	*out = *in
+	in.Status.DeepCopyInto(&out.Status)
+	in.AtProvider.DeepCopyInto(&out.AtProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new SubnetLookupStatus.
+func (in *SubnetLookupStatus) DeepCopy() *SubnetLookupStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(SubnetLookupStatus)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
 func (in *SubnetNATGatewayAssociation) DeepCopyInto(out *SubnetNATGatewayAssociation) {
 	*out = *in
 	out.TypeMeta = in.TypeMeta
@@ -15485,13 +16588,11 @@ func (in *SubnetNATGatewayAssociationParameters) DeepCopyInto(out *SubnetNATGate
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Timeouts != nil {
 		in, out := &in.Timeouts, &out.Timeouts
@@ -15710,13 +16811,11 @@ func (in *SubnetNetworkSecurityGroupAssociationParameters) DeepCopyInto(out *Sub
 	}
 	if in.NetworkSecurityGroupIDRef != nil {
 		in, out := &in.NetworkSecurityGroupIDRef, &out.NetworkSecurityGroupIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.NetworkSecurityGroupIDSelector != nil {
 		in, out := &in.NetworkSecurityGroupIDSelector, &out.NetworkSecurityGroupIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetID != nil {
 		in, out := &in.SubnetID, &out.SubnetID
@@ -15725,13 +16824,11 @@ func (in *SubnetNetworkSecurityGroupAssociationParameters) DeepCopyInto(out *Sub
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Timeouts != nil {
 		in, out := &in.Timeouts, &out.Timeouts
@@ -16100,13 +17197,11 @@ func (in *SubnetParameters) DeepCopyInto(out *SubnetParameters) {
 	}
 	if in.VirtualNetworkNameRef != nil {
 		in, out := &in.VirtualNetworkNameRef, &out.VirtualNetworkNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VirtualNetworkNameSelector != nil {
 		in, out := &in.VirtualNetworkNameSelector, &out.VirtualNetworkNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -16379,13 +17474,11 @@ func (in *SubnetRouteTableAssociationParameters) DeepCopyInto(out *SubnetRouteTa
 	}
 	if in.SubnetIDRef != nil {
 		in, out := &in.SubnetIDRef, &out.SubnetIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SubnetIDSelector != nil {
 		in, out := &in.SubnetIDSelector, &out.SubnetIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Timeouts != nil {
 		in, out := &in.Timeouts, &out.Timeouts
@@ -16563,6 +17656,272 @@ func (in *VirtualNetworkList) DeepCopyObject() runtime.Object {
 		return c
 	}
 	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookup) DeepCopyInto(out *VirtualNetworkLookup) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookup.
+func (in *VirtualNetworkLookup) DeepCopy() *VirtualNetworkLookup {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookup)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *VirtualNetworkLookup) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookupList) DeepCopyInto(out *VirtualNetworkLookupList) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	if in.Items != nil {
+		in, out := &in.Items, &out.Items
+		*out = make([]VirtualNetworkLookup, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookupList.
+func (in *VirtualNetworkLookupList) DeepCopy() *VirtualNetworkLookupList {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookupList)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *VirtualNetworkLookupList) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookupObservation) DeepCopyInto(out *VirtualNetworkLookupObservation) {
+	*out = *in
+	if in.AddressSpace != nil {
+		in, out := &in.AddressSpace, &out.AddressSpace
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.DNSServers != nil {
+		in, out := &in.DNSServers, &out.DNSServers
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.GUID != nil {
+		in, out := &in.GUID, &out.GUID
+		*out = new(string)
+		**out = **in
+	}
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Location != nil {
+		in, out := &in.Location, &out.Location
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.Subnets != nil {
+		in, out := &in.Subnets, &out.Subnets
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.Tags != nil {
+		in, out := &in.Tags, &out.Tags
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(VirtualNetworkLookupObservationTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.VnetPeerings != nil {
+		in, out := &in.VnetPeerings, &out.VnetPeerings
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.VnetPeeringsAddresses != nil {
+		in, out := &in.VnetPeeringsAddresses, &out.VnetPeeringsAddresses
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookupObservation.
+func (in *VirtualNetworkLookupObservation) DeepCopy() *VirtualNetworkLookupObservation {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookupObservation)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookupObservationTimeouts) DeepCopyInto(out *VirtualNetworkLookupObservationTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookupObservationTimeouts.
+func (in *VirtualNetworkLookupObservationTimeouts) DeepCopy() *VirtualNetworkLookupObservationTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookupObservationTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookupParameters) DeepCopyInto(out *VirtualNetworkLookupParameters) {
+	*out = *in
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.NameRef != nil {
+		in, out := &in.NameRef, &out.NameRef
+		*out = (*in).DeepCopy()
+	}
+	if in.NameSelector != nil {
+		in, out := &in.NameSelector, &out.NameSelector
+		*out = (*in).DeepCopy()
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupNameRef != nil {
+		in, out := &in.ResourceGroupNameRef, &out.ResourceGroupNameRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupNameSelector != nil {
+		in, out := &in.ResourceGroupNameSelector, &out.ResourceGroupNameSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(VirtualNetworkLookupParametersTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookupParameters.
+func (in *VirtualNetworkLookupParameters) DeepCopy() *VirtualNetworkLookupParameters {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookupParameters)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookupParametersTimeouts) DeepCopyInto(out *VirtualNetworkLookupParametersTimeouts) {
+	*out = *in
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookupParametersTimeouts.
+func (in *VirtualNetworkLookupParametersTimeouts) DeepCopy() *VirtualNetworkLookupParametersTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookupParametersTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookupSpec) DeepCopyInto(out *VirtualNetworkLookupSpec) {
+	*out = *in
+	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
+	in.ForProvider.DeepCopyInto(&out.ForProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookupSpec.
+func (in *VirtualNetworkLookupSpec) DeepCopy() *VirtualNetworkLookupSpec {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookupSpec)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *VirtualNetworkLookupStatus) DeepCopyInto(out *VirtualNetworkLookupStatus) {
+	*out = *in
+	in.Status.DeepCopyInto(&out.Status)
+	in.AtProvider.DeepCopyInto(&out.AtProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new VirtualNetworkLookupStatus.
+func (in *VirtualNetworkLookupStatus) DeepCopy() *VirtualNetworkLookupStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(VirtualNetworkLookupStatus)
+	in.DeepCopyInto(out)
+	return out
 }
 
 // DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
@@ -17143,13 +18502,11 @@ func (in *VirtualNetworkParametersSubnet) DeepCopyInto(out *VirtualNetworkParame
 	}
 	if in.SecurityGroupRef != nil {
 		in, out := &in.SecurityGroupRef, &out.SecurityGroupRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.SecurityGroupSelector != nil {
 		in, out := &in.SecurityGroupSelector, &out.SecurityGroupSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ServiceEndpointPolicyIds != nil {
 		in, out := &in.ServiceEndpointPolicyIds, &out.ServiceEndpointPolicyIds
@@ -17471,15 +18828,14 @@ func (in *VirtualNetworkPeeringParameters) DeepCopyInto(out *VirtualNetworkPeeri
 	}
 	if in.LocalSubnetNamesRefs != nil {
 		in, out := &in.LocalSubnetNamesRefs, &out.LocalSubnetNamesRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.LocalSubnetNamesSelector != nil {
 		in, out := &in.LocalSubnetNamesSelector, &out.LocalSubnetNamesSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.Name != nil {
 		in, out := &in.Name, &out.Name
@@ -17503,15 +18859,14 @@ func (in *VirtualNetworkPeeringParameters) DeepCopyInto(out *VirtualNetworkPeeri
 	}
 	if in.RemoteSubnetNamesRefs != nil {
 		in, out := &in.RemoteSubnetNamesRefs, &out.RemoteSubnetNamesRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.RemoteSubnetNamesSelector != nil {
 		in, out := &in.RemoteSubnetNamesSelector, &out.RemoteSubnetNamesSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.RemoteVirtualNetworkID != nil {
 		in, out := &in.RemoteVirtualNetworkID, &out.RemoteVirtualNetworkID
@@ -17520,13 +18875,11 @@ func (in *VirtualNetworkPeeringParameters) DeepCopyInto(out *VirtualNetworkPeeri
 	}
 	if in.RemoteVirtualNetworkIDRef != nil {
 		in, out := &in.RemoteVirtualNetworkIDRef, &out.RemoteVirtualNetworkIDRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.RemoteVirtualNetworkIDSelector != nil {
 		in, out := &in.RemoteVirtualNetworkIDSelector, &out.RemoteVirtualNetworkIDSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.ResourceGroupName != nil {
 		in, out := &in.ResourceGroupName, &out.ResourceGroupName
@@ -17567,13 +18920,11 @@ func (in *VirtualNetworkPeeringParameters) DeepCopyInto(out *VirtualNetworkPeeri
 	}
 	if in.VirtualNetworkNameRef != nil {
 		in, out := &in.VirtualNetworkNameRef, &out.VirtualNetworkNameRef
-		*out = new(v2.NamespacedReference)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 	if in.VirtualNetworkNameSelector != nil {
 		in, out := &in.VirtualNetworkNameSelector, &out.VirtualNetworkNameSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -17690,6 +19041,1246 @@ func (in *VirtualNetworkStatus) DeepCopy() *VirtualNetworkStatus {
 		return nil
 	}
 	out := new(VirtualNetworkStatus)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicy) DeepCopyInto(out *WebApplicationFirewallPolicy) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicy.
+func (in *WebApplicationFirewallPolicy) DeepCopy() *WebApplicationFirewallPolicy {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicy)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *WebApplicationFirewallPolicy) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyList) DeepCopyInto(out *WebApplicationFirewallPolicyList) {
+	*out = *in
+	out.TypeMeta = in.TypeMeta
+	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	if in.Items != nil {
+		in, out := &in.Items, &out.Items
+		*out = make([]WebApplicationFirewallPolicy, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyList.
+func (in *WebApplicationFirewallPolicyList) DeepCopy() *WebApplicationFirewallPolicyList {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyList)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject is an autogenerated deepcopy function, copying the receiver, creating a new runtime.Object.
+func (in *WebApplicationFirewallPolicyList) DeepCopyObject() runtime.Object {
+	if c := in.DeepCopy(); c != nil {
+		return c
+	}
+	return nil
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservation) DeepCopyInto(out *WebApplicationFirewallPolicyObservation) {
+	*out = *in
+	if in.CustomRules != nil {
+		in, out := &in.CustomRules, &out.CustomRules
+		*out = make([]WebApplicationFirewallPolicyObservationCustomRules, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.HTTPListenerIds != nil {
+		in, out := &in.HTTPListenerIds, &out.HTTPListenerIds
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+	if in.Location != nil {
+		in, out := &in.Location, &out.Location
+		*out = new(string)
+		**out = **in
+	}
+	if in.ManagedRules != nil {
+		in, out := &in.ManagedRules, &out.ManagedRules
+		*out = new(WebApplicationFirewallPolicyObservationManagedRules)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.PathBasedRuleIds != nil {
+		in, out := &in.PathBasedRuleIds, &out.PathBasedRuleIds
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.PolicySettings != nil {
+		in, out := &in.PolicySettings, &out.PolicySettings
+		*out = new(WebApplicationFirewallPolicyObservationPolicySettings)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.Tags != nil {
+		in, out := &in.Tags, &out.Tags
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(WebApplicationFirewallPolicyObservationTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservation.
+func (in *WebApplicationFirewallPolicyObservation) DeepCopy() *WebApplicationFirewallPolicyObservation {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservation)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationCustomRules) DeepCopyInto(out *WebApplicationFirewallPolicyObservationCustomRules) {
+	*out = *in
+	if in.Action != nil {
+		in, out := &in.Action, &out.Action
+		*out = new(string)
+		**out = **in
+	}
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.GroupRateLimitBy != nil {
+		in, out := &in.GroupRateLimitBy, &out.GroupRateLimitBy
+		*out = new(string)
+		**out = **in
+	}
+	if in.MatchConditions != nil {
+		in, out := &in.MatchConditions, &out.MatchConditions
+		*out = make([]WebApplicationFirewallPolicyObservationCustomRulesMatchConditions, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.Priority != nil {
+		in, out := &in.Priority, &out.Priority
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.RateLimitDuration != nil {
+		in, out := &in.RateLimitDuration, &out.RateLimitDuration
+		*out = new(string)
+		**out = **in
+	}
+	if in.RateLimitThreshold != nil {
+		in, out := &in.RateLimitThreshold, &out.RateLimitThreshold
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.RuleType != nil {
+		in, out := &in.RuleType, &out.RuleType
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationCustomRules.
+func (in *WebApplicationFirewallPolicyObservationCustomRules) DeepCopy() *WebApplicationFirewallPolicyObservationCustomRules {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationCustomRules)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationCustomRulesMatchConditions) DeepCopyInto(out *WebApplicationFirewallPolicyObservationCustomRulesMatchConditions) {
+	*out = *in
+	if in.MatchValues != nil {
+		in, out := &in.MatchValues, &out.MatchValues
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.MatchVariables != nil {
+		in, out := &in.MatchVariables, &out.MatchVariables
+		*out = make([]WebApplicationFirewallPolicyObservationCustomRulesMatchConditionsMatchVariables, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.NegationCondition != nil {
+		in, out := &in.NegationCondition, &out.NegationCondition
+		*out = new(bool)
+		**out = **in
+	}
+	if in.Operator != nil {
+		in, out := &in.Operator, &out.Operator
+		*out = new(string)
+		**out = **in
+	}
+	if in.Transforms != nil {
+		in, out := &in.Transforms, &out.Transforms
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationCustomRulesMatchConditions.
+func (in *WebApplicationFirewallPolicyObservationCustomRulesMatchConditions) DeepCopy() *WebApplicationFirewallPolicyObservationCustomRulesMatchConditions {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationCustomRulesMatchConditions)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationCustomRulesMatchConditionsMatchVariables) DeepCopyInto(out *WebApplicationFirewallPolicyObservationCustomRulesMatchConditionsMatchVariables) {
+	*out = *in
+	if in.Selector != nil {
+		in, out := &in.Selector, &out.Selector
+		*out = new(string)
+		**out = **in
+	}
+	if in.VariableName != nil {
+		in, out := &in.VariableName, &out.VariableName
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationCustomRulesMatchConditionsMatchVariables.
+func (in *WebApplicationFirewallPolicyObservationCustomRulesMatchConditionsMatchVariables) DeepCopy() *WebApplicationFirewallPolicyObservationCustomRulesMatchConditionsMatchVariables {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationCustomRulesMatchConditionsMatchVariables)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationManagedRules) DeepCopyInto(out *WebApplicationFirewallPolicyObservationManagedRules) {
+	*out = *in
+	if in.Exclusion != nil {
+		in, out := &in.Exclusion, &out.Exclusion
+		*out = make([]WebApplicationFirewallPolicyObservationManagedRulesExclusion, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.ManagedRuleSet != nil {
+		in, out := &in.ManagedRuleSet, &out.ManagedRuleSet
+		*out = make([]WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSet, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationManagedRules.
+func (in *WebApplicationFirewallPolicyObservationManagedRules) DeepCopy() *WebApplicationFirewallPolicyObservationManagedRules {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationManagedRules)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesExclusion) DeepCopyInto(out *WebApplicationFirewallPolicyObservationManagedRulesExclusion) {
+	*out = *in
+	if in.ExcludedRuleSet != nil {
+		in, out := &in.ExcludedRuleSet, &out.ExcludedRuleSet
+		*out = new(WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSet)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.MatchVariable != nil {
+		in, out := &in.MatchVariable, &out.MatchVariable
+		*out = new(string)
+		**out = **in
+	}
+	if in.Selector != nil {
+		in, out := &in.Selector, &out.Selector
+		*out = new(string)
+		**out = **in
+	}
+	if in.SelectorMatchOperator != nil {
+		in, out := &in.SelectorMatchOperator, &out.SelectorMatchOperator
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationManagedRulesExclusion.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesExclusion) DeepCopy() *WebApplicationFirewallPolicyObservationManagedRulesExclusion {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationManagedRulesExclusion)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSet) DeepCopyInto(out *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSet) {
+	*out = *in
+	if in.RuleGroup != nil {
+		in, out := &in.RuleGroup, &out.RuleGroup
+		*out = make([]WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSetRuleGroup, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Type != nil {
+		in, out := &in.Type, &out.Type
+		*out = new(string)
+		**out = **in
+	}
+	if in.Version != nil {
+		in, out := &in.Version, &out.Version
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSet.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSet) DeepCopy() *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSet {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSet)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSetRuleGroup) DeepCopyInto(out *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSetRuleGroup) {
+	*out = *in
+	if in.ExcludedRules != nil {
+		in, out := &in.ExcludedRules, &out.ExcludedRules
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.RuleGroupName != nil {
+		in, out := &in.RuleGroupName, &out.RuleGroupName
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSetRuleGroup.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSetRuleGroup) DeepCopy() *WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSetRuleGroup {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationManagedRulesExclusionExcludedRuleSetRuleGroup)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSet) DeepCopyInto(out *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSet) {
+	*out = *in
+	if in.RuleGroupOverride != nil {
+		in, out := &in.RuleGroupOverride, &out.RuleGroupOverride
+		*out = make([]WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverride, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Type != nil {
+		in, out := &in.Type, &out.Type
+		*out = new(string)
+		**out = **in
+	}
+	if in.Version != nil {
+		in, out := &in.Version, &out.Version
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSet.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSet) DeepCopy() *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSet {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSet)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverride) DeepCopyInto(out *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverride) {
+	*out = *in
+	if in.Rule != nil {
+		in, out := &in.Rule, &out.Rule
+		*out = make([]WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverrideRule, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.RuleGroupName != nil {
+		in, out := &in.RuleGroupName, &out.RuleGroupName
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverride.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverride) DeepCopy() *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverride {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverride)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverrideRule) DeepCopyInto(out *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverrideRule) {
+	*out = *in
+	if in.Action != nil {
+		in, out := &in.Action, &out.Action
+		*out = new(string)
+		**out = **in
+	}
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverrideRule.
+func (in *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverrideRule) DeepCopy() *WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverrideRule {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationManagedRulesManagedRuleSetRuleGroupOverrideRule)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationPolicySettings) DeepCopyInto(out *WebApplicationFirewallPolicyObservationPolicySettings) {
+	*out = *in
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.FileUploadEnforcement != nil {
+		in, out := &in.FileUploadEnforcement, &out.FileUploadEnforcement
+		*out = new(bool)
+		**out = **in
+	}
+	if in.FileUploadLimitInMb != nil {
+		in, out := &in.FileUploadLimitInMb, &out.FileUploadLimitInMb
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.JsChallengeCookieExpirationInMinutes != nil {
+		in, out := &in.JsChallengeCookieExpirationInMinutes, &out.JsChallengeCookieExpirationInMinutes
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.LogScrubbing != nil {
+		in, out := &in.LogScrubbing, &out.LogScrubbing
+		*out = new(WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbing)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.MaxRequestBodySizeInKb != nil {
+		in, out := &in.MaxRequestBodySizeInKb, &out.MaxRequestBodySizeInKb
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.Mode != nil {
+		in, out := &in.Mode, &out.Mode
+		*out = new(string)
+		**out = **in
+	}
+	if in.RequestBodyCheck != nil {
+		in, out := &in.RequestBodyCheck, &out.RequestBodyCheck
+		*out = new(bool)
+		**out = **in
+	}
+	if in.RequestBodyEnforcement != nil {
+		in, out := &in.RequestBodyEnforcement, &out.RequestBodyEnforcement
+		*out = new(bool)
+		**out = **in
+	}
+	if in.RequestBodyInspectLimitInKb != nil {
+		in, out := &in.RequestBodyInspectLimitInKb, &out.RequestBodyInspectLimitInKb
+		*out = new(kind.Number)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationPolicySettings.
+func (in *WebApplicationFirewallPolicyObservationPolicySettings) DeepCopy() *WebApplicationFirewallPolicyObservationPolicySettings {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationPolicySettings)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbing) DeepCopyInto(out *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbing) {
+	*out = *in
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.Rule != nil {
+		in, out := &in.Rule, &out.Rule
+		*out = make([]WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbingRule, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbing.
+func (in *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbing) DeepCopy() *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbing {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbing)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbingRule) DeepCopyInto(out *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbingRule) {
+	*out = *in
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.MatchVariable != nil {
+		in, out := &in.MatchVariable, &out.MatchVariable
+		*out = new(string)
+		**out = **in
+	}
+	if in.Selector != nil {
+		in, out := &in.Selector, &out.Selector
+		*out = new(string)
+		**out = **in
+	}
+	if in.SelectorMatchOperator != nil {
+		in, out := &in.SelectorMatchOperator, &out.SelectorMatchOperator
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbingRule.
+func (in *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbingRule) DeepCopy() *WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbingRule {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationPolicySettingsLogScrubbingRule)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyObservationTimeouts) DeepCopyInto(out *WebApplicationFirewallPolicyObservationTimeouts) {
+	*out = *in
+	if in.Create != nil {
+		in, out := &in.Create, &out.Create
+		*out = new(string)
+		**out = **in
+	}
+	if in.Delete != nil {
+		in, out := &in.Delete, &out.Delete
+		*out = new(string)
+		**out = **in
+	}
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+	if in.Update != nil {
+		in, out := &in.Update, &out.Update
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyObservationTimeouts.
+func (in *WebApplicationFirewallPolicyObservationTimeouts) DeepCopy() *WebApplicationFirewallPolicyObservationTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyObservationTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParameters) DeepCopyInto(out *WebApplicationFirewallPolicyParameters) {
+	*out = *in
+	if in.CustomRules != nil {
+		in, out := &in.CustomRules, &out.CustomRules
+		*out = make([]WebApplicationFirewallPolicyParametersCustomRules, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Location != nil {
+		in, out := &in.Location, &out.Location
+		*out = new(string)
+		**out = **in
+	}
+	if in.ManagedRules != nil {
+		in, out := &in.ManagedRules, &out.ManagedRules
+		*out = new(WebApplicationFirewallPolicyParametersManagedRules)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.PolicySettings != nil {
+		in, out := &in.PolicySettings, &out.PolicySettings
+		*out = new(WebApplicationFirewallPolicyParametersPolicySettings)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupName != nil {
+		in, out := &in.ResourceGroupName, &out.ResourceGroupName
+		*out = new(string)
+		**out = **in
+	}
+	if in.ResourceGroupNameRef != nil {
+		in, out := &in.ResourceGroupNameRef, &out.ResourceGroupNameRef
+		*out = new(v2.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.ResourceGroupNameSelector != nil {
+		in, out := &in.ResourceGroupNameSelector, &out.ResourceGroupNameSelector
+		*out = new(v2.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Tags != nil {
+		in, out := &in.Tags, &out.Tags
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
+	if in.Timeouts != nil {
+		in, out := &in.Timeouts, &out.Timeouts
+		*out = new(WebApplicationFirewallPolicyParametersTimeouts)
+		(*in).DeepCopyInto(*out)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParameters.
+func (in *WebApplicationFirewallPolicyParameters) DeepCopy() *WebApplicationFirewallPolicyParameters {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParameters)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersCustomRules) DeepCopyInto(out *WebApplicationFirewallPolicyParametersCustomRules) {
+	*out = *in
+	if in.Action != nil {
+		in, out := &in.Action, &out.Action
+		*out = new(string)
+		**out = **in
+	}
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.GroupRateLimitBy != nil {
+		in, out := &in.GroupRateLimitBy, &out.GroupRateLimitBy
+		*out = new(string)
+		**out = **in
+	}
+	if in.MatchConditions != nil {
+		in, out := &in.MatchConditions, &out.MatchConditions
+		*out = make([]WebApplicationFirewallPolicyParametersCustomRulesMatchConditions, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Name != nil {
+		in, out := &in.Name, &out.Name
+		*out = new(string)
+		**out = **in
+	}
+	if in.Priority != nil {
+		in, out := &in.Priority, &out.Priority
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.RateLimitDuration != nil {
+		in, out := &in.RateLimitDuration, &out.RateLimitDuration
+		*out = new(string)
+		**out = **in
+	}
+	if in.RateLimitThreshold != nil {
+		in, out := &in.RateLimitThreshold, &out.RateLimitThreshold
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.RuleType != nil {
+		in, out := &in.RuleType, &out.RuleType
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersCustomRules.
+func (in *WebApplicationFirewallPolicyParametersCustomRules) DeepCopy() *WebApplicationFirewallPolicyParametersCustomRules {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersCustomRules)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersCustomRulesMatchConditions) DeepCopyInto(out *WebApplicationFirewallPolicyParametersCustomRulesMatchConditions) {
+	*out = *in
+	if in.MatchValues != nil {
+		in, out := &in.MatchValues, &out.MatchValues
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.MatchVariables != nil {
+		in, out := &in.MatchVariables, &out.MatchVariables
+		*out = make([]WebApplicationFirewallPolicyParametersCustomRulesMatchConditionsMatchVariables, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.NegationCondition != nil {
+		in, out := &in.NegationCondition, &out.NegationCondition
+		*out = new(bool)
+		**out = **in
+	}
+	if in.Operator != nil {
+		in, out := &in.Operator, &out.Operator
+		*out = new(string)
+		**out = **in
+	}
+	if in.Transforms != nil {
+		in, out := &in.Transforms, &out.Transforms
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersCustomRulesMatchConditions.
+func (in *WebApplicationFirewallPolicyParametersCustomRulesMatchConditions) DeepCopy() *WebApplicationFirewallPolicyParametersCustomRulesMatchConditions {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersCustomRulesMatchConditions)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersCustomRulesMatchConditionsMatchVariables) DeepCopyInto(out *WebApplicationFirewallPolicyParametersCustomRulesMatchConditionsMatchVariables) {
+	*out = *in
+	if in.Selector != nil {
+		in, out := &in.Selector, &out.Selector
+		*out = new(string)
+		**out = **in
+	}
+	if in.VariableName != nil {
+		in, out := &in.VariableName, &out.VariableName
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersCustomRulesMatchConditionsMatchVariables.
+func (in *WebApplicationFirewallPolicyParametersCustomRulesMatchConditionsMatchVariables) DeepCopy() *WebApplicationFirewallPolicyParametersCustomRulesMatchConditionsMatchVariables {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersCustomRulesMatchConditionsMatchVariables)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersManagedRules) DeepCopyInto(out *WebApplicationFirewallPolicyParametersManagedRules) {
+	*out = *in
+	if in.Exclusion != nil {
+		in, out := &in.Exclusion, &out.Exclusion
+		*out = make([]WebApplicationFirewallPolicyParametersManagedRulesExclusion, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.ManagedRuleSet != nil {
+		in, out := &in.ManagedRuleSet, &out.ManagedRuleSet
+		*out = make([]WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSet, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersManagedRules.
+func (in *WebApplicationFirewallPolicyParametersManagedRules) DeepCopy() *WebApplicationFirewallPolicyParametersManagedRules {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersManagedRules)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesExclusion) DeepCopyInto(out *WebApplicationFirewallPolicyParametersManagedRulesExclusion) {
+	*out = *in
+	if in.ExcludedRuleSet != nil {
+		in, out := &in.ExcludedRuleSet, &out.ExcludedRuleSet
+		*out = new(WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSet)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.MatchVariable != nil {
+		in, out := &in.MatchVariable, &out.MatchVariable
+		*out = new(string)
+		**out = **in
+	}
+	if in.Selector != nil {
+		in, out := &in.Selector, &out.Selector
+		*out = new(string)
+		**out = **in
+	}
+	if in.SelectorMatchOperator != nil {
+		in, out := &in.SelectorMatchOperator, &out.SelectorMatchOperator
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersManagedRulesExclusion.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesExclusion) DeepCopy() *WebApplicationFirewallPolicyParametersManagedRulesExclusion {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersManagedRulesExclusion)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSet) DeepCopyInto(out *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSet) {
+	*out = *in
+	if in.RuleGroup != nil {
+		in, out := &in.RuleGroup, &out.RuleGroup
+		*out = make([]WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSetRuleGroup, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Type != nil {
+		in, out := &in.Type, &out.Type
+		*out = new(string)
+		**out = **in
+	}
+	if in.Version != nil {
+		in, out := &in.Version, &out.Version
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSet.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSet) DeepCopy() *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSet {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSet)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSetRuleGroup) DeepCopyInto(out *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSetRuleGroup) {
+	*out = *in
+	if in.ExcludedRules != nil {
+		in, out := &in.ExcludedRules, &out.ExcludedRules
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.RuleGroupName != nil {
+		in, out := &in.RuleGroupName, &out.RuleGroupName
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSetRuleGroup.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSetRuleGroup) DeepCopy() *WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSetRuleGroup {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersManagedRulesExclusionExcludedRuleSetRuleGroup)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSet) DeepCopyInto(out *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSet) {
+	*out = *in
+	if in.RuleGroupOverride != nil {
+		in, out := &in.RuleGroupOverride, &out.RuleGroupOverride
+		*out = make([]WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverride, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.Type != nil {
+		in, out := &in.Type, &out.Type
+		*out = new(string)
+		**out = **in
+	}
+	if in.Version != nil {
+		in, out := &in.Version, &out.Version
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSet.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSet) DeepCopy() *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSet {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSet)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverride) DeepCopyInto(out *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverride) {
+	*out = *in
+	if in.Rule != nil {
+		in, out := &in.Rule, &out.Rule
+		*out = make([]WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverrideRule, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.RuleGroupName != nil {
+		in, out := &in.RuleGroupName, &out.RuleGroupName
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverride.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverride) DeepCopy() *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverride {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverride)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverrideRule) DeepCopyInto(out *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverrideRule) {
+	*out = *in
+	if in.Action != nil {
+		in, out := &in.Action, &out.Action
+		*out = new(string)
+		**out = **in
+	}
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.ID != nil {
+		in, out := &in.ID, &out.ID
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverrideRule.
+func (in *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverrideRule) DeepCopy() *WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverrideRule {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersManagedRulesManagedRuleSetRuleGroupOverrideRule)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersPolicySettings) DeepCopyInto(out *WebApplicationFirewallPolicyParametersPolicySettings) {
+	*out = *in
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.FileUploadEnforcement != nil {
+		in, out := &in.FileUploadEnforcement, &out.FileUploadEnforcement
+		*out = new(bool)
+		**out = **in
+	}
+	if in.FileUploadLimitInMb != nil {
+		in, out := &in.FileUploadLimitInMb, &out.FileUploadLimitInMb
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.JsChallengeCookieExpirationInMinutes != nil {
+		in, out := &in.JsChallengeCookieExpirationInMinutes, &out.JsChallengeCookieExpirationInMinutes
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.LogScrubbing != nil {
+		in, out := &in.LogScrubbing, &out.LogScrubbing
+		*out = new(WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbing)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.MaxRequestBodySizeInKb != nil {
+		in, out := &in.MaxRequestBodySizeInKb, &out.MaxRequestBodySizeInKb
+		*out = new(kind.Number)
+		**out = **in
+	}
+	if in.Mode != nil {
+		in, out := &in.Mode, &out.Mode
+		*out = new(string)
+		**out = **in
+	}
+	if in.RequestBodyCheck != nil {
+		in, out := &in.RequestBodyCheck, &out.RequestBodyCheck
+		*out = new(bool)
+		**out = **in
+	}
+	if in.RequestBodyEnforcement != nil {
+		in, out := &in.RequestBodyEnforcement, &out.RequestBodyEnforcement
+		*out = new(bool)
+		**out = **in
+	}
+	if in.RequestBodyInspectLimitInKb != nil {
+		in, out := &in.RequestBodyInspectLimitInKb, &out.RequestBodyInspectLimitInKb
+		*out = new(kind.Number)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersPolicySettings.
+func (in *WebApplicationFirewallPolicyParametersPolicySettings) DeepCopy() *WebApplicationFirewallPolicyParametersPolicySettings {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersPolicySettings)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbing) DeepCopyInto(out *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbing) {
+	*out = *in
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.Rule != nil {
+		in, out := &in.Rule, &out.Rule
+		*out = make([]WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbingRule, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbing.
+func (in *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbing) DeepCopy() *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbing {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbing)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbingRule) DeepCopyInto(out *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbingRule) {
+	*out = *in
+	if in.Enabled != nil {
+		in, out := &in.Enabled, &out.Enabled
+		*out = new(bool)
+		**out = **in
+	}
+	if in.MatchVariable != nil {
+		in, out := &in.MatchVariable, &out.MatchVariable
+		*out = new(string)
+		**out = **in
+	}
+	if in.Selector != nil {
+		in, out := &in.Selector, &out.Selector
+		*out = new(string)
+		**out = **in
+	}
+	if in.SelectorMatchOperator != nil {
+		in, out := &in.SelectorMatchOperator, &out.SelectorMatchOperator
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbingRule.
+func (in *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbingRule) DeepCopy() *WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbingRule {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersPolicySettingsLogScrubbingRule)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyParametersTimeouts) DeepCopyInto(out *WebApplicationFirewallPolicyParametersTimeouts) {
+	*out = *in
+	if in.Create != nil {
+		in, out := &in.Create, &out.Create
+		*out = new(string)
+		**out = **in
+	}
+	if in.Delete != nil {
+		in, out := &in.Delete, &out.Delete
+		*out = new(string)
+		**out = **in
+	}
+	if in.Read != nil {
+		in, out := &in.Read, &out.Read
+		*out = new(string)
+		**out = **in
+	}
+	if in.Update != nil {
+		in, out := &in.Update, &out.Update
+		*out = new(string)
+		**out = **in
+	}
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyParametersTimeouts.
+func (in *WebApplicationFirewallPolicyParametersTimeouts) DeepCopy() *WebApplicationFirewallPolicyParametersTimeouts {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyParametersTimeouts)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicySpec) DeepCopyInto(out *WebApplicationFirewallPolicySpec) {
+	*out = *in
+	in.ManagedResourceSpec.DeepCopyInto(&out.ManagedResourceSpec)
+	in.Expressions.DeepCopyInto(&out.Expressions)
+	in.ForProvider.DeepCopyInto(&out.ForProvider)
+	in.InitProvider.DeepCopyInto(&out.InitProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicySpec.
+func (in *WebApplicationFirewallPolicySpec) DeepCopy() *WebApplicationFirewallPolicySpec {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicySpec)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto is an autogenerated deepcopy function, copying the receiver, writing into out. in must be non-nil.
+func (in *WebApplicationFirewallPolicyStatus) DeepCopyInto(out *WebApplicationFirewallPolicyStatus) {
+	*out = *in
+	in.Status.DeepCopyInto(&out.Status)
+	in.AtProvider.DeepCopyInto(&out.AtProvider)
+}
+
+// DeepCopy is an autogenerated deepcopy function, copying the receiver, creating a new WebApplicationFirewallPolicyStatus.
+func (in *WebApplicationFirewallPolicyStatus) DeepCopy() *WebApplicationFirewallPolicyStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(WebApplicationFirewallPolicyStatus)
 	in.DeepCopyInto(out)
 	return out
 }

@@ -70,8 +70,8 @@ type LoadBalancerParameters struct {
 	Sku                       *string                                         `json:"sku,omitempty"`
 	SkuTier                   *string                                         `json:"skuTier,omitempty"`
 	SubnetID                  *string                                         `json:"subnetId,omitempty"`
-	SubnetIDRef               *xpv2.NamespacedReference                       `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *xpv2.NamespacedSelector                        `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef               *kind.ChoiceReference                           `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector          *kind.ChoiceSelector                            `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags     map[string]string               `json:"tags,omitzero"`
 	Timeouts *LoadBalancerParametersTimeouts `json:"timeouts,omitempty"`
@@ -91,8 +91,8 @@ type LoadBalancerParametersFrontendIPConfiguration struct {
 	PublicIPPrefixIDRef                          *xpv2.NamespacedReference `json:"publicIpPrefixIdRef,omitempty"`
 	PublicIPPrefixIDSelector                     *xpv2.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitempty"`
 	SubnetID                                     *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef                                  *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector                             *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef                                  *kind.ChoiceReference     `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector                             *kind.ChoiceSelector      `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Zones []string `json:"zones,omitzero"`
 }

@@ -67,8 +67,8 @@ type LoadBalancerBackendAddressPoolParameters struct {
 	// +optional
 	TunnelInterface          []LoadBalancerBackendAddressPoolParametersTunnelInterface `json:"tunnelInterface,omitzero"`
 	VirtualNetworkID         *string                                                   `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *xpv2.NamespacedReference                                 `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *xpv2.NamespacedSelector                                  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkIDRef      *kind.ChoiceReference                                     `json:"virtualNetworkIdRef,omitempty"`
+	VirtualNetworkIDSelector *kind.ChoiceSelector                                      `json:"virtualNetworkIdSelector,omitempty"`
 }
 
 // LoadBalancerBackendAddressPoolParametersTimeouts has the arguments of azurerm_lb_backend_address_pool.timeouts.

@@ -434,6 +434,54 @@ func (l *DNSZoneList) GetItems() []resource.Managed {
 	return items
 }
 
+var _ resource.ModernManaged = (*DNSZoneLookup)(nil)
+
+func (r *DNSZoneLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *DNSZoneLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *DNSZoneLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *DNSZoneLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *DNSZoneLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *DNSZoneLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *DNSZoneLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *DNSZoneLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *DNSZoneLookup) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *DNSZoneLookup) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *DNSZoneLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *DNSZoneLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*IPGroup)(nil)
 
 func (r *IPGroup) GetCondition(t xpv2.ConditionType) xpv2.Condition { return r.Status.GetCondition(t) }
@@ -1186,6 +1234,58 @@ func (l *PrivateDNSZoneList) GetItems() []resource.Managed {
 	return items
 }
 
+var _ resource.ModernManaged = (*PrivateDNSZoneLookup)(nil)
+
+func (r *PrivateDNSZoneLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *PrivateDNSZoneLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *PrivateDNSZoneLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *PrivateDNSZoneLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *PrivateDNSZoneLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *PrivateDNSZoneLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *PrivateDNSZoneLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *PrivateDNSZoneLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *PrivateDNSZoneLookup) GetLastHandledReconcileAt() string {
+	return r.Status.LastHandledReconcileAt
+}
+
+func (r *PrivateDNSZoneLookup) SetLastHandledReconcileAt(v string) {
+	r.Status.LastHandledReconcileAt = v
+}
+
+func (r *PrivateDNSZoneLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *PrivateDNSZoneLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*PrivateDNSZoneVirtualNetworkLink)(nil)
 
 func (r *PrivateDNSZoneVirtualNetworkLink) GetCondition(t xpv2.ConditionType) xpv2.Condition {
@@ -1514,6 +1614,58 @@ func (l *SecurityGroupList) GetItems() []resource.Managed {
 	return items
 }
 
+var _ resource.ModernManaged = (*SecurityGroupLookup)(nil)
+
+func (r *SecurityGroupLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *SecurityGroupLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *SecurityGroupLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *SecurityGroupLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *SecurityGroupLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *SecurityGroupLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *SecurityGroupLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *SecurityGroupLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *SecurityGroupLookup) GetLastHandledReconcileAt() string {
+	return r.Status.LastHandledReconcileAt
+}
+
+func (r *SecurityGroupLookup) SetLastHandledReconcileAt(v string) {
+	r.Status.LastHandledReconcileAt = v
+}
+
+func (r *SecurityGroupLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *SecurityGroupLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*SecurityRule)(nil)
 
 func (r *SecurityRule) GetCondition(t xpv2.ConditionType) xpv2.Condition {
@@ -1597,6 +1749,54 @@ func (r *Subnet) Parts() kind.Parts {
 }
 
 func (l *SubnetList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
+var _ resource.ModernManaged = (*SubnetLookup)(nil)
+
+func (r *SubnetLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *SubnetLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *SubnetLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *SubnetLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *SubnetLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *SubnetLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *SubnetLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *SubnetLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *SubnetLookup) GetLastHandledReconcileAt() string { return r.Status.LastHandledReconcileAt }
+
+func (r *SubnetLookup) SetLastHandledReconcileAt(v string) { r.Status.LastHandledReconcileAt = v }
+
+func (r *SubnetLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *SubnetLookupList) GetItems() []resource.Managed {
 	items := make([]resource.Managed, len(l.Items))
 	for i := range l.Items {
 		items[i] = &l.Items[i]
@@ -1814,6 +2014,58 @@ func (l *VirtualNetworkList) GetItems() []resource.Managed {
 	return items
 }
 
+var _ resource.ModernManaged = (*VirtualNetworkLookup)(nil)
+
+func (r *VirtualNetworkLookup) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *VirtualNetworkLookup) SetConditions(c ...xpv2.Condition) { r.Status.SetConditions(c...) }
+
+func (r *VirtualNetworkLookup) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *VirtualNetworkLookup) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *VirtualNetworkLookup) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *VirtualNetworkLookup) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *VirtualNetworkLookup) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *VirtualNetworkLookup) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *VirtualNetworkLookup) GetLastHandledReconcileAt() string {
+	return r.Status.LastHandledReconcileAt
+}
+
+func (r *VirtualNetworkLookup) SetLastHandledReconcileAt(v string) {
+	r.Status.LastHandledReconcileAt = v
+}
+
+func (r *VirtualNetworkLookup) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *VirtualNetworkLookupList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
 var _ resource.ModernManaged = (*VirtualNetworkPeering)(nil)
 
 func (r *VirtualNetworkPeering) GetCondition(t xpv2.ConditionType) xpv2.Condition {
@@ -1859,6 +2111,60 @@ func (r *VirtualNetworkPeering) Parts() kind.Parts {
 }
 
 func (l *VirtualNetworkPeeringList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}
+
+var _ resource.ModernManaged = (*WebApplicationFirewallPolicy)(nil)
+
+func (r *WebApplicationFirewallPolicy) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return r.Status.GetCondition(t)
+}
+
+func (r *WebApplicationFirewallPolicy) SetConditions(c ...xpv2.Condition) {
+	r.Status.SetConditions(c...)
+}
+
+func (r *WebApplicationFirewallPolicy) GetManagementPolicies() xpv2.ManagementPolicies {
+	return r.Spec.ManagementPolicies
+}
+
+func (r *WebApplicationFirewallPolicy) SetManagementPolicies(v xpv2.ManagementPolicies) {
+	r.Spec.ManagementPolicies = v
+}
+
+func (r *WebApplicationFirewallPolicy) GetProviderConfigReference() *xpv2.ProviderConfigReference {
+	return r.Spec.ProviderConfigReference
+}
+
+func (r *WebApplicationFirewallPolicy) SetProviderConfigReference(v *xpv2.ProviderConfigReference) {
+	r.Spec.ProviderConfigReference = v
+}
+
+func (r *WebApplicationFirewallPolicy) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference {
+	return r.Spec.WriteConnectionSecretToReference
+}
+
+func (r *WebApplicationFirewallPolicy) SetWriteConnectionSecretToReference(v *xpv2.LocalSecretReference) {
+	r.Spec.WriteConnectionSecretToReference = v
+}
+
+func (r *WebApplicationFirewallPolicy) GetLastHandledReconcileAt() string {
+	return r.Status.LastHandledReconcileAt
+}
+
+func (r *WebApplicationFirewallPolicy) SetLastHandledReconcileAt(v string) {
+	r.Status.LastHandledReconcileAt = v
+}
+
+func (r *WebApplicationFirewallPolicy) Parts() kind.Parts {
+	return kind.Parts{Spec: &r.Spec, AtProvider: &r.Status.AtProvider, Status: &r.Status.Status}
+}
+
+func (l *WebApplicationFirewallPolicyList) GetItems() []resource.Managed {
 	items := make([]resource.Managed, len(l.Items))
 	for i := range l.Items {
 		items[i] = &l.Items[i]

@@ -90,8 +90,8 @@ type NetworkInterfaceParametersIPConfiguration struct {
 	PublicIPAddressIDRef                         *xpv2.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
 	PublicIPAddressIDSelector                    *xpv2.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
 	SubnetID                                     *string                   `json:"subnetId,omitempty"`
-	SubnetIDRef                                  *xpv2.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector                             *xpv2.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef                                  *kind.ChoiceReference     `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector                             *kind.ChoiceSelector      `json:"subnetIdSelector,omitempty"`
 }
 
 // NetworkInterfaceParametersTimeouts has the arguments of azurerm_network_interface.timeouts.

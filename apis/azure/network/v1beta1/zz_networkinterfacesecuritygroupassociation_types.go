@@ -62,8 +62,8 @@ type NetworkInterfaceSecurityGroupAssociationParameters struct {
 	NetworkInterfaceIDRef          *xpv2.NamespacedReference                                   `json:"networkInterfaceIdRef,omitempty"`
 	NetworkInterfaceIDSelector     *xpv2.NamespacedSelector                                    `json:"networkInterfaceIdSelector,omitempty"`
 	NetworkSecurityGroupID         *string                                                     `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *xpv2.NamespacedReference                                   `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *xpv2.NamespacedSelector                                    `json:"networkSecurityGroupIdSelector,omitempty"`
+	NetworkSecurityGroupIDRef      *kind.ChoiceReference                                       `json:"networkSecurityGroupIdRef,omitempty"`
+	NetworkSecurityGroupIDSelector *kind.ChoiceSelector                                        `json:"networkSecurityGroupIdSelector,omitempty"`
 	Timeouts                       *NetworkInterfaceSecurityGroupAssociationParametersTimeouts `json:"timeouts,omitempty"`
 }
 

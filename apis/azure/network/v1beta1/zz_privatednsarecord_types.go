@@ -69,8 +69,8 @@ type PrivateDNSARecordParameters struct {
 	Timeouts         *PrivateDNSARecordParametersTimeouts `json:"timeouts,omitempty"`
 	TTL              *kind.Number                         `json:"ttl,omitempty"`
 	ZoneName         *string                              `json:"zoneName,omitempty"`
-	ZoneNameRef      *xpv2.NamespacedReference            `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *xpv2.NamespacedSelector             `json:"zoneNameSelector,omitempty"`
+	ZoneNameRef      *kind.ChoiceReference                `json:"zoneNameRef,omitempty"`
+	ZoneNameSelector *kind.ChoiceSelector                 `json:"zoneNameSelector,omitempty"`
 }
 
 // PrivateDNSARecordParametersTimeouts has the arguments of azurerm_private_dns_a_record.timeouts.

@@ -68,8 +68,8 @@ type PrivateDNSCNAMERecordParameters struct {
 	Timeouts         *PrivateDNSCNAMERecordParametersTimeouts `json:"timeouts,omitempty"`
 	TTL              *kind.Number                             `json:"ttl,omitempty"`
 	ZoneName         *string                                  `json:"zoneName,omitempty"`
-	ZoneNameRef      *xpv2.NamespacedReference                `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *xpv2.NamespacedSelector                 `json:"zoneNameSelector,omitempty"`
+	ZoneNameRef      *kind.ChoiceReference                    `json:"zoneNameRef,omitempty"`
+	ZoneNameSelector *kind.ChoiceSelector                     `json:"zoneNameSelector,omitempty"`
 }
 
 // PrivateDNSCNAMERecordParametersTimeouts has the arguments of azurerm_private_dns_cname_record.timeouts.

@@ -60,8 +60,8 @@ type PrivateDNSZoneVirtualNetworkLinkStatus struct {
 type PrivateDNSZoneVirtualNetworkLinkParameters struct {
 	Name                       *string                   `json:"name,omitempty"`
 	PrivateDNSZoneName         *string                   `json:"privateDnsZoneName,omitempty"`
-	PrivateDNSZoneNameRef      *xpv2.NamespacedReference `json:"privateDnsZoneNameRef,omitempty"`
-	PrivateDNSZoneNameSelector *xpv2.NamespacedSelector  `json:"privateDnsZoneNameSelector,omitempty"`
+	PrivateDNSZoneNameRef      *kind.ChoiceReference     `json:"privateDnsZoneNameRef,omitempty"`
+	PrivateDNSZoneNameSelector *kind.ChoiceSelector      `json:"privateDnsZoneNameSelector,omitempty"`
 	RegistrationEnabled        *bool                     `json:"registrationEnabled,omitempty"`
 	ResolutionPolicy           *string                   `json:"resolutionPolicy,omitempty"`
 	ResourceGroupName          *string                   `json:"resourceGroupName,omitempty"`
@@ -71,8 +71,8 @@ type PrivateDNSZoneVirtualNetworkLinkParameters struct {
 	Tags                     map[string]string                                   `json:"tags,omitzero"`
 	Timeouts                 *PrivateDNSZoneVirtualNetworkLinkParametersTimeouts `json:"timeouts,omitempty"`
 	VirtualNetworkID         *string                                             `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *xpv2.NamespacedReference                           `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *xpv2.NamespacedSelector                            `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkIDRef      *kind.ChoiceReference                               `json:"virtualNetworkIdRef,omitempty"`
+	VirtualNetworkIDSelector *kind.ChoiceSelector                                `json:"virtualNetworkIdSelector,omitempty"`
 }
 
 // PrivateDNSZoneVirtualNetworkLinkParametersTimeouts has the arguments of azurerm_private_dns_zone_virtual_network_link.timeouts.

@@ -69,8 +69,8 @@ type PrivateEndpointParameters struct {
 	ResourceGroupNameRef      *xpv2.NamespacedReference                          `json:"resourceGroupNameRef,omitempty"`
 	ResourceGroupNameSelector *xpv2.NamespacedSelector                           `json:"resourceGroupNameSelector,omitempty"`
 	SubnetID                  *string                                            `json:"subnetId,omitempty"`
-	SubnetIDRef               *xpv2.NamespacedReference                          `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *xpv2.NamespacedSelector                           `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef               *kind.ChoiceReference                              `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector          *kind.ChoiceSelector                               `json:"subnetIdSelector,omitempty"`
 	// +optional
 	Tags     map[string]string                  `json:"tags,omitzero"`
 	Timeouts *PrivateEndpointParametersTimeouts `json:"timeouts,omitempty"`
@@ -88,9 +88,9 @@ type PrivateEndpointParametersIPConfiguration struct {
 type PrivateEndpointParametersPrivateDNSZoneGroup struct {
 	Name *string `json:"name,omitempty"`
 	// +optional
-	PrivateDNSZoneIds         []string                   `json:"privateDnsZoneIds,omitzero"`
-	PrivateDNSZoneIdsRefs     []xpv2.NamespacedReference `json:"privateDnsZoneIdsRefs,omitempty"`
-	PrivateDNSZoneIdsSelector *xpv2.NamespacedSelector   `json:"privateDnsZoneIdsSelector,omitempty"`
+	PrivateDNSZoneIds         []string               `json:"privateDnsZoneIds,omitzero"`
+	PrivateDNSZoneIdsRefs     []kind.ChoiceReference `json:"privateDnsZoneIdsRefs,omitempty"`
+	PrivateDNSZoneIdsSelector *kind.ChoiceSelector   `json:"privateDnsZoneIdsSelector,omitempty"`
 }
 
 // PrivateEndpointParametersPrivateServiceConnection has the arguments of azurerm_private_endpoint.private_service_connection.

@@ -73,8 +73,8 @@ type SecurityRuleParameters struct {
 	Direction                        *string                   `json:"direction,omitempty"`
 	Name                             *string                   `json:"name,omitempty"`
 	NetworkSecurityGroupName         *string                   `json:"networkSecurityGroupName,omitempty"`
-	NetworkSecurityGroupNameRef      *xpv2.NamespacedReference `json:"networkSecurityGroupNameRef,omitempty"`
-	NetworkSecurityGroupNameSelector *xpv2.NamespacedSelector  `json:"networkSecurityGroupNameSelector,omitempty"`
+	NetworkSecurityGroupNameRef      *kind.ChoiceReference     `json:"networkSecurityGroupNameRef,omitempty"`
+	NetworkSecurityGroupNameSelector *kind.ChoiceSelector      `json:"networkSecurityGroupNameSelector,omitempty"`
 	Priority                         *kind.Number              `json:"priority,omitempty"`
 	Protocol                         *string                   `json:"protocol,omitempty"`
 	ResourceGroupName                *string                   `json:"resourceGroupName,omitempty"`

@@ -77,8 +77,8 @@ type SubnetParameters struct {
 	SharingScope               *string                   `json:"sharingScope,omitempty"`
 	Timeouts                   *SubnetParametersTimeouts `json:"timeouts,omitempty"`
 	VirtualNetworkName         *string                   `json:"virtualNetworkName,omitempty"`
-	VirtualNetworkNameRef      *xpv2.NamespacedReference `json:"virtualNetworkNameRef,omitempty"`
-	VirtualNetworkNameSelector *xpv2.NamespacedSelector  `json:"virtualNetworkNameSelector,omitempty"`
+	VirtualNetworkNameRef      *kind.ChoiceReference     `json:"virtualNetworkNameRef,omitempty"`
+	VirtualNetworkNameSelector *kind.ChoiceSelector      `json:"virtualNetworkNameSelector,omitempty"`
 }
 
 // SubnetParametersDelegation has the arguments of azurerm_subnet.delegation.

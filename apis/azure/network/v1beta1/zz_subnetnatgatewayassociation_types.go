@@ -62,8 +62,8 @@ type SubnetNATGatewayAssociationParameters struct {
 	NATGatewayIDRef      *xpv2.NamespacedReference                      `json:"natGatewayIdRef,omitempty"`
 	NATGatewayIDSelector *xpv2.NamespacedSelector                       `json:"natGatewayIdSelector,omitempty"`
 	SubnetID             *string                                        `json:"subnetId,omitempty"`
-	SubnetIDRef          *xpv2.NamespacedReference                      `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector     *xpv2.NamespacedSelector                       `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef          *kind.ChoiceReference                          `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector     *kind.ChoiceSelector                           `json:"subnetIdSelector,omitempty"`
 	Timeouts             *SubnetNATGatewayAssociationParametersTimeouts `json:"timeouts,omitempty"`
 }
 

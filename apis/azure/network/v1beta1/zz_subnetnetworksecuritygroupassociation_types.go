@@ -59,11 +59,11 @@ type SubnetNetworkSecurityGroupAssociationStatus struct {
 // SubnetNetworkSecurityGroupAssociationParameters has the arguments of azurerm_subnet_network_security_group_association.
 type SubnetNetworkSecurityGroupAssociationParameters struct {
 	NetworkSecurityGroupID         *string                                                  `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *xpv2.NamespacedReference                                `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *xpv2.NamespacedSelector                                 `json:"networkSecurityGroupIdSelector,omitempty"`
+	NetworkSecurityGroupIDRef      *kind.ChoiceReference                                    `json:"networkSecurityGroupIdRef,omitempty"`
+	NetworkSecurityGroupIDSelector *kind.ChoiceSelector                                     `json:"networkSecurityGroupIdSelector,omitempty"`
 	SubnetID                       *string                                                  `json:"subnetId,omitempty"`
-	SubnetIDRef                    *xpv2.NamespacedReference                                `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector               *xpv2.NamespacedSelector                                 `json:"subnetIdSelector,omitempty"`
+	SubnetIDRef                    *kind.ChoiceReference                                    `json:"subnetIdRef,omitempty"`
+	SubnetIDSelector               *kind.ChoiceSelector                                     `json:"subnetIdSelector,omitempty"`
 	Timeouts                       *SubnetNetworkSecurityGroupAssociationParametersTimeouts `json:"timeouts,omitempty"`
 }
 

@@ -114,8 +114,8 @@ type VirtualNetworkParametersSubnet struct {
 	RouteTableIDRef                          *xpv2.NamespacedReference                  `json:"routeTableIdRef,omitempty"`
 	RouteTableIDSelector                     *xpv2.NamespacedSelector                   `json:"routeTableIdSelector,omitempty"`
 	SecurityGroup                            *string                                    `json:"securityGroup,omitempty"`
-	SecurityGroupRef                         *xpv2.NamespacedReference                  `json:"securityGroupRef,omitempty"`
-	SecurityGroupSelector                    *xpv2.NamespacedSelector                   `json:"securityGroupSelector,omitempty"`
+	SecurityGroupRef                         *kind.ChoiceReference                      `json:"securityGroupRef,omitempty"`
+	SecurityGroupSelector                    *kind.ChoiceSelector                       `json:"securityGroupSelector,omitempty"`
 	// +optional
 	ServiceEndpointPolicyIds []string `json:"serviceEndpointPolicyIds,omitzero"`
 	// +optional

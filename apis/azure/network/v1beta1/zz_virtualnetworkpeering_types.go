@@ -62,29 +62,29 @@ type VirtualNetworkPeeringParameters struct {
 	AllowGatewayTransit       *bool `json:"allowGatewayTransit,omitempty"`
 	AllowVirtualNetworkAccess *bool `json:"allowVirtualNetworkAccess,omitempty"`
 	// +optional
-	LocalSubnetNames                   []string                   `json:"localSubnetNames,omitzero"`
-	LocalSubnetNamesRefs               []xpv2.NamespacedReference `json:"localSubnetNamesRefs,omitempty"`
-	LocalSubnetNamesSelector           *xpv2.NamespacedSelector   `json:"localSubnetNamesSelector,omitempty"`
-	Name                               *string                    `json:"name,omitempty"`
-	OnlyIPv6PeeringEnabled             *bool                      `json:"onlyIpv6PeeringEnabled,omitempty"`
-	PeerCompleteVirtualNetworksEnabled *bool                      `json:"peerCompleteVirtualNetworksEnabled,omitempty"`
+	LocalSubnetNames                   []string               `json:"localSubnetNames,omitzero"`
+	LocalSubnetNamesRefs               []kind.ChoiceReference `json:"localSubnetNamesRefs,omitempty"`
+	LocalSubnetNamesSelector           *kind.ChoiceSelector   `json:"localSubnetNamesSelector,omitempty"`
+	Name                               *string                `json:"name,omitempty"`
+	OnlyIPv6PeeringEnabled             *bool                  `json:"onlyIpv6PeeringEnabled,omitempty"`
+	PeerCompleteVirtualNetworksEnabled *bool                  `json:"peerCompleteVirtualNetworksEnabled,omitempty"`
 	// +optional
 	RemoteSubnetNames              []string                                 `json:"remoteSubnetNames,omitzero"`
-	RemoteSubnetNamesRefs          []xpv2.NamespacedReference               `json:"remoteSubnetNamesRefs,omitempty"`
-	RemoteSubnetNamesSelector      *xpv2.NamespacedSelector                 `json:"remoteSubnetNamesSelector,omitempty"`
+	RemoteSubnetNamesRefs          []kind.ChoiceReference                   `json:"remoteSubnetNamesRefs,omitempty"`
+	RemoteSubnetNamesSelector      *kind.ChoiceSelector                     `json:"remoteSubnetNamesSelector,omitempty"`
 	RemoteVirtualNetworkID         *string                                  `json:"remoteVirtualNetworkId,omitempty"`
-	RemoteVirtualNetworkIDRef      *xpv2.NamespacedReference                `json:"remoteVirtualNetworkIdRef,omitempty"`
-	RemoteVirtualNetworkIDSelector *xpv2.NamespacedSelector                 `json:"remoteVirtualNetworkIdSelector,omitempty"`
+	RemoteVirtualNetworkIDRef      *kind.ChoiceReference                    `json:"remoteVirtualNetworkIdRef,omitempty"`
+	RemoteVirtualNetworkIDSelector *kind.ChoiceSelector                     `json:"remoteVirtualNetworkIdSelector,omitempty"`
 	ResourceGroupName              *string                                  `json:"resourceGroupName,omitempty"`
 	ResourceGroupNameRef           *xpv2.NamespacedReference                `json:"resourceGroupNameRef,omitempty"`
 	ResourceGroupNameSelector      *xpv2.NamespacedSelector                 `json:"resourceGroupNameSelector,omitempty"`
 	Timeouts                       *VirtualNetworkPeeringParametersTimeouts `json:"timeouts,omitempty"`
 	// +optional
-	Triggers                   map[string]string         `json:"triggers,omitzero"`
-	UseRemoteGateways          *bool                     `json:"useRemoteGateways,omitempty"`
-	VirtualNetworkName         *string                   `json:"virtualNetworkName,omitempty"`
-	VirtualNetworkNameRef      *xpv2.NamespacedReference `json:"virtualNetworkNameRef,omitempty"`
-	VirtualNetworkNameSelector *xpv2.NamespacedSelector  `json:"virtualNetworkNameSelector,omitempty"`
+	Triggers                   map[string]string     `json:"triggers,omitzero"`
+	UseRemoteGateways          *bool                 `json:"useRemoteGateways,omitempty"`
+	VirtualNetworkName         *string               `json:"virtualNetworkName,omitempty"`
+	VirtualNetworkNameRef      *kind.ChoiceReference `json:"virtualNetworkNameRef,omitempty"`
+	VirtualNetworkNameSelector *kind.ChoiceSelector  `json:"virtualNetworkNameSelector,omitempty"`
 }
 
 // VirtualNetworkPeeringParametersTimeouts has the arguments of azurerm_virtual_network_peering.timeouts.

@@ -206,9 +206,9 @@ type AccountParametersNetworkRules struct {
 	// +optional
 	PrivateLinkAccess []AccountParametersNetworkRulesPrivateLinkAccess `json:"privateLinkAccess,omitzero"`
 	// +optional
-	VirtualNetworkSubnetIds         []string                   `json:"virtualNetworkSubnetIds,omitzero"`
-	VirtualNetworkSubnetIdsRefs     []xpv2.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *xpv2.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
+	VirtualNetworkSubnetIds         []string               `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []kind.ChoiceReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
+	VirtualNetworkSubnetIdsSelector *kind.ChoiceSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
 }
 
 // AccountParametersNetworkRulesPrivateLinkAccess has the arguments of azurerm_storage_account.network_rules.private_link_access.

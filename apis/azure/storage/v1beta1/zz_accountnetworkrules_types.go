@@ -70,9 +70,9 @@ type AccountNetworkRulesParameters struct {
 	StorageAccountIDSelector *xpv2.NamespacedSelector                         `json:"storageAccountIdSelector,omitempty"`
 	Timeouts                 *AccountNetworkRulesParametersTimeouts           `json:"timeouts,omitempty"`
 	// +optional
-	VirtualNetworkSubnetIds         []string                   `json:"virtualNetworkSubnetIds,omitzero"`
-	VirtualNetworkSubnetIdsRefs     []xpv2.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *xpv2.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
+	VirtualNetworkSubnetIds         []string               `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []kind.ChoiceReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
+	VirtualNetworkSubnetIdsSelector *kind.ChoiceSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
 }
 
 // AccountNetworkRulesParametersPrivateLinkAccess has the arguments of azurerm_storage_account_network_rules.private_link_access.

@@ -297,15 +297,14 @@ func (in *AccountNetworkRulesParameters) DeepCopyInto(out *AccountNetworkRulesPa
 	}
 	if in.VirtualNetworkSubnetIdsRefs != nil {
 		in, out := &in.VirtualNetworkSubnetIdsRefs, &out.VirtualNetworkSubnetIdsRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.VirtualNetworkSubnetIdsSelector != nil {
 		in, out := &in.VirtualNetworkSubnetIdsSelector, &out.VirtualNetworkSubnetIdsSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
@@ -2338,15 +2337,14 @@ func (in *AccountParametersNetworkRules) DeepCopyInto(out *AccountParametersNetw
 	}
 	if in.VirtualNetworkSubnetIdsRefs != nil {
 		in, out := &in.VirtualNetworkSubnetIdsRefs, &out.VirtualNetworkSubnetIdsRefs
-		*out = make([]v2.NamespacedReference, len(*in))
+		*out = make([]kind.ChoiceReference, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.VirtualNetworkSubnetIdsSelector != nil {
 		in, out := &in.VirtualNetworkSubnetIdsSelector, &out.VirtualNetworkSubnetIdsSelector
-		*out = new(v2.NamespacedSelector)
-		(*in).DeepCopyInto(*out)
+		*out = (*in).DeepCopy()
 	}
 }
 
