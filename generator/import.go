@@ -72,16 +72,21 @@ func Import(ctx context.Context, state io.Reader, providers []config.Provider, o
 			known[name] = adopt.NewProvider(p, m)
 		}
 	}
-	adoption := adopt.New(ctx, instances, known)
-	result := &Imported{
+	result, err := imported(adopt.New(ctx, instances, known), o, nil)
+	if err == nil && result.Count == 0 {
+		return nil, fmt.Errorf("none of its resources can be imported:\n%s", strings.Join(result.Skipped, "\n"))
+	}
+	return result, err
+}
+
+// imported writes the manifests. observed has the addresses that get no full management.
+func imported(adoption *adopt.Adoption, o ImportOptions, observed map[string]bool) (result *Imported, err error) {
+	result = &Imported{
 		Count: adoption.Len(), Skipped: remarks(adoption.Skipped), Notes: remarks(adoption.Notes),
 		Sensitive: remarks(adoption.Sensitive), Concealed: remarks(adoption.Concealed),
 	}
-	if result.Count == 0 {
-		return nil, fmt.Errorf("none of its resources can be imported:\n%s", strings.Join(result.Skipped, "\n"))
-	}
 	result.Resources, result.Secrets, err = adoption.Manifests(adopt.Style{
-		Namespace: o.Namespace, Manage: o.Manage, ProviderConfigs: o.ProviderConfigs, Namespaced: o.Namespaced,
+		Namespace: o.Namespace, Manage: o.Manage, Observed: observed, ProviderConfigs: o.ProviderConfigs, Namespaced: o.Namespaced,
 	})
 	return result, err
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,6 +50,8 @@ func (c *convertCmd) Run(ctx context.Context, out io.Writer, command *kong.Conte
 		return err
 	}
 
+	// A kustomization that is left behind would change what the other files mean, such as Orphan to Delete.
+	held := slices.ContainsFunc(files, func(f convert.File) bool { return f.IsKustomization() && f.Failed() })
 	converted, failed := 0, 0
 	for i, file := range files {
 		printRemarks(command.Stderr, file)
@@ -60,7 +61,7 @@ func (c *convertCmd) Run(ctx context.Context, out io.Writer, command *kong.Conte
 		switch {
 		case !c.Write:
 			err = printFile(out, file.Text, i == 0, i == len(files)-1)
-		case file.Failed() || len(file.Changes) == 0:
+		case held || file.Failed() || len(file.Changes) == 0:
 			continue
 		default:
 			err = replaceFile(file.Name, file.Text)
@@ -82,9 +83,6 @@ func (c *convertCmd) Run(ctx context.Context, out io.Writer, command *kong.Conte
 	return exitError(1)
 }
 
-// renaming matches the settings by which a kustomization.yaml changes names and namespaces.
-var renaming = regexp.MustCompile(`(?m)^(namePrefix|nameSuffix|namespace):`)
-
 // guardFiles adds a problem for each converted object that a sync would harm.
 func guardFiles(ctx context.Context, files []convert.File) error {
 	if !slices.ContainsFunc(files, func(f convert.File) bool { return len(f.Changes) > 0 }) {
@@ -97,10 +95,20 @@ func guardFiles(ctx context.Context, files []convert.File) error {
 	if err != nil {
 		return fmt.Errorf("--write must check that the old objects are not live; give --offline if no cluster runs them: %w", err)
 	}
-	guard := migrate.Guard{Cluster: cluster, Renamed: slices.ContainsFunc(files, func(f convert.File) bool { return renaming.Match(f.Text) })}
+	guard := migrate.Guard{Cluster: cluster}
+	var kustomizations []manifest.File
+	for _, f := range files {
+		if f.IsKustomization() {
+			kustomizations = append(kustomizations, f.File)
+		}
+	}
 	for i := range files {
+		kustomized, err := migrate.FindKustomizations(files[i].Name, kustomizations)
+		if err != nil {
+			return err
+		}
 		for _, change := range files[i].Changes {
-			if err := guard.Check(ctx, change); err != nil {
+			if err := guard.Check(ctx, change, kustomized); err != nil {
 				files[i].Remarks = append(files[i].Remarks, convert.Remark{
 					Line: change.Line, Text: fmt.Sprintf("%s %s: %v", change.Old.Kind, change.Old.Name, err), Problem: true,
 				})

@@ -47,17 +47,21 @@ func (c *importCmd) Run(ctx context.Context, out io.Writer, command *kong.Contex
 	if err != nil {
 		return err
 	}
-	for _, line := range imported.Skipped {
-		fmt.Fprintln(command.Stderr, "skipped", line)
-	}
-	for _, line := range imported.Notes {
-		fmt.Fprintln(command.Stderr, "check  ", line)
-	}
-	for _, line := range imported.Concealed {
-		fmt.Fprintln(command.Stderr, "check  ", line, "may hold a secret, and is in the manifest as it is")
-	}
+	printImportReport(command.Stderr, imported)
 	fmt.Fprintf(command.Stderr, "%d imported, %d skipped\n", imported.Count, len(imported.Skipped))
 	return nil
+}
+
+func printImportReport(out io.Writer, imported *generator.Imported) {
+	for _, line := range imported.Skipped {
+		fmt.Fprintln(out, "skipped", line)
+	}
+	for _, line := range imported.Notes {
+		fmt.Fprintln(out, "check  ", line)
+	}
+	for _, line := range imported.Concealed {
+		fmt.Fprintln(out, "check  ", line, "may hold a secret, and is in the manifest as it is")
+	}
 }
 
 // refuseToPrint explains why nothing is printed. The manifests without those

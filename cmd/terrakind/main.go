@@ -21,6 +21,7 @@ type cli struct {
 	Import   importCmd   `cmd:"" help:"Write manifests that adopt the resources of a Terraform state."`
 	Convert  convertCmd  `cmd:"" help:"Rewrite the official providers' manifests and Compositions for Terrakind's kinds."`
 	Migrate  migrateCmd  `cmd:"" help:"Move live resources from an official provider to Terrakind. It only shows what it would do unless given --apply."`
+	Discover discoverCmd `cmd:"" help:"Write manifests that adopt the cloud resources which no object of the cluster stands for."`
 	Generate generateCmd `cmd:"" help:"Generate Go types, CRDs, controller registration and examples."`
 	Kinds    kindsCmd    `cmd:"" help:"List the kinds that a provider's resources become."`
 	Diff     diffCmd     `cmd:"" help:"List what a newer provider or set of CRDs adds, and what would break the API."`

@@ -14,10 +14,10 @@ import (
 )
 
 type migrateCmd struct {
-	Resources          []string      `arg:"" optional:"" name:"kind[/name]" help:"The old objects to move, as kubectl names them. The default is all."`
+	Resources          []string      `arg:"" optional:"" name:"kind[/name]" help:"The old objects, claims or composites to move, as kubectl names them. The default is all."`
 	Selector           string        `short:"l" help:"Move only objects with these labels."`
-	Namespace          string        `short:"n" help:"The namespace that cluster-scoped objects go to, and in which to look for namespaced ones. The default is the kubeconfig's."`
-	AllNamespaces      bool          `short:"A" help:"Look for namespaced objects in every namespace. Each stays in its own."`
+	Namespace          string        `short:"n" help:"The namespace that cluster-scoped objects go to, and in which to look for claims and namespaced ones. The default is the kubeconfig's."`
+	AllNamespaces      bool          `short:"A" help:"Look for claims and namespaced objects in every namespace. Each stays in its own."`
 	Apply              bool          `help:"Move them. Without this, nothing is written."`
 	Timeout            time.Duration `default:"3m" help:"Give up when no resource has taken a step for this long. The default is ${default}."`
 	OldProviderStopped bool          `help:"Do not wait for the old provider to confirm each pause. Give it only if none of its pods runs."`

@@ -179,6 +179,8 @@ func (r *resource) needless(t *generator.APIType, key string) string {
 		return "it only gave server-side apply a key for the list"
 	case (key == "region" || key == "location") && top:
 		return "the resource is global, or is where its parent is"
+	case key == "vpc" && top && r.kind.Resource == "aws_eip":
+		return "every address is for a VPC now"
 	case key == "refreshPeriod" && r.kind.IsLookup():
 		return "the token is renewed when half of its life is over"
 	}

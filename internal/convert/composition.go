@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/xcrd"
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -17,12 +18,13 @@ var CompositionKind = schema.GroupKind{Group: "apiextensions.crossplane.io", Kin
 // a live Composition would make Crossplane delete all that it had composed.
 const nameSuffix = "-terrakind"
 
-const patchAndTransform = "pt.fn.crossplane.io/v1beta1"
+// PatchAndTransform is the apiVersion of the input of function-patch-and-transform.
+const PatchAndTransform = "pt.fn.crossplane.io/v1beta1"
 
 // composition converts one that composes the old providers' kinds, and leaves any other alone.
-func (c *Converter) composition(ctx context.Context, object *yaml.Node, log *report) bool {
+func (c *Converter) composition(ctx context.Context, object *yaml.Node, renamed renames, log *report) bool {
 	spec := get(object, "spec")
-	if spec == nil || c.mention(spec) == nil {
+	if spec == nil || c.mention(spec) == nil && !renamed[text(object, "metadata", "name")] {
 		return false
 	}
 	forgetCluster(object, log)
@@ -31,8 +33,8 @@ func (c *Converter) composition(ctx context.Context, object *yaml.Node, log *rep
 	}
 	name, changed := log.subject, false
 	for _, step := range items(spec, "pipeline") {
-		if input := get(step, "input"); text(input, "apiVersion") == patchAndTransform {
-			changed = c.templates(ctx, input, log) || changed
+		if input := get(step, "input"); text(input, "apiVersion") == PatchAndTransform {
+			changed = c.templates(ctx, input, renamed, log) || changed
 		} else if at := c.mention(step); at != nil {
 			log.problem(at, "the step %s writes the old provider's kinds in a function's own language; convert it by hand, in a Composition of a new name", text(step, "step"))
 		}
@@ -44,9 +46,9 @@ func (c *Converter) composition(ctx context.Context, object *yaml.Node, log *rep
 	if at := c.mention(spec); at != nil && !log.failed() {
 		log.note(at, "this still names a group of the old provider; change it if it should follow the converted resources")
 	}
-	renamed := text(object, "metadata", "name") + nameSuffix
-	set(ensure(object, "metadata"), "name", scalar(renamed))
-	log.note(get(object, "metadata", "name"), "it is now called %s; use it for new composites only, since switching a live one deletes its resources", renamed)
+	name = text(object, "metadata", "name") + nameSuffix
+	set(ensure(object, "metadata"), "name", scalar(name))
+	log.note(get(object, "metadata", "name"), "it is now called %s; switch live composites to it only with terrakind migrate, or their resources are made a second time", name)
 	return true
 }
 
@@ -61,7 +63,7 @@ func (c *Converter) toPipeline(spec *yaml.Node, log *report) {
 		set(n, "input", input)
 		return n
 	}
-	steps, input := list(), mapping("apiVersion", patchAndTransform, "kind", "Resources")
+	steps, input := list(), mapping("apiVersion", PatchAndTransform, "kind", "Resources")
 	if environment := remove(spec, "environment"); isMapping(environment) {
 		if get(environment, "patches") != nil {
 			move(environment, "patches", ensure(input, "environment"), "patches")
@@ -132,7 +134,7 @@ func completePatch(patch *yaml.Node) {
 }
 
 // templates converts the input of one patch-and-transform step, and reports whether that changed it.
-func (c *Converter) templates(ctx context.Context, input *yaml.Node, log *report) (changed bool) {
+func (c *Converter) templates(ctx context.Context, input *yaml.Node, renamed renames, log *report) (changed bool) {
 	known, composition := newNeighbours(), log.subject
 	for _, template := range items(input, "resources") {
 		if err := c.meet(ctx, known, get(template, "base")); err != nil {
@@ -144,6 +146,7 @@ func (c *Converter) templates(ctx context.Context, input *yaml.Node, log *report
 		base := get(template, "base")
 		from, foreign := c.originOf(identify(base).GroupVersionKind)
 		if !foreign {
+			changed = renamed.follow(base) || changed
 			continue
 		}
 		changed, log.subject = true, composition+", resource "+text(template, "name")
@@ -164,7 +167,8 @@ func (r *resource) template(template *yaml.Node, sets patchSets) {
 	patches := r.patches
 	if r.namespace == "" && !r.from.namespaced {
 		// A claim's composite is cluster-scoped, so nothing else gives its resources a namespace.
-		toClaim := mapping("type", "FromCompositeFieldPath", "fromFieldPath", "spec.claimRef.namespace", "toFieldPath", "metadata.namespace")
+		// Unlike spec.claimRef, the label also reaches the composites that it composes.
+		toClaim := mapping("type", "FromCompositeFieldPath", "fromFieldPath", "metadata.labels["+xcrd.LabelKeyClaimNamespace+"]", "toFieldPath", "metadata.namespace")
 		set(toClaim, "policy", mapping("fromFieldPath", "Required"))
 		patches = append(patches, toClaim)
 	}

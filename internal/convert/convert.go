@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,17 +83,20 @@ func (f File) Failed() bool {
 // Files converts the files together, since one may refer to resources in another.
 func (c *Converter) Files(ctx context.Context, files []manifest.File) ([]File, error) {
 	converted, parsed, known := make([]File, len(files)), make([][]document, len(files)), newNeighbours()
+	var all []*yaml.Node
 	for i, file := range files {
 		converted[i].File = file
 		parsed[i], converted[i].Err = c.parse(file)
 		for _, d := range parsed[i] {
-			for _, object := range objects(d.root()) {
-				if err := c.meet(ctx, known, object); err != nil {
-					return nil, err
-				}
-			}
+			all = append(all, objects(d.root())...)
 		}
 	}
+	for _, object := range all {
+		if err := c.meet(ctx, known, object); err != nil {
+			return nil, err
+		}
+	}
+	known.renamed = c.findRenames(all)
 	for i := range converted {
 		if file := &converted[i]; file.Err == nil {
 			var text bytes.Buffer
@@ -118,6 +122,9 @@ func (d document) root() *yaml.Node {
 	return d.tree.Content[0]
 }
 
+// mayConcern spares the documents that are plainly of no interest a second parse.
+var mayConcern = regexp.MustCompile(`(upbound|crossplane)\.io|compositionRef`)
+
 func (c *Converter) parse(file manifest.File) ([]document, error) {
 	var all []document
 	for _, d := range file.Documents() {
@@ -128,7 +135,7 @@ func (c *Converter) parse(file manifest.File) ([]document, error) {
 		}
 		next := document{Document: d}
 		_, isObject := value.(map[string]any)
-		if source := d.YAML(); isObject && (bytes.Contains(source, []byte("upbound.io")) || bytes.Contains(source, []byte("crossplane.io"))) {
+		if source := d.YAML(); isObject && mayConcern.Match(source) {
 			next.tree = &yaml.Node{}
 			if err := yaml.Unmarshal(source, next.tree); err != nil {
 				return nil, d.Explain(err)
@@ -163,6 +170,11 @@ func (c *Converter) document(ctx context.Context, file *File, d document, known 
 	for _, object := range objects(d.root()) {
 		old, line := identify(object), d.Line+object.Line-1
 		log.subject = old.Kind + " " + old.Name
+		if at := c.mention(object); at != nil && file.IsKustomization() {
+			log.subject = "Kustomization"
+			log.problem(at, "it names a group of the old provider, so its patch would no longer apply; write it for the new group and fields first")
+			continue
+		}
 		if extra, converted := c.object(ctx, object, known, log); converted {
 			changes, added = append(changes, Change{Line: line, Old: old, New: identify(object)}), append(added, extra...)
 		}
@@ -192,8 +204,9 @@ func (c *Converter) object(ctx context.Context, object *yaml.Node, known *neighb
 	from, foreign := c.originOf(id.GroupVersionKind)
 	switch {
 	case id.GroupKind() == CompositionKind:
-		return nil, c.composition(ctx, object, log)
+		return nil, c.composition(ctx, object, known.renamed, log)
 	case !foreign:
+		known.renamed.remind(object, log)
 		if at := c.mention(object); at != nil {
 			log.note(at, "it names a group of the old provider, and was left as it is; change that if it should follow the converted resources")
 		}

@@ -141,3 +141,36 @@ func spoil(value any, try func()) {
 		}
 	}
 }
+
+func TestArgumentsOfEarlierAPIVersions(t *testing.T) {
+	for input, want := range map[string]string{
+		"rds.aws.upbound.io/v1beta1, kind: Instance, spec: {forProvider: {name: shop}}":                                     "{dbName: shop}",
+		"ec2.aws.upbound.io/v1beta1, kind: EIP, spec: {forProvider: {vpc: true}}":                                           "forProvider: {}",
+		"autoscaling.aws.upbound.io/v1beta1, kind: Attachment, spec: {forProvider: {albTargetGroupArnRef: {name: web}}}":    "{lbTargetGroupArnRef: {name: web}}",
+		"elasticache.aws.upbound.io/v1beta1, kind: ReplicationGroup, spec: {forProvider: {replicationGroupDescription: a}}": "{description: a}",
+	} {
+		if file := run(t, "", "{apiVersion: "+input+"}"); file.Failed() || !strings.Contains(string(file.Text), want) {
+			t.Errorf("want %s, got %s %v", want, file.Text, file.Remarks)
+		}
+	}
+}
+
+func TestAComposedCompositeFollowsItsComposition(t *testing.T) {
+	const composition = "{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: %s}, spec: {resources: [{base: %s}]}}\n---\n"
+	const claim = "{apiVersion: example.org/v1, kind: Shop, metadata: {name: a}, spec: {compositionRef: {name: outer}}}\n"
+	file := run(t, "", fmt.Sprintf(composition, "outer", "{apiVersion: example.org/v1, kind: XInner, spec: {compositionRef: {name: inner}}}")+
+		fmt.Sprintf(composition, "inner", "{apiVersion: s3.aws.upbound.io/v1beta1, kind: Bucket}")+claim)
+	for _, want := range []string{"{name: outer-terrakind}", "compositionRef: {name: inner-terrakind}", claim, "change that to outer-terrakind once"} {
+		if got := fmt.Sprint(string(file.Text), file.Remarks); file.Failed() || !strings.Contains(got, want) {
+			t.Errorf("want %s, got %s", want, got)
+		}
+	}
+}
+
+func TestTextFromAWebPageIsExplained(t *testing.T) {
+	for text, want := range map[string]string{"```yaml\na: b\n```\n": "Markdown fence", "a:\n\tb: c\n": "not tabs", "a:\u00a0b\nc: d\n": "no-break spaces"} {
+		if err := run(t, "", text).Err; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %s", text, err, want)
+		}
+	}
+}

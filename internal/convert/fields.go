@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -60,7 +61,7 @@ func findSlot(t *generator.APIType, key string) (slot, bool) {
 	}
 	m := roleSuffix.FindStringSubmatch(key)
 	if m == nil {
-		f := onlyField(t, key, wording)
+		f := cmp.Or(onlyField(t, key, wording), successor(t, key))
 		return slot{f, asValue}, f != nil
 	}
 	stem, role := m[1], asRef
@@ -72,6 +73,9 @@ func findSlot(t *generator.APIType, key string) (slot, bool) {
 			return slot{f, asSecret}, true
 		}
 		stem += "Secret"
+	}
+	if f := successor(t, stem); f != nil {
+		return slot{f, role}, true
 	}
 	for _, same := range []func(string) string{strings.ToLower, singular, target} {
 		if f := onlyField(t, stem, same); f != nil {
@@ -89,6 +93,26 @@ func findSlot(t *generator.APIType, key string) (slot, bool) {
 		return slot{}, false
 	}
 	return found[0], true
+}
+
+// renamedArguments has those that a major version of a Terraform provider renamed by no rule, and that the
+// official providers' earlier API versions keep. Each applies only to a kind that also has the argument beside.
+var renamedArguments = map[string]struct{ to, beside string }{
+	"name":                        {"db_name", "instance_class"},
+	"albTargetGroupArn":           {"lb_target_group_arn", "autoscaling_group_name"},
+	"computeEnvironmentName":      {"name", "compute_resources"},
+	"replicationGroupDescription": {"description", "replication_group_id"},
+	"numberCacheClusters":         {"num_cache_clusters", "replication_group_id"},
+	"availabilityZones":           {"preferred_cache_cluster_azs", "replication_group_id"},
+	"automaticChannelUpgrade":     {"automatic_upgrade_channel", "default_node_pool"},
+	"nodeOsChannelUpgrade":        {"node_os_upgrade_channel", "default_node_pool"},
+}
+
+func successor(t *generator.APIType, key string) *generator.APIField {
+	if renamed, ok := renamedArguments[key]; ok && t.Field(renamed.beside) != nil {
+		return t.Field(renamed.to)
+	}
+	return nil
 }
 
 func onlyField(t *generator.APIType, name string, normal func(string) string) *generator.APIField {

@@ -64,14 +64,8 @@ func (c *Converter) live(ctx context.Context, tree *yaml.Node, known *neighbours
 			trees = append(trees, r.extra...)
 		}
 	}
-	var problems []string
-	for _, r := range log.remarks {
-		if r.Problem {
-			problems = append(problems, strings.TrimPrefix(r.Text, ": "))
-		}
-	}
-	if problems != nil {
-		return Live{Err: errors.New(strings.Join(problems, ", and "))}
+	if err := log.err(); err != nil {
+		return Live{Err: err}
 	}
 	for _, tree := range trees {
 		object := &unstructured.Unstructured{}
@@ -82,6 +76,48 @@ func (c *Converter) live(ctx context.Context, tree *yaml.Node, known *neighbours
 	}
 	live.Object, live.Extra = live.Extra[0], live.Extra[1:]
 	return live
+}
+
+// err joins the problems of an object that has no file.
+func (r *report) err() error {
+	var problems []string
+	for _, remark := range r.remarks {
+		if remark.Problem {
+			problems = append(problems, strings.TrimLeft(remark.Text, ":, "))
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return errors.New(strings.Join(problems, ", and "))
+}
+
+// A LiveComposition is a Composition of a cluster, converted.
+type LiveComposition struct {
+	// Name is the new one, or the old one if it needs no change. It is set beside Err too.
+	Name   string
+	Object *unstructured.Unstructured
+	Err    error
+}
+
+// Compositions converts those of a composite and of the composites below it. namespace stands in for that of the Options.
+func (c *Converter) Compositions(ctx context.Context, compositions []*unstructured.Unstructured, namespace string) []LiveComposition {
+	own := *c
+	own.Namespace = namespace
+	converted, trees := make([]LiveComposition, len(compositions)), make([]*yaml.Node, len(compositions))
+	for i, o := range compositions {
+		trees[i] = &yaml.Node{}
+		converted[i] = LiveComposition{Name: o.GetName(), Object: &unstructured.Unstructured{}, Err: trees[i].Encode(o.Object)}
+	}
+	renamed := own.findRenames(trees)
+	for i, tree := range trees {
+		log, result := &report{}, &converted[i]
+		if own.composition(ctx, tree, renamed, log) || log.failed() {
+			result.Name += nameSuffix
+		}
+		result.Err = errors.Join(result.Err, log.err(), json.Unmarshal(appendJSON(nil, tree), result.Object))
+	}
+	return converted
 }
 
 // ConfigKinds returns the kind of the ProviderConfig that a resource of the old provider names by that kind, and ours for it.

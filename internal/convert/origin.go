@@ -1,11 +1,14 @@
 package convert
 
 import (
+	"context"
 	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/terrakind/terrakind/generator"
 )
 
 // An origin is a kind of another provider.
@@ -40,6 +43,18 @@ func (c *Converter) originOf(gvk schema.GroupVersionKind) (origin, bool) {
 func (c *Converter) Takes(group string) bool {
 	_, foreign := c.originOf(schema.GroupVersionKind{Group: group})
 	return foreign
+}
+
+// KindFor returns our kind for one of the old providers', or nil.
+func (c *Converter) KindFor(ctx context.Context, gvk schema.GroupVersionKind) (*generator.APIKind, error) {
+	from, foreign := c.originOf(gvk)
+	if !foreign {
+		return nil, nil
+	}
+	if err := from.load(ctx); err != nil {
+		return nil, err
+	}
+	return from.ours(), nil
 }
 
 // IsConfig reports whether the kind is one of the two kinds of ProviderConfig.

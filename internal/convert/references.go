@@ -18,7 +18,8 @@ import (
 type neighbours struct {
 	all []*neighbour
 	// index has them by "name" and by "label=value".
-	index map[string][]*neighbour
+	index   map[string][]*neighbour
+	renamed renames
 }
 
 type neighbour struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/xcrd"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/terrakind/terrakind/generator"
@@ -39,6 +40,9 @@ func (c *Converter) newResource(ctx context.Context, object *yaml.Node, from ori
 		return nil
 	}
 	r := &resource{report: log, from: from, kind: from.ours(), known: known, object: object, namespace: c.Namespace}
+	if claimed := text(object, "metadata", "labels", xcrd.LabelKeyClaimNamespace); claimed != "" {
+		r.namespace = claimed
+	}
 	if from.namespaced {
 		r.oldNamespace = text(object, "metadata", "namespace")
 		r.namespace = cmp.Or(r.oldNamespace, c.Namespace)
@@ -111,13 +115,13 @@ func (r *resource) specField(key, value *yaml.Node) {
 }
 
 // deletionPolicy gives a manifest the policies that Crossplane v2 uses instead.
-// A base keeps the field, since a patch may set either of the two.
+// A base keeps the field, since a patch may set either of the two, and so does an object that was made from one.
 func (r *resource) deletionPolicy(key, value *yaml.Node) {
 	policies := get(r.spec, "managementPolicies")
 	switch {
 	case value.Value != "Delete" && value.Value != "Orphan":
 		r.problem(value, "deletionPolicy must be Delete or Orphan")
-	case r.composed:
+	case r.composed, r.live && text(r.object, "metadata", "labels", xcrd.LabelKeyNamePrefixForComposed) != "":
 	case value.Value == "Delete":
 		remove(r.spec, key.Value)
 	case policies == nil:

@@ -95,5 +95,22 @@ func (d Document) Explain(err error) error {
 		cause = "this document has an alias with no anchor; put quotes around a value that starts with *"
 	}
 	offset, _ := strconv.Atoi(line) // The parser gives no number for the first line.
-	return fmt.Errorf("%s:%d: %s", d.File, d.Line+max(offset, 1)-1, cause)
+	offset = max(offset, 1)
+	return fmt.Errorf("%s:%d: %s%s", d.File, d.Line+offset-1, cause, d.hint(offset))
+}
+
+// hint names what text that was copied from a page brings along, if the line or one beside it has that.
+func (d Document) hint(line int) string {
+	lines := strings.Split(string(d.Text), "\n")
+	for _, text := range lines[min(max(line-2, 0), len(lines)):min(line+1, len(lines))] {
+		switch indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]; {
+		case strings.HasPrefix(text, "```"):
+			return "; remove the Markdown fence"
+		case strings.Contains(indent, "\t"):
+			return "; indent with spaces, not tabs"
+		case strings.Contains(text, "\u00a0"):
+			return "; replace the no-break spaces with plain ones"
+		}
+	}
+	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -24,6 +25,15 @@ const Stdin = "standard input"
 type File struct {
 	Name string
 	Text []byte
+}
+
+// KustomizationNames are those by which Kustomize knows its files, which may leave out their kind.
+var KustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+
+// IsKustomization reports whether the file has one of those names, in any letter case.
+func (f File) IsKustomization() bool {
+	name := strings.ToLower(filepath.Base(f.Name))
+	return strings.TrimSuffix(name, filepath.Ext(name)) == "kustomization"
 }
 
 // Read returns the files at the paths. A folder gives the .yaml, .yml and .json

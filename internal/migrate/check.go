@@ -16,15 +16,15 @@ import (
 	"github.com/terrakind/terrakind/internal/convert"
 )
 
-// check makes a move of each object, with an error if it cannot be made.
-func (m *Migration) check(ctx context.Context, found []*object) error {
-	written := make([]*object, len(found))
-	for i, old := range found {
-		v := &move{migration: m, found: old, old: old, done: hasMoved(old)}
-		if written[i], v.err = asWritten(old); v.err != nil {
-			written[i] = old
+// check gives an error to each move that cannot be made.
+func (m *Migration) check(ctx context.Context) error {
+	written := make([]*object, len(m.moves))
+	for i, v := range m.moves {
+		// Whether a composed resource has moved depends on its composite too.
+		v.done = hasMoved(v.old) && v.tree == nil
+		if written[i], v.err = asWritten(v.old); v.err != nil {
+			written[i] = v.old
 		}
-		m.moves = append(m.moves, v)
 	}
 	converted, err := m.converter.Objects(ctx, written)
 	if err != nil {
@@ -36,7 +36,7 @@ func (m *Migration) check(ctx context.Context, found []*object) error {
 		if v.done {
 			continue
 		}
-		if v.err = cmp.Or(v.err, checkOld(v.old), v.Err); v.err != nil {
+		if v.err = cmp.Or(v.err, v.checkOld(), v.Err); v.err != nil {
 			continue
 		}
 		if other := byNew[identify(v.Object)]; other != nil {
@@ -45,22 +45,40 @@ func (m *Migration) check(ctx context.Context, found []*object) error {
 		}
 		byNew[identify(v.Object)] = v
 		v.name()
+		if v.tree != nil {
+			// Selectors with matchControllerRef need the owner from the start.
+			v.Object.SetOwnerReferences([]metav1.OwnerReference{*metav1.GetControllerOf(v.old)})
+		}
 		if v.err = v.checkOurs(ctx); v.err == nil {
 			v.config = m.config(ctx, v)
 			v.err = cmp.Or(v.config.err, v.checkSecrets(ctx, copies))
 		}
 	}
-	for _, v := range m.moves {
-		v.checkTargets(ctx, byNew)
+	for _, t := range m.trees {
+		t.prepare(ctx)
+	}
+	// A failure passes to the rest of a tree, and from there to what refers to that.
+	for before, failed := -1, 0; before < failed; _, _, failed = m.Count() {
+		before = failed
+		for _, v := range m.moves {
+			v.depth = 0
+		}
+		for _, v := range m.moves {
+			v.checkTargets(ctx, byNew)
+		}
+		for _, t := range m.trees {
+			t.spreadFailure()
+		}
 	}
 	// A selector whose earlier choice is not there yet would make another.
 	slices.SortStableFunc(m.moves, func(a, b *move) int { return a.depth - b.depth })
 	return ctx.Err()
 }
 
-func checkOld(old *object) error {
-	if owner := metav1.GetControllerOf(old); owner != nil {
-		return fmt.Errorf("%s %s composed it and would make it again, and this command moves no composites; see docs/migrate.md", owner.Kind, owner.Name)
+func (v *move) checkOld() error {
+	old := v.old
+	if owner := metav1.GetControllerOf(old); owner != nil && v.tree == nil {
+		return fmt.Errorf("%s %s controls it and would make it again, and is no composite of this cluster; stop that, and remove the owner reference", owner.Kind, owner.Name)
 	}
 	if isReleased(old) {
 		return nil
@@ -119,6 +137,8 @@ func (v *move) checkOurs(ctx context.Context) (err error) {
 		return err
 	case begun != "" && begun != v.Object.GetNamespace():
 		return fmt.Errorf("it is on its way to the namespace %s; give -n %[1]s", begun)
+	case v.ours == nil && hasMoved(v.old):
+		return fmt.Errorf("it has moved, and %s is gone since; delete the old object", describe(v.Object))
 	case v.ours == nil:
 		if err := cluster.Create(ctx, v.Object.DeepCopy(), client.DryRunAll); err != nil {
 			return fmt.Errorf("the cluster would refuse the new object: %w", err)

@@ -3,9 +3,11 @@ package migrate
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	apimeta "k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,14 +20,12 @@ import (
 // create ours, which makes a second one.
 type Guard struct {
 	Cluster *kube.Cluster
-	// Renamed is set if a tool such as Kustomize changes names or namespaces on the way to the cluster.
-	Renamed bool
 
 	lists map[schema.GroupKind][]object
 }
 
 // Check returns an error if the object is live and has not moved, or if the cluster cannot tell.
-func (g *Guard) Check(ctx context.Context, change convert.Change) error {
+func (g *Guard) Check(ctx context.Context, change convert.Change, kustomized Kustomized) error {
 	if convert.IsConfig(change.Old.Kind) {
 		return nil // Crossplane keeps a ProviderConfig for as long as resources use it.
 	}
@@ -37,13 +37,11 @@ func (g *Guard) Check(ctx context.Context, change convert.Change) error {
 	if err != nil {
 		return fmt.Errorf("cannot tell whether it is live (%w); choose the cluster that has it, or give --offline if it is in none", err)
 	}
-	for _, old := range live {
-		switch {
-		case !g.matches(change.Old, &old):
-		case change.Old.GroupKind() == convert.CompositionKind:
+	for _, old := range madeFrom(change.Old, live, kustomized) {
+		if change.Old.GroupKind() == convert.CompositionKind {
 			err = g.checkUnused(ctx, &old)
-		default:
-			err = g.checkMoved(ctx, change.New, &old)
+		} else {
+			err = g.checkMoved(ctx, change.New, &old, kustomized)
 		}
 		if err != nil {
 			return err
@@ -52,21 +50,37 @@ func (g *Guard) Check(ctx context.Context, change convert.Change) error {
 	return nil
 }
 
-func (g *Guard) matches(manifest convert.Identity, live *object) bool {
-	if g.Renamed {
-		return strings.Contains(live.GetName(), manifest.Name)
+// madeFrom returns the live objects that a manifest may have made. Kustomize adds to names and replaces
+// namespaces, and so can a GitOps tool whose settings are in no file here, which shows in that none matches exactly.
+func madeFrom(manifest convert.Identity, live []object, kustomized Kustomized) []object {
+	exact := slices.DeleteFunc(slices.Clone(live), func(o object) bool {
+		return o.GetName() != manifest.Name || manifest.Namespace != "" && o.GetNamespace() != "" && manifest.Namespace != o.GetNamespace()
+	})
+	if len(exact) > 0 && !kustomized.Used {
+		return exact
 	}
-	return live.GetName() == manifest.Name && (manifest.Namespace == "" || live.GetNamespace() == "" || manifest.Namespace == live.GetNamespace())
+	return slices.DeleteFunc(slices.Clone(live), func(o object) bool {
+		// No file holds a composed resource.
+		return !strings.Contains(o.GetName(), manifest.Name) || o.GetName() != manifest.Name && metav1.GetControllerOf(&o) != nil
+	})
 }
 
-func (g *Guard) checkMoved(ctx context.Context, converted convert.Identity, old *object) error {
+func (g *Guard) checkMoved(ctx context.Context, converted convert.Identity, old *object, kustomized Kustomized) error {
 	if !hasMoved(old) {
-		return fmt.Errorf("it is live in the cluster, where a sync of the converted file would delete its cloud resource; first run terrakind migrate --apply %s/%s",
-			strings.ToLower(old.GroupVersionKind().GroupKind().String()), old.GetName())
+		subject, otherwise := "it", ""
+		if old.GetName() != converted.Name {
+			subject, otherwise = old.GetName()+", which may be this one under another name,", ", or give --offline if it is not"
+		}
+		return fmt.Errorf("%s is live in the cluster, where a sync of the converted file would delete its cloud resource; first run terrakind migrate --apply %s/%s%s",
+			subject, strings.ToLower(old.GroupVersionKind().GroupKind().String()), old.GetName(), otherwise)
 	}
 	namespace := old.GetAnnotations()[movedToAnnotation]
-	// A namespaced manifest that names no namespace is applied to the same one as before.
-	if converted.Namespace != namespace && (converted.Namespace != "" || old.GetNamespace() != namespace) {
+	if set := kustomized.Namespaces; len(set) > 0 && !slices.Contains(set, namespace) {
+		return fmt.Errorf("it has moved to the namespace %s, but a kustomization sets the namespace %s, where a sync would make a second cloud resource; change that",
+			namespace, strings.Join(set, " or "))
+	}
+	// A manifest that names no namespace is applied to Kustomize's, or to the same one as before.
+	if converted.Namespace != namespace && (converted.Namespace != "" || old.GetNamespace() != namespace && len(kustomized.Namespaces) == 0) {
 		return fmt.Errorf("it has moved to the namespace %s, and in any other a sync would make a second cloud resource; give -n %[1]s", namespace)
 	}
 	ours := &object{}
@@ -85,8 +99,9 @@ func (g *Guard) checkUnused(ctx context.Context, composition *object) error {
 		return fmt.Errorf("cannot tell whether composites use it: %w", err)
 	}
 	for _, c := range composites {
-		if name := composition.GetName(); text(&c, "spec", "compositionRef", "name") == name || text(&c, "spec", "crossplane", "compositionRef", "name") == name {
-			return fmt.Errorf("%s %s uses it, so it must stay; print the conversion without --write, and save that beside it", c.GetKind(), c.GetName())
+		if compositionOf(&c) == composition.GetName() {
+			return fmt.Errorf("%s %s uses it; first run terrakind migrate -A --apply %s, or print the conversion without --write and save that beside it",
+				c.GetKind(), c.GetName(), strings.ToLower(kind.GroupKind().String()))
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,6 +29,8 @@ type move struct {
 	convert.Live
 	externalName string
 	config       *configMove
+	// tree is nil unless a composite composed it.
+	tree *tree
 	// depth is 1 more than that of any move to which it refers.
 	depth int
 
@@ -54,6 +57,8 @@ var observeOnly = []string{"Observe"}
 
 func (v *move) String() string { return describe(v.found) }
 func (v *move) ended() bool    { return v.done || v.err != nil }
+
+func (v *move) stage() string { return v.ours.GetAnnotations()[stageAnnotation] }
 
 func (v *move) isOurs() bool {
 	return v.ours.GetAnnotations()[movedFromAnnotation] == string(v.found.GetUID())
@@ -83,7 +88,7 @@ func (v *move) step(ctx context.Context) error {
 	case isReleased(v.old) && !meta.IsPaused(v.old):
 		return v.pause(ctx)
 	}
-	switch v.ours.GetAnnotations()[stageAnnotation] {
+	switch v.stage() {
 	case observing:
 		if policies, _, _ := unstructured.NestedStringSlice(v.ours.Object, "spec", "managementPolicies"); !slices.Equal(policies, observeOnly) {
 			return fmt.Errorf("someone has let %s write too early; give it managementPolicies: [Observe] again", describe(v.ours))
@@ -93,7 +98,8 @@ func (v *move) step(ctx context.Context) error {
 		}
 		return v.release(ctx)
 	case checking:
-		if err := v.checkUnchanged(); err != nil {
+		// A composed resource is judged as its new Composition has it.
+		if err := cmp.Or(v.await(mayTakeCharge), v.checkUnchanged()); err != nil {
 			return err
 		}
 		return v.takeCharge(ctx)
@@ -132,6 +138,9 @@ func (v *move) release(ctx context.Context) error {
 		}
 		if conditionOf(v.old, "AsyncOperation").Reason == "Ongoing" {
 			return waitFor("the old provider to end an operation")
+		}
+		if err := v.await(mayRelease); err != nil {
+			return err
 		}
 		return v.pause(ctx)
 	}
@@ -200,6 +209,9 @@ func (v *move) finish(ctx context.Context) error {
 	if conditionOf(v.ours, "Synced").ObservedGeneration != v.ours.GetGeneration() {
 		return waitFor("our provider to take charge of %s; check that it runs", describe(v.ours))
 	}
+	if err := v.await(mayFinish); err != nil {
+		return err
+	}
 	if err := errors.Join(v.deleteInterimSecret(ctx), v.disown(ctx)); err != nil {
 		return err
 	}
@@ -216,6 +228,9 @@ func (v *move) checkUnchanged() error {
 	synced, ready := conditionOf(v.ours, "Synced"), conditionOf(v.ours, "Ready")
 	if synced.ObservedGeneration != v.ours.GetGeneration() {
 		return waitFor("our provider to look at %s; check that it runs", describe(v.ours))
+	}
+	if name := meta.GetExternalName(v.ours); v.tree != nil && v.stage() == checking && name != v.externalName && setByComposition(v.ours, "metadata", "annotations", meta.AnnotationKeyExternalName) {
+		return fmt.Errorf("the new Composition changes its external name from %q to %q", v.externalName, name)
 	}
 	if fields, planned, _ := unstructured.NestedMap(v.ours.Object, "status", "plan"); planned {
 		var plan kind.Plan
@@ -250,6 +265,9 @@ func (v *move) checkSameResource() error {
 
 // standing says who is in charge of a resource whose move has failed.
 func (v *move) standing() string {
+	if v.tree != nil && slices.ContainsFunc(v.tree.owners(), isHeld) && v.old != nil && isReleased(v.old) {
+		return fmt.Sprintf("%s and the old object are paused. Mend the cause, and run the command again.", v.tree)
+	}
 	if v.old != nil && isReleased(v.old) {
 		return "The old object is paused, and nothing changes the resource. Mend the cause, and run the command again."
 	}

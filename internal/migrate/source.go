@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -80,6 +81,15 @@ func asWritten(old *object) (*object, error) {
 // A fieldSet is a part of metadata.managedFields. Its keys are "f:" and a field's name.
 type fieldSet map[string]fieldSet
 
+// fieldsOf returns no fields for an entry that it cannot read.
+func fieldsOf(entry metav1.ManagedFieldsEntry) fieldSet {
+	var fields fieldSet
+	if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.Raw, &fields) != nil {
+		return nil
+	}
+	return fields
+}
+
 // owners returns the fields of forProvider that the old provider wrote, and
 // those that others did. The provider is the manager that also writes the status.
 func owners(old *object) (provider, others []fieldSet) {
@@ -88,11 +98,7 @@ func owners(old *object) (provider, others []fieldSet) {
 		writesStatus[entry.Manager] = writesStatus[entry.Manager] || entry.Subresource == "status"
 	}
 	for _, entry := range old.GetManagedFields() {
-		var fields fieldSet
-		if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.Raw, &fields) != nil {
-			continue
-		}
-		arguments := fields["f:spec"]["f:forProvider"]
+		arguments := fieldsOf(entry)["f:spec"]["f:forProvider"]
 		if _, created := arguments["."]; writesStatus[entry.Manager] && !created && entry.Operation == "Update" {
 			provider = append(provider, arguments)
 		} else {

@@ -28,6 +28,10 @@ type Request struct {
 	// often come from a pull request, so a resource in any other namespace gets
 	// none of that namespace's Secrets.
 	Namespaces []string `json:"namespaces"`
+	// Unapplied says that the cluster has none of the documents' resources, and need not serve their kinds yet.
+	Unapplied bool `json:"unapplied,omitempty"`
+	// Discovery, if set, is answered in place of a plan.
+	Discovery *Discovery `json:"discovery,omitempty"`
 }
 
 // A Document is one object of a manifest file.
@@ -42,6 +46,8 @@ type Report struct {
 	Resources []Result `json:"resources"`
 	// Skipped has the objects that are neither managed resources nor inputs to them.
 	Skipped []Subject `json:"skipped,omitempty"`
+	// Listings answer a Discovery.
+	Listings []Listing `json:"listings,omitempty"`
 }
 
 // A Subject names a document.
@@ -80,9 +86,14 @@ type Result struct {
 
 // Ask runs a provider's command on a request. It answers for the documents of its own API groups.
 func Ask(cmd *exec.Cmd, question Request) ([]Result, error) {
+	report, err := ask(cmd, question)
+	return report.Resources, err
+}
+
+func ask(cmd *exec.Cmd, question Request) (Report, error) {
 	request, err := json.Marshal(question)
 	if err != nil {
-		return nil, err
+		return Report{}, err
 	}
 	var complaint bytes.Buffer
 	binary := cmd.Args[0]
@@ -90,13 +101,13 @@ func Ask(cmd *exec.Cmd, question Request) ([]Result, error) {
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(request), &complaint
 	answer, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w: %s", binary, err, strings.TrimSpace(complaint.String()))
+		return Report{}, fmt.Errorf("%s: %w: %s", binary, err, strings.TrimSpace(complaint.String()))
 	}
 	var report Report
 	if err := json.Unmarshal(answer, &report); err != nil || report.Format != Format {
-		return nil, fmt.Errorf("%s gave no plan in format %d; use terrakind and the provider from one release", binary, Format)
+		return Report{}, fmt.Errorf("%s gave no plan in format %d; use terrakind and the provider from one release", binary, Format)
 	}
-	return report.Resources, nil
+	return report, nil
 }
 
 // Unknown is the result for a document whose provider has no such kind.

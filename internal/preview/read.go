@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -25,8 +23,7 @@ func Read(paths []string, stdin io.Reader, namespace string) ([]Document, error)
 	}
 	r := reader{namespace: namespace, seen: map[Subject]string{}}
 	for _, file := range files {
-		// Kustomize knows its files by their name, and lets them leave out the kind.
-		if name := strings.ToLower(filepath.Base(file.Name)); strings.TrimSuffix(name, filepath.Ext(name)) == "kustomization" {
+		if file.IsKustomization() {
 			continue
 		}
 		for _, d := range file.Documents() {

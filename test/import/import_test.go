@@ -1,4 +1,4 @@
-// Package import_test applies HCL with OpenTofu, imports the state, and has the providers take it over.
+// Package import_test applies HCL with OpenTofu, imports the state or discovers the resources, and has the providers take them over.
 package import_test
 
 import (
@@ -59,13 +59,7 @@ func TestAzure(t *testing.T) {
 
 func TestHarbor(t *testing.T) {
 	t.Parallel()
-	e := harness.Harbor(t, fakeharbor.New())
-	mirror := t.TempDir()
-	plugin := filepath.Join(mirror, "example.com/terrakind/harbor/1.0.0", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-harbor")
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", plugin, "./terraform-provider-harbor").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	w := newWorkspace(t, e, mirror, "TF_VAR_url="+e.Cloud.URL)
+	w := onHarbor(t)
 	w.tofu("apply -auto-approve")
 
 	fromFile, _ := w.terrakind("--state", "terraform.tfstate")
@@ -79,7 +73,7 @@ func TestHarbor(t *testing.T) {
 	objects.Kind("HarborRobotAccount").Patch(`spec: {writeConnectionSecretToRef: {name: robot}}`)
 	state, err := os.ReadFile(filepath.Join(w.dir, "terraform.tfstate"))
 	harness.Check(t, err)
-	if secret := e.Secret("robot", "password")["password"]; !bytes.Contains(state, fmt.Appendf(nil, "%q", secret)) {
+	if secret := w.e.Secret("robot", "password")["password"]; !bytes.Contains(state, fmt.Appendf(nil, "%q", secret)) {
 		t.Error("the robot's connection Secret has a password that the state does not")
 	}
 }
@@ -101,6 +95,16 @@ func onAzure(t *testing.T) *workspace {
 	return newWorkspace(t, e, "", "ARM_METADATA_HOSTNAME="+strings.TrimPrefix(e.Cloud.URL, "https://"),
 		"ARM_SUBSCRIPTION_ID="+login["subscriptionId"], "ARM_TENANT_ID="+login["tenantId"],
 		"ARM_CLIENT_ID="+login["clientId"], "ARM_CLIENT_SECRET="+login["clientSecret"])
+}
+
+func onHarbor(t *testing.T) *workspace {
+	e := harness.Harbor(t, fakeharbor.New())
+	mirror := t.TempDir()
+	plugin := filepath.Join(mirror, "example.com/terrakind/harbor/1.0.0", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-harbor")
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", plugin, "./terraform-provider-harbor").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return newWorkspace(t, e, mirror, "TF_VAR_url="+e.Cloud.URL)
 }
 
 // newWorkspace installs the plugins from a mirror, which by default has those of the sandbox.

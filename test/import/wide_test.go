@@ -19,7 +19,9 @@ func TestWide(t *testing.T) {
 		start  func(*testing.T) *workspace
 		count  int
 		writes []string
-	}{"aws": {onAWS, 40, []string{"ModifyDBInstance"}}, "azure": {onAzure, 16, []string{serverPassword}}} {
+		// discover has the flags that list every kind.
+		discover string
+	}{"aws": {onAWS, 40, []string{"ModifyDBInstance"}, "--region eu-west-1"}, "azure": {onAzure, 16, []string{serverPassword}, ""}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := c.start(t)
@@ -29,6 +31,7 @@ func TestWide(t *testing.T) {
 			w.tofu("apply -auto-approve -parallelism=30")
 			// Only now does a parent's state list the parts that were made after it.
 			w.tofu("apply -auto-approve -refresh-only")
+			w.discover(c.discover+" --manage --show-secrets", 0)
 			w.takeOver(c.count, c.writes...)
 		})
 	}

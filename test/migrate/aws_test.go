@@ -114,7 +114,7 @@ func TestMovingAWSResourcesWithAGitOpsSync(t *testing.T) {
 	oldSubnet := e.Object("ec2.aws.upbound.io/v1beta1", "Subnet", "shop").Patch(fmt.Sprintf(reconciled, subnet))
 
 	e.terrakind("convert -f . --write", 1, "shop.yaml:2: error: VPC shop: it is live in the cluster")
-	e.terrakind("migrate", 1, "3 to move, 0 moved already, 1 cannot move", "XShop shop composed it", "It is made from the old provider's")
+	e.terrakind("migrate", 1, "3 to move, 0 moved already, 1 cannot move", "XShop shop controls it", "It is made from the old provider's")
 	e.terrakind("migrate vcp", 1, "matches vcp")
 
 	// The subnet differs from its spec, so it stays with the old provider.

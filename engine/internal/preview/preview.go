@@ -1,5 +1,6 @@
 // Package preview answers terrakind plan. It runs the controller's own reconcile
 // for each manifest, with parts that write nothing and admit no operation.
+// discover.go answers terrakind discover over the same channel.
 package preview
 
 import (
@@ -57,6 +58,7 @@ type planner struct {
 	states    *state.Store
 	// namespaces are those that the person who runs the plan has named.
 	namespaces []string
+	unapplied  bool
 
 	drafts  []*draft
 	byKey   map[watch.Key]*draft
@@ -93,7 +95,7 @@ func Answer(ctx context.Context, in io.Reader, out io.Writer, cluster Cluster, k
 		return err
 	}
 	p := &planner{
-		cluster: cluster, live: live, kinds: kinds, byKind: kinds.ByGroupKind(), connector: connector, namespaces: request.Namespaces,
+		cluster: cluster, live: live, kinds: kinds, byKind: kinds.ByGroupKind(), connector: connector, namespaces: request.Namespaces, unapplied: request.Unapplied,
 		byKey: map[watch.Key]*draft{}, secrets: map[types.NamespacedName]*corev1.Secret{}, configs: map[watch.Key]resource.ProviderConfig{},
 		foreign: map[graph.Node]*unstructured.Unstructured{},
 	}
@@ -113,6 +115,11 @@ func Answer(ctx context.Context, in io.Reader, out io.Writer, cluster Cluster, k
 		}
 	}
 	report := preview.Report{Format: preview.Format}
+	if request.Discovery != nil {
+		if report.Listings, err = p.discover(ctx, *request.Discovery); err != nil {
+			return err
+		}
+	}
 	for _, d := range p.drafts {
 		p.plan(ctx, d)
 		report.Resources = append(report.Resources, d.result)
@@ -183,7 +190,7 @@ func (p *planner) load(ctx context.Context, d preview.Document, live bool) error
 			next.applied, next.ready = true, object.Ready(o)
 			return nil
 		}
-		return next.applyOverLive(ctx, gvk)
+		return next.applyOverLive(ctx, gvk, p.unapplied)
 	case *corev1.Secret:
 		for key, text := range o.StringData {
 			o.Data = merged(o.Data, map[string][]byte{key: []byte(text)})
@@ -215,7 +222,7 @@ func decode(d preview.Document, scheme *runtime.Scheme) (runtime.Object, error) 
 }
 
 // applyOverLive gives the manifest what the API server and the controller would add to it.
-func (d *draft) applyOverLive(ctx context.Context, gvk schema.GroupVersionKind) error {
+func (d *draft) applyOverLive(ctx context.Context, gvk schema.GroupVersionKind, unapplied bool) error {
 	o, objects := d.object, d.kind.Objects()
 	if o.GetName() == "" {
 		return errors.New("it needs a metadata.name")
@@ -226,7 +233,7 @@ func (d *draft) applyOverLive(ctx context.Context, gvk schema.GroupVersionKind) 
 		return err
 	}
 	switch err := objects.Live.Get(ctx, client.ObjectKeyFromObject(o), live); {
-	case kerrors.IsNotFound(err):
+	case kerrors.IsNotFound(err), unapplied && apimeta.IsNoMatchError(err):
 		o.SetUID(uuid.NewUUID())
 	case apimeta.IsNoMatchError(err):
 		return fmt.Errorf("the cluster does not serve %s; install the provider, and activate the kind", gvk.Kind)

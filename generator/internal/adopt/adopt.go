@@ -87,6 +87,9 @@ func (r *resource) remark(all []Remark, texts []string) []Remark {
 func New(ctx context.Context, instances []*tfstate.Instance, providers map[string]*Provider) *Adoption {
 	a := &Adoption{}
 	for _, i := range instances {
+		if i.Omitted {
+			continue
+		}
 		r, reason := recognise(ctx, i, providers[i.Provider])
 		if r == nil {
 			a.Skipped = append(a.Skipped, Remark{i.Address(), reason})

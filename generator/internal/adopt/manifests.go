@@ -17,6 +17,8 @@ type Style struct {
 	Namespace string
 	// Manage gives full management in place of Observe.
 	Manage bool
+	// Observed has the addresses to which Manage does not apply.
+	Observed map[string]bool
 	// ProviderConfigs has a ProviderConfig's name for "aws" or "aws.alias", or for "", which is every provider without an alias.
 	ProviderConfigs map[string]string
 	// Namespaced says that they are ProviderConfigs, and not ClusterProviderConfigs.
@@ -64,7 +66,7 @@ func (r *resource) manifest(style Style) object {
 	metadata := style.metadata(r.name)
 	metadata["annotations"] = object{"crossplane.io/external-name": r.externalName}
 	spec := object{"forProvider": r.forProvider, "managementPolicies": []string{"Observe"}}
-	if style.Manage {
+	if style.Manage && !style.Observed[r.Address()] {
 		spec["managementPolicies"] = []string{"*"}
 	}
 	if name := style.providerConfig(r); style.Namespaced {

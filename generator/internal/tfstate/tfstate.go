@@ -34,6 +34,8 @@ type Instance struct {
 	Data, Tainted bool
 	// Deposed is set for an object that has been replaced and awaits its deletion.
 	Deposed string
+	// Omitted is set for one that was found in a cloud, and is not to be adopted.
+	Omitted bool
 
 	SchemaVersion int64
 	// Attributes and Identity hold numbers as json.Number, and no null members.
