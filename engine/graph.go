@@ -24,7 +24,7 @@ const listTime = 2 * time.Second
 func (c *controller) link(k *managed.Kind, r watch.Reader, o object.Managed) {
 	c.linked.CompareAndSwap(nil, new(c.clock.Now()))
 	c.graph.Put(inputs.Node(k.GVK, o), graph.Member{
-		Reader: r, Targets: inputs.TargetsOf(c.kinds, k.Schema().Schema, o),
+		Reader: r, Targets: inputs.TargetsOf(c.kinds, k.Schema().APIType(), o),
 		Holds: slices.Contains(o.GetFinalizers(), xpmanaged.FinalizerName), Deleting: meta.WasDeleted(o),
 	})
 }

@@ -3,6 +3,7 @@
 package derived
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/engine"
+	"github.com/terrakind/terrakind/engine/internal/adapt"
 	"github.com/terrakind/terrakind/engine/internal/value"
 	"github.com/terrakind/terrakind/engine/kind"
 	"github.com/terrakind/terrakind/internal/textfile"
@@ -29,7 +31,7 @@ type Spec interface {
 // Configure returns the function to give to [engine.Main].
 func Configure[S Spec](written config.Provider, generated kind.Provider) engine.ConfigureFunc[S] {
 	var spec S
-	return configureWith[S](guard{settings: generated.Settings, reachPod: spec.PodSettings(), linked: written.Linked != nil})
+	return configureWith[S](guard{settings: generated.Settings, api: generated.SettingsAPI, reachPod: spec.PodSettings(), linked: written.Linked != nil})
 }
 
 func configureWith[S any](guard guard) engine.ConfigureFunc[S] {
@@ -40,10 +42,13 @@ func configureWith[S any](guard guard) engine.ConfigureFunc[S] {
 		}
 		// The engine acts on the rest of the spec, which is kind.Tenancy.
 		maps.DeleteFunc(raw, func(name string, _ any) bool {
-			return !slices.ContainsFunc(guard.settings.Fields, func(f kind.Field) bool { return f.SpecName() == name })
+			return !slices.ContainsFunc(cmp.Or(guard.api, guard.settings).Fields, func(f kind.Field) bool { return f.SpecName() == name })
 		})
+		if err := adapt.RemovedSetting(guard.api, raw); err != nil {
+			return engine.Settings{}, err
+		}
 		var secrets, origins []string
-		block, err := value.FromSpec(guard.settings, raw, "spec", func(f *kind.Field, given any, where string) (cty.Value, error) {
+		block, err := adapt.FromSpec(guard.api, guard.settings, raw, "spec", func(f *kind.Field, given any, where string) (cty.Value, error) {
 			var ref kind.CredentialsRef
 			if err := value.Recode(given, &ref); err != nil {
 				return cty.NilVal, fmt.Errorf("%s: %w", where, err)

@@ -13,6 +13,8 @@ type Provider struct {
 	AddToScheme func(*runtime.Scheme) error
 	// Settings is the type of Terraform's provider block.
 	Settings *Type
+	// SettingsAPI is to Settings what a kind's API is to its Schema.
+	SettingsAPI *Type
 	// DataSources has the type of each data source that the config reads.
 	DataSources map[string]*Type
 	Kinds       []*Kind
@@ -30,6 +32,14 @@ type Kind struct {
 	// Schema is an Object with every field of the resource, omitted ones too.
 	Schema        *Type
 	SchemaVersion int64
+	// API is set if the released spec and status differ from what Schema would
+	// give. Each of its fields stands for the field of Schema that has the same
+	// Name, or for the one that its Adapter names, and several may stand for one.
+	API *Type
+	// Removed is set if the provider no longer has the resource, and says since when.
+	Removed string
+	// RenamedTo is the provider's name for the resource, if that is no longer Resource.
+	RenamedTo string
 	// Identity is nil if the resource has no identity schema.
 	Identity        *Type
 	IdentityVersion int64
@@ -68,6 +78,14 @@ type Kind struct {
 	// Connection maps connection Secret keys to dotted Terraform paths, in
 	// which a number picks a list item: "kube_config.0.host".
 	Connection map[string]string
+}
+
+// APIType returns the type that the spec and the status follow.
+func (k *Kind) APIType() *Type {
+	if k.API != nil {
+		return k.API
+	}
+	return k.Schema
 }
 
 // A Trigger says how a resource follows content that changes under the same name, such as a function's code.

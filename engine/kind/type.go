@@ -106,6 +106,20 @@ type Field struct {
 	// text, that has it on. While the cloud has that value, a spec that leaves
 	// the field out does not change it.
 	Safe string
+	// Adapter is set only in a kind's API, for a field that Terraform no longer has in this place.
+	Adapter *Adapter
+}
+
+// An Adapter says what has become of a released field. A change of shape needs
+// none, since the two types say how to convert.
+type Adapter struct {
+	// Up and Path lead to the field that it is now: out of so many objects of the API, and then down Terraform's names.
+	Up   int64
+	Path []string
+	// Dissolved marks a block that is gone, but of which some fields have moved elsewhere.
+	Dissolved bool
+	// Removed is set if the provider no longer takes the field, and says since when.
+	Removed string
 }
 
 // Is reports whether the field has any of the flags.
@@ -113,6 +127,14 @@ func (f *Field) Is(flags Flags) bool { return f.Flags&flags != 0 }
 
 // Settable reports whether the spec can give the field a value.
 func (f *Field) Settable() bool { return f.Is(Required|Optional) && !f.Is(Omitted) }
+
+// Shown is the field's type as the API shows it.
+func (f *Field) Shown() *Type {
+	if f.Is(Single) {
+		return f.Type.Elem
+	}
+	return f.Type
+}
 
 // SpecName is the JSON name under which the spec gives the field.
 func (f *Field) SpecName() string {

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/terrakind/terrakind/engine/internal/adapt"
 	"github.com/terrakind/terrakind/engine/internal/graph"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/object"
@@ -34,6 +35,8 @@ type Spec struct {
 	Digest string
 	// Pending is set if a reference's target is only planned, as in terrakind plan.
 	Pending bool
+	// Removal is the use of a field or resource that the provider no longer has.
+	Removal adapt.Removal
 	// Ungenerated has the fields whose password is to be generated, and is not in its Secret.
 	Ungenerated []*kind.Field
 
@@ -99,6 +102,8 @@ func (r *Resolver) Resolve(ctx context.Context, record lifecycle.Record) (lifecy
 		problem = &lifecycle.Error{Class: lifecycle.Refused, Message: err.Error()}
 		spec.ForProvider, spec.InitProvider = cty.UnknownVal(value.Type(r.kind.Schema)), value.Null(r.kind.Schema)
 	}
+	spec.Removal = adapt.Removed(r.kind, map[string]map[string]any{"spec." + ForProvider: r.forProvider, "spec." + InitProvider: r.object.Section(InitProvider)})
+	problem = first(spec.Removal.Problem, problem)
 	spec.Content, spec.Digest = r.content, record.Digest(encode(spec.ForProvider), encode(spec.InitProvider), []byte(r.content))
 	spec.Pending = resolved && !value.WithoutSecrets(r.kind.Schema, spec.ForProvider).IsWhollyKnown()
 	if o.Policy.Manages() {
@@ -140,7 +145,7 @@ func (r *Resolver) decode(section string, secrets value.SecretFunc) (cty.Value, 
 			return value.Null(r.kind.Schema), nil
 		}
 	}
-	return value.FromSpec(r.kind.Schema, given, "spec."+section, secrets)
+	return adapt.FromSpec(r.kind.API, r.kind.Schema, given, "spec."+section, secrets)
 }
 
 // initial generates the passwords of initProvider as it goes, since only a create reads them.

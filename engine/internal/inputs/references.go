@@ -46,7 +46,7 @@ func (r *Resolver) resolveReferences(ctx context.Context, exists bool) error {
 		if past {
 			resolver.Await = nil
 		}
-		resolved, err := resolver.Resolve(ctx, r.kind.Schema, o.Section(section), "spec."+section)
+		resolved, err := resolver.Resolve(ctx, r.kind.APIType(), o.Section(section), "spec."+section)
 		if missing := reference.MissingError(""); errors.As(err, &missing) {
 			err = lifecycle.WaitingFor("%s", missing)
 		}
@@ -65,7 +65,7 @@ func (r *Resolver) resolveReferences(ctx context.Context, exists bool) error {
 
 // noteContent keeps what changes with the content that the kind follows.
 func (r *Resolver) noteContent(f *kind.Field, at func(path string) any) {
-	if t := r.kind.Trigger; t != nil && f == r.kind.Schema.Field(t.Reference) {
+	if t := r.kind.Trigger; t != nil && f == r.kind.APIType().Field(t.Reference) {
 		switch content := at(t.Path).(type) {
 		case string:
 			r.content = content

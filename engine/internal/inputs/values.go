@@ -35,7 +35,7 @@ func (r *Resolver) resolveValues(ctx context.Context) (problem error) {
 	now := map[string]any{}
 	for i, entry := range ExpressionsOf(o.Spec).Values {
 		where := fmt.Sprintf("spec.values[%d] (%s)", i, entry.Field)
-		field, err := expression.ParseField(r.kind.Schema, entry.Field)
+		field, err := expression.ParseField(r.kind.APIType(), entry.Field)
 		if err != nil {
 			problem = worst(problem, refuse(where, err))
 			continue

@@ -58,7 +58,9 @@ type Record struct {
 // A State is Terraform's state of a resource, with what planning has learned
 // about it. This package only moves it about.
 type State struct {
-	SchemaVersion int64 `json:"schemaVersion,omitempty"`
+	// Type is set once the state has been moved to the type that its resource was renamed to.
+	Type          string `json:"type,omitempty"`
+	SchemaVersion int64  `json:"schemaVersion,omitempty"`
 	// Attributes is empty if the resource does not exist.
 	Attributes      json.RawMessage `json:"attributes,omitempty"`
 	Private         []byte          `json:"private,omitempty"`

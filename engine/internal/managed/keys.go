@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/terrakind/terrakind/engine/internal/adapt"
 	"github.com/terrakind/terrakind/engine/internal/expression"
 	"github.com/terrakind/terrakind/engine/internal/inputs"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
@@ -79,7 +80,7 @@ func (s withKeys) variables(ctx context.Context, r lifecycle.Record, own map[str
 			secret[key] = string(data)
 		}
 	}
-	err = errors.Join(err, value.Recode(value.ToStatus(s.kind.Schema, state), &self))
+	err = errors.Join(err, value.Recode(adapt.ToStatus(s.kind, state), &self))
 	return map[string]any{"self": self, "secret": secret}, err
 }
 
@@ -126,7 +127,7 @@ func (s withKeys) checkKey(key string, own map[string][]byte) error {
 }
 
 func (s withKeys) evaluate(ctx context.Context, text string, variables map[string]any) ([]byte, error) {
-	compiled, err := expression.Compile(text, map[string]*kind.Type{"self": s.kind.Schema, "secret": nil})
+	compiled, err := expression.Compile(text, map[string]*kind.Type{"self": s.kind.APIType(), "secret": nil})
 	if err != nil {
 		return nil, err
 	}

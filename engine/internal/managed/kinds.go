@@ -91,12 +91,12 @@ func (ks Kinds) Resource(gvk schema.GroupVersionKind) string {
 	return ""
 }
 
-// Schema is nil until the kind is active.
+// Schema returns the type that a kind's spec and status follow. It is nil until the kind is active.
 func (ks Kinds) Schema(resource string) *kind.Type {
 	if ks.Objects(resource) == nil {
 		return nil
 	}
-	return ks[resource].table.Schema
+	return ks[resource].table.APIType()
 }
 
 // Objects is nil until the kind is active.

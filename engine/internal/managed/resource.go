@@ -50,6 +50,9 @@ func (r Resource) published() report.Secrets {
 }
 
 func (r Resource) open(ctx context.Context, f lifecycle.Facts, spec inputs.Spec) (*terraform.Client, error) {
+	if removal := spec.Removal; removal.Halts || removal.HaltsDelete && f.Object.Deleting {
+		return nil, removal.Problem
+	}
 	t := r.Kind.Type
 	connection, err := r.Connect(ctx, connect.Request{
 		Namespace: r.Object.GetNamespace(), Resource: r.Kind.Resource, Secrets: r.Secrets, Arguments: spec.ForProvider,

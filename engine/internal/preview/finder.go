@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/terrakind/terrakind/engine/internal/adapt"
 	"github.com/terrakind/terrakind/engine/internal/graph"
 	"github.com/terrakind/terrakind/engine/internal/inputs"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
@@ -50,7 +51,7 @@ func (f *finder) Get(ctx context.Context, resource string, key types.NamespacedN
 	}
 	f.planner.plan(ctx, d)
 	found := inputs.Candidate(d.kind.GVK, d.object)
-	found.Ready, found.Attributes = !d.after.IsNull(), func() any { return attributes(d.kind.Schema().Schema, d.after) }
+	found.Ready, found.Attributes = !d.after.IsNull(), func() any { return adapt.Status(d.kind.Schema(), attributes(d.kind.Schema().Schema, d.after)) }
 	return found, nil
 }
 

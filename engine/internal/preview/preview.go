@@ -254,7 +254,7 @@ func (d *draft) applyOverLive(ctx context.Context, gvk schema.GroupVersionKind, 
 		}
 	}
 	for _, section := range []string{inputs.ForProvider, inputs.InitProvider} {
-		reference.KeepResolved(d.kind.Schema().Schema, was[section], spec[section])
+		reference.KeepResolved(d.kind.Schema().APIType(), was[section], spec[section])
 	}
 	err := value.Recode(spec, o.Parts().Spec)
 	if o.GetManagementPolicies() == nil {

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 
+	"github.com/terrakind/terrakind/engine/internal/adapt"
 	"github.com/terrakind/terrakind/engine/internal/lifecycle"
 	"github.com/terrakind/terrakind/engine/internal/object"
 	"github.com/terrakind/terrakind/engine/internal/reconcile"
@@ -205,7 +206,7 @@ func (r Reporter) fillAtProvider(atProvider any, shown cty.Value) (changed bool,
 	}
 	stored := reflect.ValueOf(atProvider).Elem()
 	fresh := reflect.New(stored.Type())
-	if status := value.ToStatus(r.Kind.Schema, shown); status != nil {
+	if status := adapt.ToStatus(r.Kind, shown); status != nil {
 		if err := value.Recode(status, fresh.Interface()); err != nil {
 			return false, err
 		}

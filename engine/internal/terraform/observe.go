@@ -27,6 +27,9 @@ func (c *Client) Read(ctx context.Context, r lifecycle.Record) (lifecycle.Observ
 	if err != nil {
 		return lifecycle.Observation{}, c.explain(fmt.Errorf("cannot read the resource: %w", err), prior.Value)
 	}
+	if !found.Exists() && c.unmoved(r.State) {
+		return lifecycle.Observation{}, c.lostInMove()
+	}
 	if !found.Exists() {
 		return lifecycle.Observation{AssignedID: !c.naming.Chosen}, nil
 	}

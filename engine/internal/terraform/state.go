@@ -38,7 +38,7 @@ func (c *Codec) Decode(s lifecycle.State) (cty.Value, error) {
 	switch {
 	case !s.Exists():
 		return value.Null(c.kind.Schema), nil
-	case s.SchemaVersion != c.kind.SchemaVersion:
+	case s.SchemaVersion != c.kind.SchemaVersion || s.Type != c.kind.RenamedTo:
 		return cty.NilVal, errors.New("the state has another schema version")
 	case bytes.Equal(s.Attributes, c.attributes):
 		return c.value, nil
@@ -85,6 +85,9 @@ func tooLarge(attributes []byte) bool {
 
 // prior returns a recorded state in the provider's current schema.
 func (c *Client) prior(ctx context.Context, s lifecycle.State) (protocol.State, error) {
+	if c.unmoved(s) {
+		return c.move(ctx, s)
+	}
 	if s.SchemaVersion > c.kind.SchemaVersion {
 		return c.resource.None(), lifecycle.Errorf(lifecycle.Refused, "the state has schema version %d, and this release knows only %d; go back to the newer release", s.SchemaVersion, c.kind.SchemaVersion)
 	}
@@ -128,7 +131,7 @@ func (c *Client) store(s lifecycle.State, was cty.Value, now protocol.State) (li
 		s.Assumed = nilIfEmpty(slices.DeleteFunc(slices.Clone(s.Assumed), func(path string) bool { return had[path] != has[path] }))
 		s.Attributes = attributes
 	}
-	s.SchemaVersion, s.IdentityVersion = c.kind.SchemaVersion, c.kind.IdentityVersion
+	s.Type, s.SchemaVersion, s.IdentityVersion = c.kind.RenamedTo, c.kind.SchemaVersion, c.kind.IdentityVersion
 	s.Private, s.Identity = nilIfEmpty(now.Private), nilIfEmpty(now.Identity)
 	return s, nil
 }

@@ -36,7 +36,7 @@ type Type struct {
 // NewType returns the type of a kind.
 func NewType(k *kind.Kind, provider *config.Provider, written config.Resource) *Type {
 	t := &Type{kind: k, provider: provider, config: written, existing: provider.Existing[k.Resource], naming: naming.New(k.NameArgument, k.IDTemplate, written.ExternalName)}
-	t.resource.Name, t.lookup = strings.CutPrefix(k.Resource, "data.")
+	t.resource.Name, t.lookup = strings.CutPrefix(cmp.Or(k.RenamedTo, k.Resource), "data.")
 	t.resource.Type = value.Type(k.Schema)
 	return t
 }
