@@ -21,6 +21,12 @@ type Provider struct {
 	// provider needs no snapshot.
 	Linked func(context.Context) (tfprotov6.ProviderServer, error)
 
+	// Released is the record of the API that users have, which the generator keeps to.
+	Released []byte
+	// Moved says what the provider now calls a released resource, as in "acme_old": "acme_new",
+	// or where it has put a released field, as in "acme_widget.size": "shape.width".
+	Moved map[string]string
+
 	// Rules guide what is inferred about every resource.
 	Rules Rules
 	// Resources are the ones that ship as kinds.

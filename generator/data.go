@@ -19,6 +19,9 @@ type Data struct {
 	// CRDs makes one CRD at a time, since all those of a large provider fill a
 	// gigabyte. The ProviderConfig's come first, if it is derived.
 	CRDs iter.Seq[*extv1.CustomResourceDefinition]
+	// Record is the config's Released with these kinds in it, and Report is as in [Result].
+	Record []byte
+	Report string
 }
 
 // AsData makes the same kinds as [Generate], as data. It needs no Go toolchain
@@ -49,6 +52,7 @@ func AsData(ctx context.Context, p config.Provider, o Options) (*Data, error) {
 			}
 		}
 	}}
+	data.Record, data.Report = m.Record()
 	data.Bundle, err = b.Encode()
 	return data, err
 }

@@ -4,6 +4,7 @@
 //
 //	snapshot  reads the provider's schema, and the facts that probe learned
 //	infer     works out groups, kinds, names and references by rule
+//	released  reads the record of the API that users already have
 //	model     merges those with the config, and checks the config
 //	docs      adds descriptions from the provider's Markdown pages
 //	gocode    emits Go types, methods and the data that the engine interprets

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/terrakind/terrakind/config"
-	"github.com/terrakind/terrakind/generator/infer"
 	"github.com/terrakind/terrakind/generator/internal/crd"
 	"github.com/terrakind/terrakind/generator/internal/docs"
 	"github.com/terrakind/terrakind/generator/internal/example"
@@ -45,6 +44,10 @@ type Options struct {
 	Check bool
 	// Settings, if set, generates ProviderConfigSpec too. Otherwise the module declares it.
 	Settings *Settings
+	// Record, if set, is the path in the module of the file that the config has as Released. It is kept current.
+	Record string
+	// Shipped are globs of all that packages have, if that is more than is generated. An upgrade records those too.
+	Shipped []string
 }
 
 // A Result says what a run did or, with Check, would do.
@@ -52,6 +55,8 @@ type Result struct {
 	Kinds int
 	// Written and Removed are sorted paths in the module. Files that were already right are in neither.
 	Written, Removed []string
+	// Report is Markdown on what has changed since the API was last recorded. It is empty if nothing has.
+	Report string
 }
 
 // Generate writes a provider's API packages, controller registration, CRDs and
@@ -89,11 +94,15 @@ func Generate(ctx context.Context, p config.Provider, o Options) (*Result, error
 		return nil, err
 	}
 
+	report, err := o.addRecord(ctx, files, p, m, mod)
+	if err != nil {
+		return nil, err
+	}
 	plan, err := planOutput(files, p.Name, mod, o.Out)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Written: plan.Write, Removed: plan.Remove}
+	result := &Result{Written: plan.Write, Removed: plan.Remove, Report: report}
 	for range m.Kinds() {
 		result.Kinds++
 	}
@@ -108,12 +117,7 @@ func buildModel(ctx context.Context, p config.Provider, o Options) (*model.Provi
 	if err != nil {
 		return nil, fmt.Errorf("provider %s: %w", p.Name, err)
 	}
-	globs := withListed(p, o.Resources)
-	inferred, err := infer.Wanted(p, s.Schema, s.Facts, model.Needs(p, globs))
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.Build(p, s, inferred, globs)
+	m, err := model.Build(p, s, withListed(p, o.Resources))
 	if err == nil && o.Docs != "" {
 		err = docs.Apply(m, o.Docs)
 	}

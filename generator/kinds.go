@@ -39,7 +39,7 @@ func Kinds(ctx context.Context, p config.Provider, o Options) ([]Kind, error) {
 	kinds := []Kind{}
 	for k := range m.Kinds() {
 		kinds = append(kinds, Kind{
-			Resource: k.Resource, Group: k.Group, Kind: k.Name, References: references(k.Schema, ""),
+			Resource: k.Resource, Group: k.Group, Kind: k.Name, References: references(k.APIType(), ""),
 			Stateless: k.Stateless, Versioned: k.Versioned, NeedsConsent: k.NeedsConsent, AliasOf: k.AliasOf,
 		})
 	}

@@ -33,7 +33,7 @@ func (c *buildCmd) Run(ctx context.Context, out io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	pack.Bundle, pack.CRDs = data.Bundle, data.CRDs
+	pack.Bundle, pack.CRDs, pack.Record = data.Bundle, data.CRDs, data.Record
 
 	scratch, err := os.MkdirTemp("", "terrakind-package-")
 	if err != nil {
@@ -46,6 +46,6 @@ func (c *buildCmd) Run(ctx context.Context, out io.Writer) (err error) {
 	if err := writePackage(ctx, pack, c.Out); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "%s: provider-%s, with %d kinds. Publish it with terrakind push.\n", c.Out, p.config.Name, data.Kinds)
+	_, err = fmt.Fprintf(out, "%s%s: provider-%s, with %d kinds. Publish it with terrakind push.\n", data.Report, c.Out, p.config.Name, data.Kinds)
 	return err
 }

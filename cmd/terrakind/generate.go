@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"runtime/debug"
 
 	"github.com/terrakind/terrakind"
+	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/generator"
 )
 
@@ -32,12 +34,12 @@ func (c *generateCmd) Run(ctx context.Context, out io.Writer) error {
 	stale := false
 	for _, p := range providers {
 		done := progress("Generating provider-" + p.Name)
-		result, err := generator.Generate(ctx, p, generator.Options{Source: terrakind.Source(), Out: c.Out, Resources: c.resources(), Docs: c.Docs, Check: c.Check})
+		result, err := generator.Generate(ctx, p, recorded(p, generator.Options{Source: terrakind.Source(), Out: c.Out, Resources: c.resources(), Docs: c.Docs, Check: c.Check}))
 		if done(); err != nil {
 			return err
 		}
 		if !c.Check {
-			fmt.Fprintf(out, "%s: %d kinds, %d files written, %d removed\n", p.Name, result.Kinds, len(result.Written), len(result.Removed))
+			fmt.Fprintf(out, "%s%s: %d kinds, %d files written, %d removed\n", result.Report, p.Name, result.Kinds, len(result.Written), len(result.Removed))
 			continue
 		}
 		for _, name := range result.Written {
@@ -52,6 +54,14 @@ func (c *generateCmd) Run(ctx context.Context, out io.Writer) error {
 		return errors.New("generated files are not current: run `go generate ./...`")
 	}
 	return nil
+}
+
+// recorded has a run keep a built-in provider's record current. The plugins' providers also ship with every kind.
+func recorded(p config.Provider, o generator.Options) generator.Options {
+	if o.Record = path.Join("config", p.Name, "api.txt"); p.Linked == nil {
+		o.Shipped = everyKind
+	}
+	return o
 }
 
 // tuneCollector trades memory for time, unless the user has chosen: at Go's

@@ -23,6 +23,7 @@ type cli struct {
 	Migrate  migrateCmd  `cmd:"" help:"Move live resources from an official provider to Terrakind. It only shows what it would do unless given --apply."`
 	Discover discoverCmd `cmd:"" help:"Write manifests that adopt the cloud resources which no object of the cluster stands for."`
 	Generate generateCmd `cmd:"" help:"Generate Go types, CRDs, controller registration and examples."`
+	Upgrade  upgradeCmd  `cmd:"" help:"Move a provider of this checkout to another version of its plugin, and print a report for the release notes."`
 	Kinds    kindsCmd    `cmd:"" help:"List the kinds that a provider's resources become."`
 	Diff     diffCmd     `cmd:"" help:"List what a newer provider or set of CRDs adds, and what would break the API."`
 	Schema   schemaCmd   `cmd:"" help:"Take a snapshot of a Terraform provider's schema."`

@@ -17,6 +17,7 @@ import (
 	"github.com/terrakind/terrakind/generator/configfile"
 	"github.com/terrakind/terrakind/generator/scaffold"
 	"github.com/terrakind/terrakind/generator/snapshot"
+	"github.com/terrakind/terrakind/generator/xpkg"
 )
 
 const defaultGroup = "terrakind.io"
@@ -33,9 +34,10 @@ type ownNames struct {
 	Config string `type:"existingfile" placeholder:"FILE" help:"YAML with corrections to what is inferred from --plugin."`
 	Name   string `help:"The name of the provider that --plugin becomes. The default is the one in terraform-provider-NAME."`
 	Group  string `placeholder:"DOMAIN" help:"The end of its API group. The default is terrakind.io."`
+	Since  string `type:"existingfile" placeholder:"OLD.xpkg" help:"The package that users have. Its API is kept, whatever --plugin has changed."`
 }
 
-var errNeedsPlugin = errors.New("--config, --name and --group need --plugin PATH")
+var errNeedsPlugin = errors.New("--config, --name, --group and --since need --plugin PATH")
 
 // An ownProvider is what the generator needs to know of such a provider.
 type ownProvider struct {
@@ -59,6 +61,11 @@ func (f ownFlags) load(ctx context.Context) (p *ownProvider, err error) {
 	// A Terraform state calls the provider by the plugin's name, whatever ours is.
 	p.config.Source = scaffold.NameIn(f.Plugin)
 	p.options.Resources = over(globs(f.Kinds), over(p.file.Kinds, []string{"*"}))
+	if f.Since != "" {
+		if p.config.Released, err = xpkg.Released(f.Since); err != nil {
+			return nil, err
+		}
+	}
 	var s *snapshot.Snapshot
 	if s, p.config.Snapshot, err = cachedSnapshot(ctx, f.Plugin); err != nil {
 		return nil, err

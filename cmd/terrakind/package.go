@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/terrakind/terrakind/generator"
 	"github.com/terrakind/terrakind/generator/xpkg"
 )
@@ -13,11 +15,12 @@ import (
 var everyKind = []string{"*", "data.*"}
 
 type packageCmd struct {
-	Dir        string `arg:"" help:"The folder with crossplane.yaml and the CRDs or compositions."`
-	Out        string `required:"" placeholder:"FILE" help:"The .xpkg file to write."`
-	Controller string `placeholder:"PROGRAM" help:"A provider's controller, built for Linux without cgo."`
-	Plugin     string `placeholder:"PROGRAM" help:"The Terraform provider that the controller runs."`
-	Sysroot    string `placeholder:"DIR" help:"Where to take the dynamic loader from, if the plugin needs one."`
+	Dir        string               `arg:"" help:"The folder with crossplane.yaml and the CRDs or compositions."`
+	Out        string               `required:"" placeholder:"FILE" help:"The .xpkg file to write."`
+	Controller string               `placeholder:"PROGRAM" help:"A provider's controller, built for Linux without cgo."`
+	Plugin     string               `placeholder:"PROGRAM" help:"The Terraform provider that the controller runs."`
+	Sysroot    string               `placeholder:"DIR" help:"Where to take the dynamic loader from, if the plugin needs one."`
+	API        kong.FileContentFlag `name:"api" placeholder:"FILE" help:"The record of the provider's API, for a later terrakind build --since."`
 
 	Provider string   `placeholder:"NAME" help:"aws, azure or harbor: pack that provider's kinds as data, in place of those that the controller was compiled with."`
 	Kinds    []string `placeholder:"GLOB" help:"The kinds to pack for --provider, as for generate. The default is every resource and data source."`
@@ -25,7 +28,7 @@ type packageCmd struct {
 }
 
 func (c *packageCmd) Run(ctx context.Context) error {
-	pack := xpkg.Package{Dir: c.Dir, Name: c.Name, Controller: c.Controller, Plugin: c.Plugin, Sysroot: c.Sysroot}
+	pack := xpkg.Package{Dir: c.Dir, Name: c.Name, Controller: c.Controller, Plugin: c.Plugin, Sysroot: c.Sysroot, Record: c.API}
 	if c.Provider != "" || len(c.Kinds) > 0 {
 		providers, err := selection{Provider: c.Provider, Kinds: c.Kinds}.providers()
 		if err != nil {
@@ -40,7 +43,7 @@ func (c *packageCmd) Run(ctx context.Context) error {
 		if done(); err != nil {
 			return err
 		}
-		pack.Bundle, pack.CRDs = data.Bundle, data.CRDs
+		pack.Bundle, pack.CRDs, pack.Record = data.Bundle, data.CRDs, data.Record
 	}
 	return writePackage(ctx, pack, c.Out)
 }

@@ -37,15 +37,19 @@ func (c *schemaCmd) Run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// The rename keeps the previous snapshot whole if the write fails.
-	if err := os.WriteFile(c.Out+".new", data, 0o644); err != nil {
-		return err
-	}
-	if err := os.Rename(c.Out+".new", c.Out); err != nil {
+	if err := writeWhole(c.Out, data); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%s: %d resources, %d data sources\n", c.Out, len(s.Schema.ResourceSchemas), len(s.Schema.DataSourceSchemas))
 	return nil
+}
+
+// writeWhole keeps the previous file whole if the write fails.
+func writeWhole(name string, data []byte) error {
+	if err := os.WriteFile(name+".new", data, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(name+".new", name)
 }
 
 // pluginVersion matches the end of a name such as terraform-provider-random_v3.7.2_x5.

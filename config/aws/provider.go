@@ -21,6 +21,7 @@ func Provider() config.Provider {
 		Source:    "hashicorp/aws",
 		Version:   "6.46.0",
 		Snapshot:  snapshot,
+		Released:  released,
 
 		Rules: Rules(),
 		Resources: slices.Concat(acm, apigateway, apigatewayv2, autoscaling, cloudfront, cloudwatch, cognito, dynamodb, ec2, vpc, gateways,

@@ -16,6 +16,7 @@ func Provider() config.Provider {
 		Source:    "registry.terraform.io/hashicorp/azurerm",
 		Version:   "4.74.0",
 		Snapshot:  snapshot,
+		Released:  released,
 		Rules:     Rules(),
 		Example:   `location: westus2`,
 

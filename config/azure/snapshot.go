@@ -6,3 +6,8 @@ import _ "embed"
 //
 //go:embed schema.json.gz
 var snapshot []byte
+
+// released is the record of the API, as the generator wrote it.
+//
+//go:embed api.txt
+var released []byte

@@ -2,6 +2,7 @@
 package harbor
 
 import (
+	_ "embed"
 	"regexp"
 	"slices"
 
@@ -9,12 +10,18 @@ import (
 	"github.com/terrakind/terrakind/internal/harbor"
 )
 
+// released is the record of the API, as the generator wrote it.
+//
+//go:embed api.txt
+var released []byte
+
 // Provider returns the description of provider-harbor.
 func Provider() config.Provider {
 	return config.Provider{
 		Name:      "harbor",
 		RootGroup: "terrakind.io",
 		Linked:    harbor.Server,
+		Released:  released,
 		Rules:     config.Rules{KindPrefix: "Harbor"},
 		Resources: slices.Concat(projects(), accounts(), registries(), system()),
 		// The official binary cannot look most objects up by name, and says so

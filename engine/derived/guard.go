@@ -16,8 +16,9 @@ import (
 // A guard keeps a tenant's ProviderConfig from the pod's files and identity. It
 // cannot know what a provider does with its settings, so it refuses the usual ways.
 type guard struct {
-	settings *kind.Type
-	reachPod []string
+	// api is as SettingsAPI in kind.Provider.
+	settings, api *kind.Type
+	reachPod      []string
 	// linked is set if the provider shares the controller's environment.
 	linked bool
 }

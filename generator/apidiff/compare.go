@@ -76,6 +76,9 @@ func (c *comparison) field(a, b *field) {
 		// The generator says so only of a field whose fractions the provider refuses, so no manifest that worked has one.
 		c.note(false, "now takes only whole numbers")
 		c.values(a, b)
+	case a.Type == "integer" && b.Type == "number":
+		c.note(false, "now takes fractions")
+		c.values(a, b)
 	case a.Type != b.Type:
 		// What was free-form has the same names and types once it is described, and the reverse.
 		described := a.Type == freeForm && (b.Type == "object" || b.Type == "array")

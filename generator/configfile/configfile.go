@@ -44,6 +44,7 @@ type content struct {
 	Rules     rules               `yaml:"rules"`
 	Settings  settings            `yaml:"settings"`
 	Resources map[string]resource `yaml:"resources"`
+	Moved     map[string]string   `yaml:"moved"`
 }
 
 type rules struct {
@@ -154,6 +155,7 @@ func (f *File) formError(err error) error {
 // Pass the errors of generating with them to [File.Locate].
 func (f *File) Apply(s *snapshot.Snapshot, p *config.Provider, o *generator.Options) error {
 	o.Settings = &generator.Settings{Sensitive: f.Settings.Sensitive, Pod: f.Settings.Pod}
+	p.Moved = f.Moved
 	p.Rules = config.Rules{
 		Services: f.Rules.Services, Groups: f.Rules.Groups, Spellings: f.Rules.Spellings,
 		LocalFiles: f.Rules.LocalFiles, NotLocalFiles: f.Rules.NotLocalFiles, Sensitive: f.Rules.Sensitive,

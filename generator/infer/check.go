@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,8 +9,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// checkRules refuses rules that would silently do nothing.
-func (c *catalog) checkRules(schema *tfjson.ProviderSchema) error {
+// checkRules lists the rules that would silently do nothing.
+func (c *catalog) checkRules(schema *tfjson.ProviderSchema) []error {
 	// Field patterns apply to lookups too.
 	all := slices.Clone(c.entries)
 	sources := map[string]bool{}
@@ -20,7 +19,7 @@ func (c *catalog) checkRules(schema *tfjson.ProviderSchema) error {
 		all, sources[e.short] = append(all, e), true
 	}
 	secrets := slices.Concat(c.rules.Sensitive, c.rules.Concealed, c.rules.NotSecret)
-	return errors.Join(
+	return slices.Concat(
 		c.checkNames(),
 		checkFields(all, "References", keys(c.rules.References)),
 		checkFields(all, "SingularRefs", c.rules.SingularRefs),
@@ -48,7 +47,7 @@ func (c *catalog) checkRules(schema *tfjson.ProviderSchema) error {
 }
 
 // checkNames refuses resources and fields that the schema lacks.
-func (c *catalog) checkNames() error {
+func (c *catalog) checkNames() []error {
 	named := slices.Concat(keys(c.rules.Kinds), keys(c.rules.IDTemplates), keys(c.rules.Aliases), keys(c.rules.Versioned))
 	for resource, health := range c.rules.Health {
 		named = append(named, strings.TrimSuffix(resource+"."+health.Attribute, "."))
@@ -61,12 +60,11 @@ func (c *catalog) checkNames() error {
 			named = append(named, strings.Fields(targets)...)
 		}
 	}
-	if missing := slices.DeleteFunc(named, c.has); len(missing) > 0 {
-		slices.Sort(missing)
-		return fmt.Errorf("the provider's Rules name %s, which its schema lacks; write resources without the provider's prefix",
-			strings.Join(slices.Compact(missing), ", "))
+	var errs []error
+	for _, missing := range slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(named, c.has)))) {
+		errs = append(errs, fmt.Errorf("the provider's Rules name %s, which its schema lacks; write resources without the provider's prefix", missing))
 	}
-	return nil
+	return errs
 }
 
 // has reports whether there is a "resource" or "resource.field".
@@ -78,7 +76,7 @@ func (c *catalog) has(name string) bool {
 }
 
 // checkFields refuses field patterns that are the best match for no argument.
-func checkFields(entries []*entry, rule string, texts []string) error {
+func checkFields(entries []*entry, rule string, texts []string) []error {
 	patterns, used := parseFieldPatterns(texts), map[string]bool{}
 	for _, e := range entries {
 		for _, a := range e.arguments {
@@ -92,7 +90,7 @@ func checkFields(entries []*entry, rule string, texts []string) error {
 }
 
 // checkTable is like checkFields, for the patterns of a fieldTable that applies to the fields that fit.
-func checkTable(entries []*entry, rule, what string, texts []string, fits func(field) bool) error {
+func checkTable(entries []*entry, rule, what string, texts []string, fits func(field) bool) []error {
 	patterns, used := parseFieldPatterns(texts), map[string]bool{}
 	for _, e := range entries {
 		for _, f := range e.fields {
@@ -107,16 +105,16 @@ func checkTable(entries []*entry, rule, what string, texts []string, fits func(f
 func keys[V any](table map[string]V) []string { return slices.Collect(maps.Keys(table)) }
 
 // checkResources refuses patterns whose test no resource passes.
-func (c *catalog) checkResources(rule string, texts []string, test func(text string) func(*entry) bool) error {
+func (c *catalog) checkResources(rule string, texts []string, test func(text string) func(*entry) bool) []error {
 	return idle(rule, "matches no resource", texts, func(text string) bool { return slices.ContainsFunc(c.entries, test(text)) })
 }
 
-func idle(rule, why string, texts []string, used func(string) bool) error {
+func idle(rule, why string, texts []string, used func(string) bool) []error {
 	var errs []error
 	for _, text := range slices.Sorted(slices.Values(texts)) {
 		if !used(text) {
 			errs = append(errs, fmt.Errorf("the provider's Rules.%s has %q, which %s: correct or remove it", rule, text, why))
 		}
 	}
-	return errors.Join(errs...)
+	return errs
 }

@@ -7,6 +7,8 @@
 package infer
 
 import (
+	"errors"
+
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terrakind/terrakind/config"
@@ -65,7 +67,7 @@ type Target struct {
 // result depends on which ones are generated. Of the corrections in
 // p.Resources it applies only Group and Kind. The facts may be nil.
 func Provider(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts) (map[string]*Resource, error) {
-	c, err := inferResources(p, schema, facts, func(string) bool { return true })
+	c, err := inferResources(p, schema, facts, func(string) bool { return true }, func(faults []error) []error { return faults })
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +76,9 @@ func Provider(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Fact
 
 // Wanted is like Provider, and adds the data sources' lookups. Of the kinds
 // that are not wanted it gives only the names and the secret and local fields.
-func Wanted(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, wanted func(name string) bool) (map[string]*Resource, error) {
-	c, err := inferResources(p, schema, facts, wanted)
+// tolerate is given the faults of the rules that match nothing, and returns those that are to stop it.
+func Wanted(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, wanted func(name string) bool, tolerate func([]error) []error) (map[string]*Resource, error) {
+	c, err := inferResources(p, schema, facts, wanted, tolerate)
 	if err != nil {
 		return nil, err
 	}
@@ -97,13 +100,13 @@ func (c *catalog) resources() map[string]*Resource {
 	return resources
 }
 
-func inferResources(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, wanted func(string) bool) (*catalog, error) {
+func inferResources(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, wanted func(string) bool, tolerate func([]error) []error) (*catalog, error) {
 	resources, err := nameAll(p, schema)
 	if err != nil {
 		return nil, err
 	}
 	c := newCatalog(p, schema, facts, resources)
-	if err := c.checkRules(schema); err != nil {
+	if err := errors.Join(tolerate(c.checkRules(schema))...); err != nil {
 		return nil, err
 	}
 	// Each pass reads what the one before found out about other resources.

@@ -1,6 +1,7 @@
 package infer_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -35,7 +36,7 @@ func TestLookupsAreNamedAfterResources(t *testing.T) {
 			{Name: "acme_port_dock", Kind: "Berth"}, {Name: "data.acme_caller_ticket", Group: "gate"}, {Name: "data.acme_port_map", Kind: "Chart"},
 		},
 	}
-	all, err := infer.Wanted(p, schema, nil, func(string) bool { return true })
+	all, err := infer.Wanted(p, schema, nil, func(string) bool { return true }, slices.Clip)
 	if err != nil {
 		t.Fatal(err)
 	}

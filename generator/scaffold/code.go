@@ -21,6 +21,9 @@ const (
 	serverPackage    = "github.com/hashicorp/terraform-plugin-framework/providerserver"
 )
 
+// record is the file with the released API.
+const record = "config/api.txt"
+
 // addGo adds the three files that are the user's to edit. linked is nil for a plugin.
 func (m *Module) addGo(files *output.Files, linked *constructor) {
 	add := func(name, pkg string, fill func(*jen.File)) {
@@ -55,8 +58,10 @@ func commented(comment string, code jen.Code) jen.Code { return jen.Comment(comm
 func (m *Module) config(f *jen.File, linked *constructor) {
 	f.PackageComment("Package config describes provider-" + m.Name + ". After a change, run make generate.")
 	fields := []jen.Code{field("Name", jen.Lit(m.Name)), field("RootGroup", jen.Lit(m.RootGroup))}
+	f.Anon("embed")
+	f.Comment("//go:embed " + path.Base(record))
+	f.Var().Id("released").Index().Byte().Line()
 	if linked == nil {
-		f.Anon("embed")
 		f.Comment("//go:embed schema.json.gz")
 		f.Var().Id("snapshot").Index().Byte()
 		fields = append(fields, field("Source", jen.Lit("terraform-provider-"+m.Name)), field("Snapshot", jen.Id("snapshot")))
@@ -64,6 +69,9 @@ func (m *Module) config(f *jen.File, linked *constructor) {
 		f.ImportAlias(linked.pkg, "upstream")
 		fields = append(fields, field("Linked", linked.server()))
 	}
+	fields = append(fields, field("Released", jen.Id("released")))
+	fields = append(fields, commented("After an upgrade, an entry says where the provider has put a released field or resource.",
+		field("Moved", jen.Map(jen.String()).String().Values())))
 	fields = append(fields, commented("An entry corrects what is inferred about a resource: its kind, references, secrets and so on.",
 		field("Resources", jen.Index().Qual(configPackage, "Resource").Values())))
 	f.Comment("Provider is read by the generator and by the controller.")
@@ -99,6 +107,7 @@ func (m *Module) generate(f *jen.File) {
 		}))),
 		commented("The ProviderConfig is derived from the provider's schema. An entry corrects one setting.",
 			field("Settings", jen.Op("&").Qual(generatorPackage, "Settings").Values(field("Sensitive", corrections), field("Pod", corrections)))),
+		field("Record", jen.Lit(record)),
 	).Line()
 	f.Func().Id("main").Params().Block(
 		jen.List(jen.Id("result"), jen.Err()).Op(":=").Qual(generatorPackage, "Generate").Call(
@@ -107,7 +116,7 @@ func (m *Module) generate(f *jen.File) {
 			jen.Qual("fmt", "Fprintln").Call(jen.Qual("os", "Stderr"), jen.Err()),
 			jen.Qual("os", "Exit").Call(jen.Lit(1)),
 		),
-		jen.Qual("fmt", "Printf").Call(jen.Lit("%d kinds, %d files written, %d removed\n"),
+		jen.Qual("fmt", "Printf").Call(jen.Lit("%s%d kinds, %d files written, %d removed\n"), jen.Id("result").Dot("Report"),
 			jen.Id("result").Dot("Kinds"), jen.Len(jen.Id("result").Dot("Written")), jen.Len(jen.Id("result").Dot("Removed"))),
 	)
 }

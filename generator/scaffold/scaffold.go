@@ -140,6 +140,7 @@ func (m *Module) fill(ctx context.Context, fresh []string) error {
 		files = &output.Files{}
 	}
 	m.addGo(files, linked)
+	files.Add(record, nil)
 	if err := m.write(files); err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ const (
 	controllerPath = "usr/local/bin/provider"
 	pluginPath     = "usr/local/bin/terraform-provider"
 	bundlePath     = "usr/local/share/kinds.zip"
+	recordPath     = "usr/local/share/api.txt"
 )
 
 // runtimeLayers returns what a pod needs, least often changed first, and says
@@ -48,6 +49,9 @@ func runtimeLayers(p Package, config *v1.ConfigFile) ([][]entry, error) {
 	if p.Bundle != nil {
 		layers = append(layers, []entry{{name: bundlePath, mode: 0o644, data: p.Bundle}})
 		config.Config.Env = append(config.Config.Env, bundle.Variable+"=/"+bundlePath)
+	}
+	if p.Record != nil {
+		layers = append(layers, []entry{{name: recordPath, mode: 0o644, data: p.Record}})
 	}
 	return layers, nil
 }

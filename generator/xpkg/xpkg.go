@@ -49,6 +49,8 @@ type Package struct {
 	// the managed resources' CRDs in Dir, and the kinds that Controller was compiled with.
 	Bundle []byte
 	CRDs   iter.Seq[*extv1.CustomResourceDefinition]
+	// Record, if set, is that of the package's API, for [Released].
+	Record []byte
 }
 
 // Build writes the package to file. If it fails, an existing file stays as it was.

@@ -161,7 +161,7 @@ func (r *resource) unmatched(block, key *yaml.Node, t *generator.APIType, path s
 		return
 	}
 	switch {
-	case key.Value == "autoGeneratePassword" && t == r.kind.Schema && r.kind.GeneratedPassword != "":
+	case key.Value == "autoGeneratePassword" && t == r.kind.APIType() && r.kind.GeneratedPassword != "":
 	case strings.HasPrefix(key.Value, "autoGenerate"):
 		r.generate(block, key, t, name)
 	case value.Kind != yaml.ScalarNode && len(value.Content) == 0:
@@ -174,7 +174,7 @@ func (r *resource) unmatched(block, key *yaml.Node, t *generator.APIType, path s
 
 // needless says why a field that Terraform does not have can go, if it is one.
 func (r *resource) needless(t *generator.APIType, key string) string {
-	switch top := t == r.kind.Schema; {
+	switch top := t == r.kind.APIType(); {
 	case key == "index" && !top:
 		return "it only gave server-side apply a key for the list"
 	case (key == "region" || key == "location") && top:

@@ -87,7 +87,7 @@ func (r *resource) connectionKey(key *yaml.Node) {
 		return
 	}
 	if name, ok := strings.CutPrefix(key.Value, "attribute."); ok {
-		if name, _, _ = strings.Cut(name, "."); r.kind.Schema.Field(name) != nil {
+		if name, _, _ = strings.Cut(name, "."); r.kind.APIType().Field(name) != nil {
 			return
 		}
 	}

@@ -40,7 +40,7 @@ func (r *resource) locate(n *yaml.Node) (place, bool) {
 	switch section := segments[:2].String(); section {
 	case "spec.forProvider", "spec.initProvider", "status.atProvider":
 		w := pathWalk{resource: r, at: n, status: section == "status.atProvider", done: slices.Clone(segments[:2])}
-		return w.object(r.kind.Schema, rest)
+		return w.object(r.kind.APIType(), rest)
 	case "spec.providerConfigRef", "spec.providerRef":
 		// A patch that sets only the name would leave the reference without its kind.
 		r.configRef(ensure(r.spec, "providerConfigRef"))

@@ -174,11 +174,11 @@ func (r *resource) missingReference(block, key *yaml.Node, s slot, path string) 
 // one of its own name, or the arn of a Role for roleArn.
 func supplies(k *generator.APIKind, argument *generator.APIField) *generator.APIField {
 	word := attribute.FindString(argument.Name)
-	f := k.Schema.Field(argument.Name)
+	f := k.APIType().Field(argument.Name)
 	if noun := target(argument.API); word == argument.Name {
 		return nil
 	} else if f == nil && word != "" && (strings.HasSuffix(noun, strings.ToLower(k.Name)) || strings.HasSuffix(strings.ToLower(k.Name), noun)) {
-		f = k.Schema.Field(word)
+		f = k.APIType().Field(word)
 	}
 	if f == nil || !f.InStatus() || f.Type.Shape != kind.ShapeString || argument.Type.Shape != kind.ShapeString {
 		return nil

@@ -93,7 +93,7 @@ func (r *resource) convert() {
 func (r *resource) specField(key, value *yaml.Node) {
 	switch key.Value {
 	case "forProvider", "initProvider":
-		r.block(value, r.kind.Schema, key.Value)
+		r.block(value, r.kind.APIType(), key.Value)
 	case "managementPolicies":
 	case "deletionPolicy":
 		r.deletionPolicy(key, value)
@@ -176,7 +176,7 @@ func (r *resource) name() {
 	}
 	// upjet leaves out of its API the one argument that it takes from the external name.
 	var missing []*generator.APIField
-	for _, f := range r.kind.Schema.Fields {
+	for _, f := range r.kind.APIType().Fields {
 		if f.Mandatory() && get(arguments, f.SpecName()) == nil && get(r.spec, "initProvider", f.SpecName()) == nil {
 			missing = append(missing, f)
 		}

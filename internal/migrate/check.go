@@ -100,7 +100,7 @@ func (v *move) checkOld() error {
 func (v *move) name() {
 	old, id := meta.GetExternalName(v.old), text(v.old, "status", "atProvider", "id")
 	name := ""
-	if f := v.Kind.Schema.Field(v.Kind.NameArgument); f != nil {
+	if f := v.Kind.APIType().Field(v.Kind.NameArgument); f != nil {
 		name = cmp.Or(text(v.old, "status", "atProvider", f.API), text(v.old, "spec", "forProvider", f.API))
 		// Where upjet let the cloud make a name up, ours would ask for metadata.name.
 		if name != "" && !v.Naming.Chosen && text(v.Object, "spec", "forProvider", f.API) == "" && !v.hasNameAlternative() {
@@ -121,7 +121,7 @@ func (v *move) name() {
 
 func (v *move) hasNameAlternative() bool {
 	return slices.ContainsFunc(v.Kind.NameAlternatives, func(name string) bool {
-		f := v.Kind.Schema.Field(name)
+		f := v.Kind.APIType().Field(name)
 		return f != nil && text(v.Object, "spec", "forProvider", f.API) != ""
 	})
 }

@@ -48,7 +48,7 @@ func passwords(t *generator.APIType, block any, prefix string, found map[string]
 
 func (v *move) passwords() map[string]kind.SecretKeyRef {
 	spec, _ := v.Object.Object["spec"].(map[string]any)
-	return passwords(v.Kind.Schema, spec["forProvider"], "attribute.", map[string]kind.SecretKeyRef{})
+	return passwords(v.Kind.APIType(), spec["forProvider"], "attribute.", map[string]kind.SecretKeyRef{})
 }
 
 // interimSecret names the connection Secret that a resource with passwords has

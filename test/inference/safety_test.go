@@ -40,7 +40,7 @@ var surveyOnce = sync.OnceValues(func() (*survey, error) {
 		if err != nil {
 			return nil, err
 		}
-		inferred, err := infer.Wanted(p, s.Schema, s.Facts, func(string) bool { return true })
+		inferred, err := infer.Wanted(p, s.Schema, s.Facts, func(string) bool { return true }, slices.Clip)
 		if err != nil {
 			return nil, err
 		}

@@ -118,7 +118,7 @@ func recognise(ctx context.Context, i *tfstate.Instance, p *Provider) (*resource
 		return nil, fmt.Sprintf("the deposed object %s awaits its deletion by Terraform", i.Deposed)
 	case p == nil:
 		return nil, fmt.Sprintf("no kinds are known for the provider %s", i.Provider)
-	case p.kinds[i.Type] == nil:
+	case p.kinds[i.Type] == nil || p.kinds[i.Type].Removed != "":
 		return nil, fmt.Sprintf("provider-%s has no kind for it; if your package has one, say so with --all or --kinds", p.name)
 	case len(i.Attributes) == 0:
 		return nil, "the state has no attributes for it; run `terraform apply -refresh-only` first"

@@ -56,7 +56,7 @@ func (r *resource) fill(others neighbours) {
 			delete(values, alternative)
 		}
 	}
-	r.forProvider = r.object(r.kind.Schema, values, place{})
+	r.forProvider = r.object(r.kind.APIType(), values, place{})
 }
 
 func (r *resource) object(t *model.Type, values object, at place) object {
@@ -100,7 +100,15 @@ func (r *resource) field(f *model.Field, value any, at place) any {
 
 func (r *resource) value(t *model.Type, value any, at place) any {
 	at.inItem = at.inItem || t.Elem != nil
+	// A released field may be a list or a string where the state now has one item, or a number.
+	if _, isList := value.([]any); t.IsList() && !isList && value != nil {
+		value = []any{value}
+	}
 	switch value := value.(type) {
+	case bool, json.Number:
+		if t.Shape == kind.ShapeString {
+			return fmt.Sprint(value)
+		}
 	case object:
 		if t.Shape == kind.ShapeObject {
 			return r.object(t, value, at)
@@ -131,6 +139,7 @@ func (r *resource) choose(t *model.Type, values object, at place) []*model.Field
 		value := values[f.Name]
 		secret := t.Field(strings.TrimSuffix(f.Name, "_version"))
 		switch {
+		case f.Superseded:
 		case f.Is(kind.Omitted) && !f.Is(kind.Computed) && !empty(value) && !zero(value):
 			r.note("%s is left out, because the kind has no such field", at.field(f))
 		case value == nil || !f.InSpec() || f.Is(kind.Single) && empty(value) || echo(t, f):

@@ -20,7 +20,7 @@ const observeOnly = "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Up
 // admit adds to the spec's schema the rules about which arguments must and must not be there.
 func admit(spec *props, k *model.Kind) {
 	edit(spec, "managementPolicies", func(s *props) { s.MaxItems = new(int64(maxPolicies)) })
-	block{spec: spec, lookup: k.IsLookup()}.admit(k.Schema)
+	block{spec: spec, lookup: k.IsLookup()}.admit(k.APIType())
 }
 
 // A block is an object of the arguments that no list or map is around.

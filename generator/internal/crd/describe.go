@@ -26,7 +26,7 @@ func describeField(f *model.Field) string {
 	if f.Deprecated {
 		text += " Deprecated."
 	}
-	return text
+	return strings.TrimSpace(text + " " + f.Fate())
 }
 
 // describeArgument is the text for a field of the spec, which is in obj.
@@ -38,6 +38,7 @@ func describeArgument(obj *model.Type, f *model.Field, page string) string {
 		}
 	}
 	say(f.Mandatory(), "Required.")
+	say(f.Is(kind.Required) && f.Admission.Optional && !f.SuppliedLater(), "The provider requires it.")
 	say(f.Default != "", "Defaults to %s.", f.Default)
 	say(f.Default == "" && f.ProviderDefault != "", "Defaults to %s.", model.Prose(f.ProviderDefault))
 	say(f.Replaces, "A change replaces the resource.")

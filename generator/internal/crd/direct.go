@@ -16,7 +16,7 @@ import (
 // toolchain or no time to load Go types. It starts from the schema that
 // controller-tools would give those types, and refines that as Generate does.
 func Direct(p *model.Provider, k *model.Kind) *extv1.CustomResourceDefinition {
-	forProvider := parameters(k.Schema)
+	forProvider := parameters(k.APIType())
 	if k.GeneratedPassword != "" {
 		forProvider.Properties["autoGeneratePassword"] = props{Type: "boolean", Description: k.GeneratedPasswordDoc()}
 	}
@@ -33,7 +33,7 @@ func Direct(p *model.Provider, k *model.Kind) *extv1.CustomResourceDefinition {
 		spec.Properties[s.Field] = described(part("LocalSecretReference"), k.ExtraSecretDoc())
 	}
 	status := object(k.StatusDoc(), "Status")
-	status.Properties["atProvider"] = described(observation(k.Schema), model.AtProviderDoc)
+	status.Properties["atProvider"] = described(observation(k.APIType()), model.AtProviderDoc)
 
 	def := definition(k.Group, k.Name, k.Plural, withSpec(k.Summary(), spec, status), "managed", p.Name)
 	refine(&def.Spec.Versions[0], k)
@@ -47,7 +47,7 @@ func DirectConfigs(p *model.Provider, reachPod []string) []*extv1.CustomResource
 	for _, c := range model.Configs {
 		root := rootObject(c.Doc, "TypedProviderConfigUsage")
 		if c.HasSpec {
-			spec := described(settings(p.Settings, "", reachPod), model.SettingsDoc)
+			spec := described(settings(p.SettingsType(), "", reachPod), model.SettingsDoc)
 			maps.Copy(spec.Properties, part("Tenancy").Properties)
 			root = withSpec(c.Doc, spec, part("ProviderConfigStatus"))
 		}
@@ -146,7 +146,7 @@ func settings(obj *model.Type, prefix string, reachPod []string) props {
 			})
 		}
 		s.Properties[f.SpecName()] = described(setting, f.SettingDoc(slices.Contains(reachPod, path)))
-		if f.Is(kind.Required) {
+		if f.Demanded() {
 			require(&s, f.SpecName())
 		}
 	}

@@ -17,15 +17,18 @@ type props = extv1.JSONSchemaProps
 // refine adds columns, descriptions and validation to a managed resource's CRD.
 func refine(version *extv1.CustomResourceDefinitionVersion, k *model.Kind) {
 	version.AdditionalPrinterColumns = columns(k)
+	if k.Removed != "" {
+		version.Deprecated, version.DeprecationWarning = true, new(k.Name+" is removed from the Terraform provider, and its objects are no longer reconciled.")
+	}
 	root := version.Schema.OpenAPIV3Schema
 	edit(root, "spec", func(spec *props) {
 		edit(spec, "forProvider", func(s *props) {
-			arguments(s, k.Schema, k.Page)
+			arguments(s, k.APIType(), k.Page)
 			allowEmptying(s)
 		})
 		if !k.IsLookup() {
 			edit(spec, "initProvider", func(s *props) {
-				arguments(s, k.Schema, k.Page)
+				arguments(s, k.APIType(), k.Page)
 				allowEmptying(s)
 				dropInnerDescriptions(s)
 			})
@@ -36,7 +39,7 @@ func refine(version *extv1.CustomResourceDefinitionVersion, k *model.Kind) {
 	edit(root, "status", func(status *props) {
 		// Without it, kstatus takes an object that no controller has seen yet for Current.
 		status.Default = &extv1.JSON{Raw: []byte(`{"observedGeneration":-1}`)}
-		edit(status, "atProvider", func(s *props) { attributes(s, k.Schema) })
+		edit(status, "atProvider", func(s *props) { attributes(s, k.APIType()) })
 	})
 }
 
@@ -109,7 +112,7 @@ func arguments(s *props, obj *model.Type, page string) {
 			if nested := f.Nested(); nested != nil {
 				arguments(innermost(s), nested, page)
 			} else if value := innermost(s); value.Type == "string" {
-				restrict(value, f.Allowed.Values, f.Allowed.AnyCase)
+				restrict(value, f.Admits().Values, f.Admits().AnyCase)
 			} else if f.Whole && value.Type == "number" {
 				value.Type = "integer"
 			}

@@ -113,8 +113,8 @@ type page struct {
 }
 
 func describe(k *model.Kind, text string) {
-	p := &page{root: k.Schema, blocks: map[string][]*model.Type{}, described: map[*model.Field]bool{}}
-	p.collect(k.Schema, "")
+	p := &page{root: k.APIType(), blocks: map[string][]*model.Type{}, described: map[*model.Field]bool{}}
+	p.collect(k.APIType(), "")
 	inCode, afterTitle := false, false
 	for _, line := range paragraphs(text) {
 		if strings.HasPrefix(strings.TrimSpace(line), "```") {

@@ -29,6 +29,9 @@ func Dir(provider string) string { return path.Join("examples-generated", provid
 func Generate(files *output.Files, p *model.Provider, subset bool) error {
 	faults, used := map[string]bool{}, map[instance]bool{}
 	for k := range p.Kinds() {
+		if k.Removed != "" {
+			continue
+		}
 		m := &manifest{provider: p, subset: subset, faults: faults, secrets: map[string]object{}}
 		m.need(instance{k, defaultName})
 		documents := m.documents()
@@ -39,7 +42,7 @@ func Generate(files *output.Files, p *model.Provider, subset bool) error {
 	}
 	for k := range p.Kinds() {
 		for name := range k.Variants {
-			if !used[instance{k, name}] && !subset {
+			if !used[instance{k, name}] && !subset && k.Removed == "" {
 				faults[fmt.Sprintf("%s: ExampleVariants[%q]: no example refers to it", k.Resource, name)] = true
 			}
 		}
@@ -82,7 +85,7 @@ func (m *manifest) documents() []object {
 			"apiVersion": i.kind.Group + "/" + model.Version,
 			"kind":       i.kind.Name,
 			"metadata":   object{"name": i.name},
-			"spec":       object{"forProvider": filler{m, i}.object(i.kind.Schema, m.given(i), "")},
+			"spec":       object{"forProvider": filler{m, i}.object(i.kind.APIType(), m.given(i), "")},
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.secrets)) {
@@ -94,8 +97,8 @@ func (m *manifest) documents() []object {
 // given returns the config's values for an instance.
 func (m *manifest) given(i instance) object {
 	values := object{}
-	for _, f := range i.kind.Schema.Fields {
-		if value, ok := m.provider.Example[f.SpecName()]; ok && f.InSpec() && suits(value, f) {
+	for _, f := range i.kind.APIType().Fields {
+		if value, ok := m.provider.Example[f.SpecName()]; ok && f.InSpec() && f.Removed == "" && suits(value, f) {
 			values[f.SpecName()] = value
 		}
 	}

@@ -53,7 +53,7 @@ func (f filler) object(obj *model.Type, given object, path string) object {
 	}
 	maps.DeleteFunc(values, func(_ string, value any) bool { return value == nil })
 
-	known := map[string]bool{"autoGeneratePassword": obj == f.kind.Schema && f.kind.GeneratedPassword != ""}
+	known := map[string]bool{"autoGeneratePassword": obj == f.kind.APIType() && f.kind.GeneratedPassword != ""}
 	for _, field := range obj.Fields {
 		if field.InSpec() {
 			for _, key := range keys(field) {

@@ -30,7 +30,7 @@ func Settings(files *output.Files, p *model.Provider) {
 		case kind.ShapeObject:
 			values := object{}
 			for _, f := range t.Fields {
-				if f.Is(kind.Sensitive) && (f.Is(kind.Required) || len(data) == 0 && f.InSpec()) {
+				if f.Is(kind.Sensitive) && (f.Is(kind.Required) || len(data) == 0 && f.InSpec() && !f.Superseded) {
 					values[f.SpecName()], data[f.API] = merge(secret, object{"key": f.API}), defaultName
 				} else if f.Is(kind.Required) {
 					values[f.API] = sample(f.Shown())
@@ -41,7 +41,7 @@ func Settings(files *output.Files, p *model.Provider) {
 			return defaultName
 		}
 	}
-	documents := []object{{"apiVersion": p.Group + "/" + model.Version, "kind": "ClusterProviderConfig", "metadata": object{"name": "default"}, "spec": sample(p.Settings)}}
+	documents := []object{{"apiVersion": p.Group + "/" + model.Version, "kind": "ClusterProviderConfig", "metadata": object{"name": "default"}, "spec": sample(p.SettingsType())}}
 	if len(data) > 0 {
 		documents = append(documents, object{"apiVersion": "v1", "kind": "Secret", "metadata": secret, "stringData": data})
 	}

@@ -56,6 +56,10 @@ func kindFunc(k *model.Kind) string {
 
 func (c controller) provider(f *jen.File, p *model.Provider) {
 	f.PackageComment("Package controller describes the kinds of provider-" + p.Name + " to the engine.")
+	var settingsAPI jen.Code = jen.Null()
+	if p.SettingsAPI != nil {
+		settingsAPI = keyed("SettingsAPI", new(literals).of(p.SettingsAPI.Table()))
+	}
 	f.Comment("Provider returns everything that was generated for the provider.")
 	f.Func().Id("Provider").Params().Qual(kindPkg, "Provider").Block(
 		jen.Id("groups").Op(":=").Qual(runtimePkg, "SchemeBuilder").CustomFunc(lines, func(g *jen.Group) {
@@ -67,6 +71,7 @@ func (c controller) provider(f *jen.File, p *model.Provider) {
 			keyed("GroupVersion", c.api(f, p.Packages[0], "GroupVersion")),
 			keyed("AddToScheme", jen.Id("groups").Dot("AddToScheme")),
 			keyed("Settings", jen.Id("settings").Call()),
+			settingsAPI,
 			keyed("DataSources", jen.Id("dataSources").Call()),
 			keyed("Kinds", jen.Index().Op("*").Qual(kindPkg, "Kind").CustomFunc(lines, func(g *jen.Group) {
 				for k := range p.Kinds() {
@@ -91,7 +96,7 @@ func (c controller) kind(f *jen.File, pkg *model.Package, k *model.Kind) {
 	table := k.Table()
 	gvk := keyed("GVK", c.api(f, pkg, "GroupVersion").Dot("WithKind").Call(jen.Lit(k.Name)))
 	table.GVK = schema.GroupVersionKind{}
-	l := newLiterals(table.Schema)
+	l := newLiterals(table.Schema, table.API)
 	value := jen.Op("&").Qual(kindPkg, "Kind").Custom(lines, append([]jen.Code{gvk}, l.fields(reflect.ValueOf(*table))...)...)
 	f.Func().Id(kindFunc(k)).Params().Op("*").Qual(kindPkg, "Kind").Block(append(l.declarations, jen.Return(value))...).Line()
 }

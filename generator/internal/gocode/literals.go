@@ -20,9 +20,13 @@ type literals struct {
 	declarations []jen.Code
 }
 
-func newLiterals(root *kind.Type) *literals {
+func newLiterals(roots ...*kind.Type) *literals {
 	l := &literals{uses: map[*kind.Type]int{}, variables: map[*kind.Type]string{}}
-	l.count(root)
+	for _, root := range roots {
+		if root != nil {
+			l.count(root)
+		}
+	}
 	return l
 }
 
@@ -41,7 +45,7 @@ func (l *literals) count(t *kind.Type) {
 var readingOrder = []string{
 	"Resource", "NameArgument", "NameAlternatives", "IDTemplate", "Implicit", "AliasOf", "Stateless", "Versioned", "Trigger", "NeedsConsent", "Health",
 	"GeneratedPassword", "Connection", "SchemaVersion", "Schema", "IdentityVersion", "Identity", "ListQuery",
-	"Name", "API", "Flags", "Safe", "Type", "Reference", "Path",
+	"Name", "API", "Flags", "Safe", "Type", "Reference", "Adapter", "Path",
 }
 
 // fields returns a struct's fields that are set, as the elements of a literal.

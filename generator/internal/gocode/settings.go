@@ -15,7 +15,7 @@ import (
 func Settings(files *output.Files, p *model.Provider, reachPod []string) {
 	emit(files, path.Join(p.Packages[0].Dir, "zz_settings.go"), model.Version, func(f *jen.File) {
 		f.Add(doc(model.SettingsDoc))
-		settingsStruct(f, p.Settings, "", reachPod)
+		settingsStruct(f, p.SettingsType(), "", reachPod)
 		f.Comment("PodSettings returns the settings that lead to the pod's files, programs or identity.")
 		f.Func().Params(jen.Id(model.SettingsType)).Id("PodSettings").Params().Index().String().Block(
 			jen.Return(stringList(reachPod)),
@@ -51,7 +51,7 @@ func setting(g *jen.Group, f *model.Field, reachesPod bool) {
 	case !isCollection(f):
 		typ = jen.Op("*").Add(typ)
 	}
-	if f.Is(kind.Required) {
+	if f.Demanded() {
 		g.Comment("+required")
 	} else {
 		g.Comment("+optional")

@@ -31,11 +31,11 @@ func kindTypes(f *jen.File, p *model.Provider, k *model.Kind) {
 			g.Id("DeletionPolicy").String().Tag(tag("deletionPolicy,omitempty"))
 		}
 		g.Line().Comment(model.ForProviderDoc)
-		g.Id("ForProvider").Id(k.Schema.GoParameters).Tag(tag("forProvider"))
+		g.Id("ForProvider").Id(k.APIType().GoParameters).Tag(tag("forProvider"))
 		if !k.IsLookup() {
 			g.Comment(model.InitProviderDoc)
 			g.Comment("+optional")
-			g.Id("InitProvider").Id(k.Schema.GoParameters).Tag(tag("initProvider,omitzero"))
+			g.Id("InitProvider").Id(k.APIType().GoParameters).Tag(tag("initProvider,omitzero"))
 		}
 		if s := k.ExtraSecret; s != nil {
 			name := strings.ToUpper(s.Field[:1]) + s.Field[1:]
@@ -48,12 +48,12 @@ func kindTypes(f *jen.File, p *model.Provider, k *model.Kind) {
 		jen.Qual(kindPkg, "Status").Tag(tag(",inline")),
 		jen.Line().Comment(model.AtProviderDoc),
 		jen.Comment("+optional"),
-		jen.Id("AtProvider").Id(k.Schema.GoObservation).Tag(tag("atProvider,omitzero")),
+		jen.Id("AtProvider").Id(k.APIType().GoObservation).Tag(tag("atProvider,omitzero")),
 	)
 
 	s := structs{file: f, kind: k, done: map[string]bool{}}
-	s.parameters(k.Schema, k.Resource)
-	s.observation(k.Schema, k.Resource)
+	s.parameters(k.APIType(), k.Resource)
+	s.observation(k.APIType(), k.Resource)
 }
 
 // rootType declares a kind, whose doc comment the caller has written, and its list.
@@ -99,7 +99,7 @@ func (s structs) parameters(obj *model.Type, path string) {
 				argument(g, f)
 			}
 		}
-		if obj == s.kind.Schema && s.kind.GeneratedPassword != "" {
+		if obj == s.kind.APIType() && s.kind.GeneratedPassword != "" {
 			g.Add(doc(s.kind.GeneratedPasswordDoc()))
 			g.Id("AutoGeneratePassword").Op("*").Bool().Tag(tag("autoGeneratePassword,omitempty"))
 		}

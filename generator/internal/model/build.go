@@ -11,6 +11,7 @@ import (
 
 	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/generator/infer"
+	"github.com/terrakind/terrakind/generator/released"
 	"github.com/terrakind/terrakind/generator/snapshot"
 )
 
@@ -18,6 +19,7 @@ type builder struct {
 	config   config.Provider
 	snapshot *snapshot.Snapshot
 	inferred map[string]*infer.Resource
+	*history
 
 	provider *Provider
 	// entries are the config's resources, by name.
@@ -25,18 +27,27 @@ type builder struct {
 	// kinds are built on demand: the selected ones, the config's, and their targets.
 	kinds    map[string]*Kind
 	selected map[string]bool
-	faults   []error
+	// faults are those of config entries, which an upgrade of the provider may have caused. fatal are the others.
+	faults, fatal []error
 }
 
 // Build makes the model of the resources that match any of the globs or, with
 // none, of those that the config lists. It checks all of the config either
 // way, and reports every fault in it.
-func Build(p config.Provider, s *snapshot.Snapshot, inferred map[string]*infer.Resource, globs []string) (*Provider, error) {
+func Build(p config.Provider, s *snapshot.Snapshot, globs []string) (*Provider, error) {
+	h, err := newHistory(p, s)
+	if err != nil {
+		return nil, fmt.Errorf("provider %s: %w", p.Name, err)
+	}
 	b := &builder{
-		config: p, snapshot: s, inferred: inferred,
-		provider: &Provider{Name: p.Name, Group: p.Name + "." + p.RootGroup},
+		config: p, snapshot: s, history: h,
+		provider: &Provider{Name: p.Name, Group: p.Name + "." + p.RootGroup, history: h},
 		entries:  map[string]config.Resource{}, kinds: map[string]*Kind{}, selected: map[string]bool{},
 	}
+	if err := b.infer(globs); err != nil {
+		return nil, err
+	}
+	b.checkMoved()
 	b.readProvider()
 	if err := b.selectResources(globs); err != nil {
 		return nil, err
@@ -46,15 +57,15 @@ func Build(p config.Provider, s *snapshot.Snapshot, inferred map[string]*infer.R
 			b.link(b.kind(name))
 		}
 	}
-	b.pack()
-	if len(b.faults) > 0 {
+	b.faults = append(b.fatal, b.tolerate(b.faults)...)
+	if b.pack(); len(b.faults) > 0 {
 		return nil, errors.Join(b.faults...)
 	}
 	return b.provider, nil
 }
 
-// Needs returns a test for the resources of which Build reads more than names and marked fields.
-func Needs(p config.Provider, globs []string) func(resource string) bool {
+// needs returns a test for the resources of which Build reads more than names and marked fields.
+func needs(p config.Provider, globs []string) func(resource string) bool {
 	return func(resource string) bool {
 		return slices.ContainsFunc(p.Resources, func(r config.Resource) bool { return r.Name == resource }) ||
 			slices.ContainsFunc(globs, func(glob string) bool {
@@ -129,6 +140,6 @@ func (b *builder) pack() {
 
 // Bare returns the schema of one resource as the API shows it with no config and nothing inferred.
 func Bare(s *snapshot.Snapshot, resource string) *Type {
-	b := &builder{snapshot: s, inferred: map[string]*infer.Resource{resource: {}}, provider: &Provider{}, kinds: map[string]*Kind{}}
+	b := &builder{snapshot: s, inferred: map[string]*infer.Resource{resource: {}}, history: &history{API: &released.API{}}, provider: &Provider{}, kinds: map[string]*Kind{}}
 	return b.kind(resource).Schema
 }

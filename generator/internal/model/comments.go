@@ -45,9 +45,28 @@ func (t *Type) SettingsDoc(path string) string {
 	return line("%s has the settings of %s.", t.GoParameters, path)
 }
 
+// Fate says what the provider has done with a released field, or is empty.
+func (f *Field) Fate() string {
+	switch {
+	case f.Removed != "":
+		return "Deprecated: it was " + removal(f.Removed) + "."
+	case f.Now != "":
+		return line("The provider now calls it %s.", f.Now)
+	case f.Superseded && f.present != nil && f.present.Is(kind.Sensitive) && f.InSpec():
+		return "Deprecated: it is now a secret, so use " + f.present.SpecName() + "."
+	case f.Takes != "":
+		return "The provider now takes " + f.Takes + ", to which it is converted."
+	default:
+		return ""
+	}
+}
+
+// Demanded reports whether admission asks for a field of the provider block.
+func (f *Field) Demanded() bool { return f.Is(kind.Required) && !f.Admission.Optional }
+
 // SettingDoc describes a field of the provider block.
 func (f *Field) SettingDoc(reachesPod bool) string {
-	text := line("Terraform's %s. %s", f.Name, f.Description)
+	text := line("Terraform's %s. %s %s", f.Name, f.Description, f.Fate())
 	if f.Is(kind.Sensitive) && f.Type.Shape != kind.ShapeString {
 		text += "\nThe Secret's key holds JSON, with Terraform's names."
 	}

@@ -1,20 +1,20 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	ujconfig "github.com/crossplane/upjet/v2/pkg/config"
 	"sigs.k8s.io/yaml"
 
 	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/engine/kind"
-	"github.com/terrakind/terrakind/generator/infer"
+	"github.com/terrakind/terrakind/generator/probe"
 )
 
 // kind returns the model of a resource, without its references: those need their targets' models.
@@ -22,10 +22,33 @@ func (b *builder) kind(resource string) *Kind {
 	if k := b.kinds[resource]; k != nil {
 		return k
 	}
-	k := b.fromSnapshot(resource)
+	entry, inferred := b.entries[resource], b.inferred[resource]
+	k := &Kind{
+		Resource: resource, Service: inferred.Group, Group: groupOf(b.provider, inferred.Group), Name: inferred.Kind, Plural: inferred.Plural,
+		inferredName: inferred.NameArgument,
+	}
 	b.kinds[resource] = k
-	entry := b.entries[resource]
+	if now := b.presentName(resource); now == "" {
+		was := b.Kinds[resource]
+		k.Removed, k.Schema = b.removedIn(was.Fate), objectFromRecord(&was.Object)
+	} else {
+		b.fromSnapshot(k, now)
+		b.settle(k, entry)
+	}
+	b.publish(k, entry)
+	if k.Removed == "" {
+		var err error
+		if k.Schema, k.API, err = b.keep(resource, entry, k.Schema); err != nil {
+			b.fatal = append(b.fatal, err)
+		}
+	}
+	b.addColumns(k, entry)
+	b.readExamples(k, entry)
+	return k
+}
 
+// settle applies the rules and the config to the provider's schema of a resource.
+func (b *builder) settle(k *Kind, entry config.Resource) {
 	b.hide(k, entry)
 	b.applyRules(k)
 	b.conceal(k, entry)
@@ -39,10 +62,6 @@ func (b *builder) kind(resource string) *Kind {
 	}
 	limitSize(k.Schema)
 	b.constrain(k, entry)
-	b.publish(k, entry)
-	b.addColumns(k, entry)
-	b.readExamples(k, entry)
-	return k
 }
 
 func (b *builder) readExamples(k *Kind, entry config.Resource) {
@@ -55,16 +74,14 @@ func (b *builder) readExamples(k *Kind, entry config.Resource) {
 	}
 }
 
-func (b *builder) fromSnapshot(resource string) *Kind {
-	schema, inferred := b.snapshot.Schema, b.inferred[resource]
-	s := schema.ResourceSchemas[resource]
-	if source, ok := strings.CutPrefix(resource, infer.DataPrefix); ok {
-		s = schema.DataSourceSchemas[source]
-	}
-	k := &Kind{
-		Resource: resource, Description: Prose(s.Block.Description), Page: b.page(resource),
-		Service: inferred.Group, Group: groupOf(b.provider, inferred.Group), Name: inferred.Kind, Plural: inferred.Plural,
-		Schema: named(fromSchema(s)), SchemaVersion: int64(s.Version),
+// fromSnapshot takes the provider's present name for the resource.
+func (b *builder) fromSnapshot(k *Kind, resource string) {
+	schema := b.snapshot.Schema
+	s := schemaOf(schema, resource)
+	k.Description, k.Deprecated, k.Page = Prose(s.Block.Description), s.Block.Deprecated, b.page(resource)
+	k.Schema, k.SchemaVersion = named(fromSchema(s)), int64(s.Version)
+	if resource != k.Resource {
+		k.RenamedTo = resource
 	}
 	if identity := schema.ResourceIdentitySchemas[resource]; identity != nil {
 		k.Identity, k.IdentityVersion = named(fromIdentity(identity)), int64(identity.Version)
@@ -72,7 +89,10 @@ func (b *builder) fromSnapshot(resource string) *Kind {
 	if list := schema.ListResourceSchemas[resource]; list != nil {
 		k.ListQuery = named(fromSchema(list))
 	}
-	return k
+}
+
+func (b *builder) facts(k *Kind) probe.Resource {
+	return b.snapshot.Facts[cmp.Or(k.RenamedTo, k.Resource)]
 }
 
 // hide applies the config's Sensitive and Omit.
@@ -105,7 +125,7 @@ func (b *builder) applyRules(k *Kind) {
 			}
 		}
 	}
-	inferred, facts := b.inferred[k.Resource], b.snapshot.Facts[k.Resource]
+	inferred, facts := b.inferred[k.Resource], b.facts(k)
 	each(inferred.LocalFiles, func(f *Field) { f.Flags |= kind.Omitted })
 	each(facts.Single, func(f *Field) { f.set(kind.Single, f.Type.IsList() && f.Type.Elem.Shape == kind.ShapeObject) })
 	for path, companions := range facts.Companions {
@@ -158,7 +178,9 @@ func (b *builder) identify(k *Kind, entry config.Resource) {
 		k.NameAlternatives = slices.DeleteFunc(slices.Clone(names[1:]), func(name string) bool { return k.Schema.Field(name) == nil })
 		if k.NameArgument != "" && !slices.Contains(external.IdentifierFields, k.NameArgument) {
 			_, err := k.Schema.member(k.NameArgument)
-			b.fault(k.Resource, "ExternalName", err)
+			if b.fault(k.Resource, "ExternalName", err) {
+				k.NameArgument = ""
+			}
 		}
 	}
 	if f := k.Schema.Field(k.NameArgument); f != nil {
@@ -214,7 +236,7 @@ func (b *builder) constrain(k *Kind, entry config.Resource) {
 			return err != nil
 		})
 	}
-	facts := b.snapshot.Facts[k.Resource]
+	facts := b.facts(k)
 	for _, paths := range facts.AtLeastOne {
 		_ = add(inSpec(paths), true, false)
 	}
@@ -256,20 +278,24 @@ var (
 
 // publish applies the settings about Secrets.
 func (b *builder) publish(k *Kind, entry config.Resource) {
-	k.Connection, k.GeneratedPassword, k.ExtraSecret = entry.Connection, entry.AutoGeneratePassword, entry.ExtraSecret
+	k.Connection, k.GeneratedPassword, k.ExtraSecret = maps.Clone(entry.Connection), entry.AutoGeneratePassword, entry.ExtraSecret
 	for _, key := range slices.Sorted(maps.Keys(k.Connection)) {
 		_, err := k.Schema.locate(k.Connection[key])
 		if !secretKey.MatchString(key) {
 			err = errors.New("a Secret's key has only letters, digits, '-', '_' and '.'")
 		}
-		b.fault(k.Resource, fmt.Sprintf("Connection[%q]", key), err)
+		if b.fault(k.Resource, fmt.Sprintf("Connection[%q]", key), err) {
+			delete(k.Connection, key)
+		}
 	}
 	if k.GeneratedPassword != "" {
 		f, err := k.Schema.member(k.GeneratedPassword)
 		if err == nil && (!f.InSpec() || !f.Is(kind.Sensitive) || f.Type.Shape != kind.ShapeString) {
 			err = fmt.Errorf("%s is not a sensitive string argument", f.Name)
 		}
-		b.fault(k.Resource, "AutoGeneratePassword", err)
+		if b.fault(k.Resource, "AutoGeneratePassword", err) {
+			k.GeneratedPassword = ""
+		}
 	}
 	if s := k.ExtraSecret; s != nil {
 		if !lowerCamel.MatchString(s.Field) || slices.Contains(specFields, s.Field) {
@@ -283,7 +309,7 @@ func (b *builder) publish(k *Kind, entry config.Resource) {
 
 func (b *builder) addColumns(k *Kind, entry config.Resource) {
 	for _, column := range entry.Columns {
-		at, err := k.Schema.observed(column.Path)
+		at, err := k.APIType().observed(column.Path)
 		if column.Name == "" {
 			err = errors.New("a column needs a name")
 		}

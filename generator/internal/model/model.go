@@ -3,12 +3,17 @@
 package model
 
 import (
+	"cmp"
 	"iter"
 	"path"
 
+	ujconfig "github.com/crossplane/upjet/v2/pkg/config"
+
 	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/engine/kind"
+	"github.com/terrakind/terrakind/generator/infer"
 	"github.com/terrakind/terrakind/generator/probe"
+	"github.com/terrakind/terrakind/generator/released"
 )
 
 // Version is the API version of every kind.
@@ -21,14 +26,22 @@ var ConfigKinds = []string{"ProviderConfig", "ClusterProviderConfig", "ProviderC
 type Provider struct {
 	Name string
 	// Group is the API group of the ProviderConfig kinds.
-	Group       string
-	Settings    *Type
-	DataSources map[string]*Type
+	Group string
+	// SettingsAPI is to Settings what a kind's API is to its Schema.
+	Settings, SettingsAPI *Type
+	DataSources           map[string]*Type
 	// Packages has the root group's first, then the others by name.
 	Packages []*Package
 	// Example has the config's values for top-level arguments, by API name.
 	Example map[string]any
+
+	history *history
+	// derived is set if Settings are the ProviderConfig's spec.
+	derived bool
 }
+
+// SettingsType returns the type that a derived ProviderConfig's spec follows.
+func (p *Provider) SettingsType() *Type { return cmp.Or(p.SettingsAPI, p.Settings) }
 
 // Kinds yields the kinds of all packages.
 func (p *Provider) Kinds() iter.Seq[*Kind] {
@@ -76,8 +89,11 @@ type Kind struct {
 	// GoSpec and GoStatus name the types of the spec and the status.
 	GoSpec, GoStatus string
 
-	Schema, Identity, ListQuery    *Type
-	SchemaVersion, IdentityVersion int64
+	Schema, API, Identity, ListQuery *Type
+	SchemaVersion, IdentityVersion   int64
+	// Removed is the provider's first version without the resource. Schema is then as it was released.
+	Removed, RenamedTo string
+	Deprecated         bool
 
 	NameArgument      string
 	NameAlternatives  []string
@@ -97,7 +113,13 @@ type Kind struct {
 	// Example has the config's values for spec.forProvider, and Variants further ones by name.
 	Example  map[string]any
 	Variants map[string]map[string]any
+
+	// inferredName is the name argument before the config's ExternalName has had its say.
+	inferredName string
 }
+
+// APIType returns the type that the spec and the status follow.
+func (k *Kind) APIType() *Type { return cmp.Or(k.API, k.Schema) }
 
 // A Column shows the value at Path, below status.atProvider, in kubectl get.
 type Column struct {
@@ -168,6 +190,21 @@ type Field struct {
 	ProviderDefault             string
 	// Companions are the Terraform paths, from the root, that must be set whenever this field is.
 	Companions []string
+
+	// The rest says how a released field differs from what the provider now has.
+	Adapter   *kind.Adapter
+	Admission Admission
+	// Takes, Now and Removed are as in released.Field.
+	Takes, Now, Removed string
+	// Superseded is set if the field cannot say all that the provider takes in its place.
+	Superseded bool
+
+	released *released.Field
+	// present is the field of the provider's schema that this one stands for.
+	present *Field
+	// offered is the reference with all its targets, generated or not, and configured the config's entry for it.
+	offered    infer.Reference
+	configured *ujconfig.Reference
 }
 
 // Is reports whether the field has any of the flags.
@@ -187,7 +224,9 @@ func (f *Field) SpecName() string { return (&kind.Field{API: f.API, Flags: f.Fla
 func (f *Field) SuppliedLater() bool { return f.Default != "" || f.Reference != nil }
 
 // Mandatory reports whether admission asks for the field.
-func (f *Field) Mandatory() bool { return f.Is(kind.Required) && f.InSpec() && !f.SuppliedLater() }
+func (f *Field) Mandatory() bool {
+	return f.Is(kind.Required) && f.InSpec() && !f.SuppliedLater() && !f.Admission.Optional
+}
 
 // Shown is the field's type as the API shows it.
 func (f *Field) Shown() *Type {

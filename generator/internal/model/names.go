@@ -82,8 +82,10 @@ func (b *builder) nameTypes(pkg *Package) {
 	for _, k := range pkg.Kinds {
 		k.GoSpec, k.GoStatus = types.claim(k.Name+"Spec"), types.claim(k.Name+"Status")
 		s := sharer{kind: k.Name, types: types, ids: map[string]int{}, first: map[int]*Type{}}
-		s.identify(k.Schema)
-		s.name(k.Schema, "")
+		if s.identify(k.Schema); k.API != nil {
+			s.identify(k.API)
+		}
+		s.name(k.APIType(), "")
 	}
 }
 
@@ -106,7 +108,10 @@ func (s *sharer) identify(t *Type) int {
 		key = fmt.Append(key, ",", s.identify(item))
 	}
 	for _, f := range t.Fields {
-		key = fmt.Appendf(key, ";%q %d %q %d", f.Name, f.Flags, f.Safe, s.identify(f.Type))
+		key = fmt.Appendf(key, ";%q %s %d %q %d", f.Name, f.API, f.Flags, f.Safe, s.identify(f.Type))
+		if f.Adapter != nil {
+			key = fmt.Appendf(key, " %v", *f.Adapter)
+		}
 		if r := f.Reference; r != nil {
 			key = fmt.Appendf(key, " %s %s %t", r.Ref, r.Selector, r.NeedsKind)
 			for _, target := range r.Targets {

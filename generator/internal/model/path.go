@@ -114,6 +114,9 @@ func (t *Type) locate(path string) (location, error) {
 			}
 			at.typ, single = at.typ.Elem, false
 			continue
+		case at.typ.Shape == kind.ShapeObject && step == "0" && at.typ.Field(step) == nil:
+			// A released path still leads through what was then a list of one.
+			continue
 		case at.typ.IsList() && !single:
 			return at, fmt.Errorf("%q follows a list: pick an item first, as in \"0.%s\"", step, step)
 		case at.typ.Shape == kind.ShapeMap:
@@ -124,7 +127,7 @@ func (t *Type) locate(path string) (location, error) {
 		if err != nil {
 			return at, err
 		}
-		at = location{strings.TrimPrefix(at.path+"."+f.API, "."), f.Type, at.inStatus && f.InStatus() && !f.Is(kind.Concealed)}
+		at = location{strings.TrimPrefix(at.path+"."+f.API, "."), f.Type, at.inStatus && f.InStatus() && (!f.Is(kind.Concealed) || f.Superseded)}
 		single = f.Is(kind.Single)
 	}
 	return at, nil

@@ -22,8 +22,11 @@ func (b *builder) readProvider() {
 	p, schema := b.config, b.snapshot.Schema
 	fault := func(entry string, err error) { b.fault("provider "+p.Name, entry, err) }
 
-	fault("Name", invalid(p.Name, validation.IsDNS1035Label))
-	fault("RootGroup", invalid(p.RootGroup, validation.IsDNS1123Subdomain))
+	for i, err := range []error{invalid(p.Name, validation.IsDNS1035Label), invalid(p.RootGroup, validation.IsDNS1123Subdomain)} {
+		if err != nil {
+			b.fatal = append(b.fatal, fmt.Errorf("provider %s: %s: %w", p.Name, []string{"Name", "RootGroup"}[i], err))
+		}
+	}
 	for _, r := range p.Resources {
 		if _, twice := b.entries[r.Name]; twice {
 			fault("Resources", fmt.Errorf("%s is listed twice", r.Name))

@@ -25,12 +25,18 @@ func (b *builder) link(k *Kind) {
 		if err == nil && len(ref.Targets) > 0 {
 			err = b.refer(k, path, ref)
 		}
-		b.fault(k.Resource, fmt.Sprintf("References[%q]", path), err)
+		if !b.fault(k.Resource, fmt.Sprintf("References[%q]", path), err) {
+			f, _ := k.Schema.find(path) // correct has found it.
+			f.configured = new(configured[path])
+		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(inferred)) {
 		if _, corrected := configured[path]; !corrected && len(inferred[path].Targets) > 0 {
 			_ = b.refer(k, path, inferred[path])
 		}
+	}
+	if b.Kinds[k.Resource] != nil {
+		b.keepReferences(k, k.APIType())
 	}
 }
 
@@ -105,12 +111,21 @@ func extracted(extractor, field string, target *Kind) (string, error) {
 	}
 }
 
-// refer puts a reference on the field at path, with the targets that are generated.
+// refer puts a reference on the field at path. A resource that the provider has removed is no new target.
 func (b *builder) refer(k *Kind, path string, ref infer.Reference) error {
 	parent, f, err := k.Schema.argument(path)
 	if err != nil {
 		return err
 	}
+	ref.Targets = slices.DeleteFunc(slices.Clone(ref.Targets), func(t infer.Target) bool { return b.presentName(t.Resource) == "" })
+	if len(ref.Targets) == 0 {
+		return errors.New("the provider has removed its target")
+	}
+	return b.attach(parent, f, ref)
+}
+
+// attach puts a reference on a field of parent, with the targets that are generated.
+func (b *builder) attach(parent *Type, f *Field, ref infer.Reference) error {
 	value := f.Type
 	if value.IsList() {
 		value = value.Elem
@@ -123,6 +138,8 @@ func (b *builder) refer(k *Kind, path string, ref infer.Reference) error {
 			return fmt.Errorf("the name %q is taken or not valid: choose another with RefFieldName or SelectorFieldName", api)
 		}
 	}
+
+	f.offered = ref
 
 	// Another default would change what manifests mean once the first target is
 	// generated too. Its lookup can stand in, if manifests ask for that by kind.
@@ -146,7 +163,7 @@ func (b *builder) target(t infer.Target) (Target, bool) {
 		return Target{}, false
 	}
 	k := b.kind(t.Resource)
-	at, err := k.Schema.observed(t.Attribute)
+	at, err := k.APIType().observed(t.Attribute)
 	return Target{Kind: k, Path: at.path}, err == nil
 }
 

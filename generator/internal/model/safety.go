@@ -63,7 +63,7 @@ func (b *builder) protect(k *Kind, entry config.Resource) {
 	for _, path := range slices.Sorted(maps.Keys(safe)) {
 		f, err := k.Schema.find(path)
 		if err == nil && safe[path] != "" {
-			err = f.canHold(safe[path], b.snapshot.Facts[k.Resource].Allowed[path].Values)
+			err = f.canHold(safe[path], b.facts(k).Allowed[path].Values)
 		}
 		if !b.fault(k.Resource, fmt.Sprintf("Safe[%q]", path), err) {
 			f.Safe = safe[path]
@@ -107,7 +107,8 @@ func (b *builder) classify(k *Kind, entry config.Resource) {
 	case h == nil || h.Attribute == "" && h.Failed == nil && h.Creating == nil:
 	default:
 		_, err := k.Schema.observed(h.Attribute)
-		b.fault(k.Resource, "Health.Attribute", err)
-		k.Health = new(kind.Health(*h))
+		if !b.fault(k.Resource, "Health.Attribute", err) {
+			k.Health = new(kind.Health(*h))
+		}
 	}
 }

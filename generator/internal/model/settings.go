@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terrakind/terrakind/config"
 	"github.com/terrakind/terrakind/engine/kind"
+	"github.com/terrakind/terrakind/generator/released"
 )
 
 // SettingsType is the Go type of a ProviderConfig's spec.
@@ -53,17 +55,21 @@ func (p *Provider) DeriveSettings(sensitive, pod map[string]bool) ([]string, err
 		}
 	})
 
+	avoidTenancy(named(p.Settings))
+	faults, p.derived = p.history.tolerate(faults), true
+	var err error
+	p.Settings, p.SettingsAPI, err = p.history.keep(released.Settings, config.Resource{}, p.Settings)
+
 	types := scope{}
-	named(p.Settings).GoParameters = types.claim(SettingsType)
-	avoidTenancy(p.Settings)
-	p.Settings.objects(func(obj *Type) {
+	p.SettingsType().GoParameters = types.claim(SettingsType)
+	p.SettingsType().objects(func(obj *Type) {
 		for _, f := range obj.Fields {
 			if nested := f.Type.Object(); nested != nil {
 				nested.GoParameters = types.claim(obj.GoParameters + f.Go)
 			}
 		}
 	})
-	return reachPod, errors.Join(faults...)
+	return reachPod, errors.Join(append(faults, err)...)
 }
 
 // tenancyNames are the Go names that kind.Tenancy brings into the spec. Its JSON names are their lowerCamel.

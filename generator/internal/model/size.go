@@ -33,16 +33,20 @@ func freeForm(fields []*Field) {
 		if obj == nil {
 			continue
 		}
-		hides := false
-		obj.objects(func(t *Type) {
-			for _, inner := range t.Fields {
-				hides = hides || !inner.InStatus()
-			}
-		})
-		if hides {
+		if hides(obj) {
 			freeForm(obj.Fields)
 		} else {
 			f.Flags |= kind.FreeForm
 		}
 	}
+}
+
+// hides reports whether t has a sensitive or omitted field at any depth.
+func hides(t *Type) (found bool) {
+	t.objects(func(obj *Type) {
+		for _, f := range obj.Fields {
+			found = found || !f.InStatus()
+		}
+	})
+	return found
 }

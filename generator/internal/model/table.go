@@ -11,6 +11,7 @@ func (p *Provider) Table() kind.Provider {
 	table := kind.Provider{
 		GroupVersion: schema.GroupVersion{Group: p.Group, Version: Version},
 		Settings:     p.Settings.Table(),
+		SettingsAPI:  p.SettingsAPI.Table(),
 		DataSources:  map[string]*kind.Type{},
 	}
 	for name, t := range p.DataSources {
@@ -29,7 +30,7 @@ func (k *Kind) Table() *kind.Kind {
 		GVK:      schema.GroupVersionKind{Group: k.Group, Version: Version, Kind: k.Name},
 		Resource: k.Resource,
 
-		Schema: types.of(k.Schema), SchemaVersion: k.SchemaVersion,
+		Schema: types.of(k.Schema), API: types.of(k.API), RenamedTo: k.RenamedTo, SchemaVersion: k.SchemaVersion,
 		Identity: types.of(k.Identity), IdentityVersion: k.IdentityVersion,
 		ListQuery: types.of(k.ListQuery),
 
@@ -37,6 +38,9 @@ func (k *Kind) Table() *kind.Kind {
 		AliasOf: k.AliasOf, Health: k.Health, Stateless: k.Stateless, NeedsConsent: k.NeedsConsent,
 		Versioned: k.Versioned, Trigger: k.Trigger,
 		GeneratedPassword: k.GeneratedPassword,
+	}
+	if k.Removed != "" {
+		table.Removed = removal(k.Removed)
 	}
 	if len(k.NameAlternatives) > 0 {
 		table.NameAlternatives = k.NameAlternatives
@@ -72,7 +76,7 @@ func (shared tables) of(t *Type) *kind.Type {
 	}
 	for _, f := range t.Fields {
 		table.Fields = append(table.Fields, kind.Field{
-			Name: f.Name, API: f.API, Type: shared.of(f.Type), Flags: f.Flags, Reference: f.Reference.table(), Safe: f.Safe,
+			Name: f.Name, API: f.API, Type: shared.of(f.Type), Flags: f.Flags, Reference: f.Reference.table(), Safe: f.Safe, Adapter: f.Adapter,
 		})
 	}
 	if t.Class != 0 && t.Shape == kind.ShapeObject {

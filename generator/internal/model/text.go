@@ -20,6 +20,8 @@ func Plain(text string) string {
 func (k *Kind) Summary() string {
 	text := k.Name + " manages the Terraform resource " + k.Resource + "."
 	switch source, lookup := k.DataSource(); {
+	case k.Removed != "":
+		text = "Deprecated: " + k.Resource + " was " + removal(k.Removed) + ". Existing objects are left as they are, and can be orphaned."
 	case k.NeedsConsent:
 		text = k.Name + " reads the Terraform data source " + source + " on each poll. That returns secrets or has effects, " +
 			"so a ClusterProviderConfig serves it only if its allowedLookups name it."
