@@ -28,7 +28,9 @@ type goldenCase struct {
 	NameArguments map[string]string
 	// Schema is one provider of terraform providers schema -json, and Facts are probe.Facts.
 	Schema, Facts json.RawMessage
-	Options       generator.Options
+	// Before, if set, is the schema from which the API was released.
+	Before  json.RawMessage
+	Options generator.Options
 	// Show has globs of the generated files to compare. An error is always compared.
 	Show []string
 }
@@ -45,11 +47,17 @@ func TestGolden(t *testing.T) {
 			if c.Options.Settings != nil {
 				must(t, os.RemoveAll(filepath.Join(c.Options.Dir, "apis")))
 			}
+			if c.Before != nil {
+				release(t, c)
+			}
 			got := map[string]string{}
 			if result, err := generator.Generate(t.Context(), c.Config, c.Options); err != nil {
 				got["error.txt"] = err.Error() + "\n"
 			} else {
 				got = shown(t, c.Options.Dir, c.Show)
+				if result.Report != "" {
+					got["report.md"] = result.Report
+				}
 				goCommand(t, c.Options.Dir, "vet", "./...")
 				checkAsData(t, c, result.Kinds)
 			}

@@ -2,14 +2,23 @@ package apidiff
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
 // Of returns the API of one CRD.
 func Of(def *extv1.CustomResourceDefinition) *API {
+	return OfAll(slices.Values([]*extv1.CustomResourceDefinition{def}))
+}
+
+// OfAll returns the API of many CRDs.
+func OfAll(defs iter.Seq[*extv1.CustomResourceDefinition]) *API {
 	api := &API{stored: stored{Kinds: map[string]fields{}}}
-	api.addDefinition(def)
+	for def := range defs {
+		api.addDefinition(def)
+	}
 	return api
 }
 

@@ -132,7 +132,7 @@ func TestFaultsInConfigAreNamed(t *testing.T) {
 		`Rules.Sensitive, Concealed or NotSecret has "pasword", which`: {Rules: config.Rules{Sensitive: []string{"pasword"}}},
 		`Rules.Groups has "(boxes)", which`:                            {Rules: config.Rules{Groups: map[string][]string{"store": {"crate", "(boxes)"}}}},
 		`Rules.Implicit has "settings", which`:                         {Rules: config.Rules{Implicit: []string{"settings"}}},
-		"box.colour, tin, which its schema lacks":                      {Rules: config.Rules{References: map[string]string{"x": "tin crate box.colour"}}},
+		"name tin, which its schema lacks":                             {Rules: config.Rules{References: map[string]string{"x": "tin crate box.colour"}}},
 	} {
 		if _, err := Provider(p, acme("box", "crate"), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -50,7 +50,7 @@ func (b *Bundle) Replace(compiled kind.Provider) (kind.Provider, error) {
 			kept = append(kept, goType)
 		}
 	}
-	compiled.Kinds = b.Kinds
+	compiled.Kinds, compiled.Settings, compiled.DataSources = b.Kinds, b.Settings, b.DataSources
 	compiled.AddToScheme = func(s *runtime.Scheme) error {
 		for _, goType := range kept {
 			s.AddKnownTypes(version, reflect.New(goType).Interface().(runtime.Object)) // A scheme holds nothing else.

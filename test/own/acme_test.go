@@ -35,14 +35,16 @@ spec:
     payload: {snake_key: [1, two]}
 `
 
-// acmePlugin builds the plugin, unless an earlier test has.
-func acmePlugin(t *testing.T) string {
+func acmePlugin(t *testing.T) string { return acmeVersion(t, "1") }
+
+// acmeVersion builds a major version of the plugin, unless an earlier test has.
+func acmeVersion(t *testing.T, major string) string {
 	box, _ := harness.Sandbox(t)
-	plugin := filepath.Join(box.Dir, "terraform-provider-acme_v1.2.3")
+	plugin := filepath.Join(box.Dir, "terraform-provider-acme_v"+major+".2.3")
 	if _, err := os.Stat(plugin); err == nil {
 		return plugin
 	}
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", plugin, "./terraform-provider-acme")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-w -X main.version="+major, "-o", plugin, "./terraform-provider-acme")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -60,6 +62,15 @@ func TestPlugin(t *testing.T) {
 	m.must("kubectl", "apply", "--dry-run=server", "--recursive", "--filename", "examples-generated")
 	checkTenantRules(t, e)
 	checkLifeCycle(t, e)
+
+	m.must("cp", "-r", "package/acme/crds", "released")
+	if report := m.must("make", "schema", "generate", "PLUGIN="+acmeVersion(t, "2")); !strings.Contains(report, `"acme_shelf": "acme_storage_shelf"`) {
+		t.Errorf("the upgrade says:\n%s", report)
+	}
+	m.must(harness.Build(t, "terrakind"), "diff", "released", "package/acme/crds")
+	if again := m.must("make", "generate", "build"); !strings.Contains(again, "3 kinds, 0 files written") {
+		t.Errorf("generating again says:\n%s", again)
+	}
 }
 
 func TestLinkedFramework(t *testing.T) {

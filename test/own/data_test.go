@@ -54,7 +54,7 @@ func (w *workstation) write(name, text string) {
 }
 
 // start starts a provider in the test's namespace, and waits until the cluster serves the group's kinds.
-func (w *workstation) start(cmd *exec.Cmd, group string, kinds ...string) {
+func (w *workstation) start(cmd *exec.Cmd, group string, kinds ...string) *sandbox.Process {
 	w.t.Helper()
 	box, _ := harness.Sandbox(w.t)
 	cmd.Args = append(cmd.Args, "--poll=2s", "--watch-namespace="+w.e.Namespace)
@@ -68,6 +68,7 @@ func (w *workstation) start(cmd *exec.Cmd, group string, kinds ...string) {
 			return err
 		})
 	}
+	return process
 }
 
 // TestRun expects of terrakind run what TestPlugin expects of the compiled provider.

@@ -2,12 +2,17 @@
 package released
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"io/fs"
 	"os"
 	"testing"
 
+	"github.com/terrakind/terrakind/config"
+	"github.com/terrakind/terrakind/config/aws"
+	"github.com/terrakind/terrakind/config/azure"
+	"github.com/terrakind/terrakind/generator"
 	"github.com/terrakind/terrakind/generator/apidiff"
 )
 
@@ -40,6 +45,19 @@ func TestCommittedCRDsKeepTheReleasedAPI(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// go generate records only the committed kinds, and the packages with every kind are released too.
+func TestEveryKindIsRecorded(t *testing.T) {
+	for _, p := range []config.Provider{aws.Provider(), azure.Provider()} {
+		data, err := generator.AsData(t.Context(), p, generator.Options{Resources: []string{"*", "data.*"}})
+		must(t, err)
+		if *record {
+			must(t, os.WriteFile("../../config/"+p.Name+"/api.txt", data.Record, 0o644))
+		} else if !bytes.Equal(data.Record, p.Released) {
+			t.Errorf("config/%s/api.txt is not current: run make record-api\n%s", p.Name, data.Report)
+		}
 	}
 }
 

@@ -90,13 +90,13 @@ func Annotations(f Facts) map[string]string {
 	case r.Intent != nil && r.Operation != nil:
 		want(CreatePendingAnnotation, r.Intent.Started.Format(time.RFC3339))
 		want(OwnerTagAnnotation, f.OwnerTag())
-		want(priorNameAnnotation, r.Intent.Annotation)
+		want(priorNameAnnotation, r.priorName())
 		want(createSucceededAnnotation, "")
 		want(createFailedAnnotation, "")
 	case r.Intent != nil && (have[OwnerTagAnnotation] == "" || (have[CreatePendingAnnotation] == "" && !r.Intent.Asked)):
 		want(CreatePendingAnnotation, r.Intent.Started.Format(time.RFC3339))
 		want(OwnerTagAnnotation, f.OwnerTag())
-		want(priorNameAnnotation, r.Intent.Annotation)
+		want(priorNameAnnotation, r.priorName())
 	case open && createdUnclaimed(&f):
 		// The create stays open until the external name stands in for it.
 	case open && r.Intent == nil && r.Exists():
@@ -107,6 +107,14 @@ func Annotations(f Facts) map[string]string {
 		want(priorNameAnnotation, "")
 	}
 	return changes
+}
+
+// priorName needs an intent. The name of a deposed resource may reach the object only together with that.
+func (r *Record) priorName() string {
+	if r.Deposed != nil {
+		return r.Deposed.Name
+	}
+	return r.Intent.Annotation
 }
 
 func (f *Facts) nameAnnotations(want func(key, text string)) {

@@ -19,7 +19,7 @@ func (f *Facts) changeIntent(change func(*Intent)) {
 // A copy under another name has the annotations too, but the tag in them was not made for that name.
 func createWasUnderWay(f *Facts) bool {
 	a := f.Object.Annotations
-	return !f.Stored && f.Record.blank() && a[ExternalNameAnnotation] == a[priorNameAnnotation] &&
+	return !f.Stored && f.Record.blank() && (a[priorNameAnnotation] == a[ExternalNameAnnotation] || a[priorNameAnnotation] == f.ExternalName()) &&
 		a[CreatePendingAnnotation] != "" && a[createSucceededAnnotation] == "" && a[createFailedAnnotation] == "" &&
 		tagBelongsTo(a[OwnerTagAnnotation], f.Object.Name)
 }
@@ -32,7 +32,7 @@ func (r *Record) blank() bool {
 func recallIntent(f *Facts) Step {
 	a := f.Object.Annotations
 	started, _ := time.Parse(time.RFC3339, a[CreatePendingAnnotation]) // It is only shown.
-	f.Record.Intent = &Intent{Started: started, Annotation: a[priorNameAnnotation], Tag: a[OwnerTagAnnotation], Recalled: true}
+	f.Record.Intent = &Intent{Started: started, Annotation: a[ExternalNameAnnotation], Tag: a[OwnerTagAnnotation], Recalled: true}
 	return Step{}
 }
 

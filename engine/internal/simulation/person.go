@@ -217,7 +217,7 @@ func (p reader) answerCreate() {
 	case r != nil && p.o.record.Exists():
 		// The message is out of date, and the name may be a twin's.
 		p.rename(p.o, r.id)
-	case r != nil:
+	case r != nil && (p.o.record.Intent == nil || p.o.record.Intent.Annotation != r.id):
 		p.reveal(r.id)
 		p.o.give(lifecycle.ExternalNameAnnotation, r.id)
 		p.o.invited = r.id

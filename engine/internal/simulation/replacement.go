@@ -28,7 +28,8 @@ func (w *world) deposed(record *lifecycle.Record) *resource {
 
 // noteNextVersion lets an earlier version go, once a record has the next in its place.
 func (a *attempt) noteNextVersion(record *lifecycle.Record) {
-	if old := a.deposed(&a.object.record); a.kind.versioned && old != nil && record.Exists() && a.decode(record.State).serial != old.serial {
+	old := a.deposed(&a.object.record)
+	if a.kind.versioned && old != nil && a.deposed(record) != old && a.decode(record.State).serial != old.serial && (record.Exists() || record.Deposed != nil) {
 		old.keeper, old.owner, old.letGo = nil, nil, true
 	}
 }

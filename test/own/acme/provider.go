@@ -44,9 +44,12 @@ func (acme) Configure(ctx context.Context, request provider.ConfigureRequest, re
 
 func (acme) DataSources(context.Context) []func() datasource.DataSource { return nil }
 
-func (acme) Resources(context.Context) []func() resource.Resource {
+func (a acme) Resources(context.Context) []func() resource.Resource {
 	stable := []planmodifier.String{stringplanmodifier.UseStateForUnknown()}
 	id, name := schema.StringAttribute{Computed: true, PlanModifiers: stable}, schema.StringAttribute{Required: true}
+	if a.version == "2" {
+		return nextResources(id, name)
+	}
 	return []func() resource.Resource{
 		stored("shelf", map[string]schema.Attribute{"id": id, "name": name}),
 		stored("widget", map[string]schema.Attribute{

@@ -14,6 +14,7 @@ import (
 // A document is a resource that the service stores whole, as Terraform's JSON.
 type document struct {
 	name       string
+	version    int64
 	attributes map[string]schema.Attribute
 	client     *client
 }
@@ -27,7 +28,7 @@ func (d *document) Metadata(_ context.Context, _ resource.MetadataRequest, respo
 }
 
 func (d *document) Schema(_ context.Context, _ resource.SchemaRequest, response *resource.SchemaResponse) {
-	response.Schema = schema.Schema{Attributes: d.attributes}
+	response.Schema = schema.Schema{Version: d.version, Attributes: d.attributes}
 }
 
 func (d *document) Configure(_ context.Context, request resource.ConfigureRequest, _ *resource.ConfigureResponse) {
