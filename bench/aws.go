@@ -20,11 +20,13 @@ import (
 var policyKind = schema.GroupVersionKind{Group: "iam.aws.terrakind.io", Version: "v1beta1", Kind: "Policy"}
 
 type awsCmd struct {
-	Resources int      `default:"1000" help:"IAM policies to create."`
-	Configs   []int    `default:"1,5,20" help:"Numbers of ProviderConfigs at which to measure memory, rising."`
-	Runs      int      `default:"3" help:"How many starts the start-up time is the median of."`
-	AllKinds  string   `type:"existingfile" placeholder:"BINARY" help:"A provider-aws built from 'terrakind generate --all', for the start-up time."`
-	Only      []string `default:"resources,configs,start" enum:"resources,configs,start" help:"The trials to run."`
+	Resources int           `default:"1000" help:"IAM policies to create."`
+	Configs   []int         `default:"1,5,20" help:"Numbers of ProviderConfigs at which to measure memory, rising."`
+	Accounts  int           `default:"200" help:"ProviderConfigs with five policies each."`
+	Poll      time.Duration `default:"10m" help:"The interval at which those are polled, and for which they are watched."`
+	Runs      int           `default:"3" help:"How many starts the start-up time is the median of."`
+	AllKinds  string        `type:"existingfile" placeholder:"BINARY" help:"A provider-aws built from 'terrakind generate --all', for the start-up time."`
+	Only      []string      `default:"resources,configs,accounts,start" enum:"resources,configs,accounts,start" help:"The trials to run."`
 }
 
 func (c *awsCmd) Run(ctx context.Context, root checkout) error {
@@ -33,7 +35,7 @@ func (c *awsCmd) Run(ctx context.Context, root checkout) error {
 	for _, trial := range []struct {
 		name, binary string
 		run          func(context.Context, *stage, *sandbox.Cloud) error
-	}{{"resources", shipped, c.resources}, {"configs", shipped, c.configs}, {"start", c.AllKinds, c.start}} {
+	}{{"resources", shipped, c.resources}, {"configs", shipped, c.configs}, {"accounts", shipped, c.accounts}, {"start", c.AllKinds, c.start}} {
 		if !slices.Contains(c.Only, trial.name) {
 			continue
 		}

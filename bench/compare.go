@@ -11,22 +11,14 @@ import (
 	"github.com/terrakind/terrakind/generator"
 )
 
-// A side is one of the two that are compared.
-type side string
-
-const (
-	upjet     side = "upjet"
-	terrakind side = "terrakind"
-)
-
 type compareCmd struct {
 	Runs     int      `default:"3" help:"How many runs each median is taken from."`
 	Projects int      `default:"1000" help:"Projects for ready, writes and idle_cpu."`
 	Chains   int      `default:"100" help:"Chains of a registry, a project and a label."`
 	Large    int      `default:"10000" help:"Projects for memory."`
 	Kinds    int      `default:"100" help:"EC2 kinds for generate."`
-	Only     []string `default:"generate,ready,chains,memory" enum:"generate,ready,chains,memory" help:"The trials to run. ready also gives writes and idle_cpu."`
-	Sides    []side   `default:"upjet,terrakind" enum:"upjet,terrakind" help:"The sides to run."`
+	Only     []string `default:"generate,ready,chains,slow_cloud,memory" enum:"generate,ready,chains,slow_cloud,memory" help:"The trials to run. ready also gives floor, writes, drift and idle_cpu, and chains gives teardown."`
+	Sides    []side   `default:"upjet,upjet_tuned,terrakind,floor" enum:"upjet,upjet_tuned,terrakind,floor" help:"The sides to run."`
 	Profiles string   `type:"path" placeholder:"DIR" help:"Save CPU and heap profiles of the providers here. That disturbs the figures."`
 	Out      string   `type:"path" placeholder:"FILE" help:"Write the medians here, as JSON."`
 
@@ -53,6 +45,7 @@ func (c *compareCmd) Run(ctx context.Context, root checkout) error {
 		{"generate", c.Runs, c.generate},
 		{"ready", c.Runs, c.ready},
 		{"chains", c.Runs, c.chains},
+		{"slow_cloud", c.Runs, c.slowCloud},
 		{"memory", 1, c.memory}, // It loads once, and repeats by restarting.
 	}
 	for _, trial := range trials {
@@ -61,7 +54,7 @@ func (c *compareCmd) Run(ctx context.Context, root checkout) error {
 		}
 		// The sides take turns, so that a change in the machine's load meets both.
 		for run := range trial.runs {
-			for _, s := range c.Sides {
+			for _, s := range c.sidesOf(trial.name) {
 				progress("==> %s, %s, run %d of %d (load %s)", trial.name, s, run+1, trial.runs, loadAverage())
 				if err := trial.run(ctx, s); err != nil {
 					return errors.Join(fmt.Errorf("%s, %s: %w", trial.name, s, err), c.results.print(os.Stdout))
@@ -75,7 +68,11 @@ func (c *compareCmd) Run(ctx context.Context, root checkout) error {
 	return c.results.save(c.Out)
 }
 
-// ready creates projects with the providers' default flags, and then lets them idle.
+func (c *compareCmd) sidesOf(trial string) []side {
+	return slices.DeleteFunc(slices.Clone(c.Sides), func(s side) bool { return s == floor && trial != "ready" })
+}
+
+// ready creates projects, edits them, and then lets them idle.
 func (c *compareCmd) ready(ctx context.Context, s side) error {
 	return c.withHarbor(ctx, s, func(h *harborStage) error {
 		if err := h.start(ctx); err != nil {
@@ -95,7 +92,10 @@ func (c *compareCmd) ready(ctx context.Context, s side) error {
 		c.results.add(keyReadyCPU, s, milliseconds(took.cpu)/n)
 		c.results.add(keyWrites, s, float64(len(writes))/n)
 		progress("    %s", summarize(writes))
-		if err := h.expectProjects(c.Projects); err != nil {
+		if s == floor {
+			return nil
+		}
+		if err := errors.Join(h.expectProjects(c.Projects), c.drift(ctx, h)); err != nil {
 			return err
 		}
 		return c.idle(ctx, h)
@@ -140,13 +140,14 @@ func (c *compareCmd) chains(ctx context.Context, s side) error {
 			return err
 		}
 		c.results.add(keyChains, s, took.wall.Seconds())
-		return h.expectProjects(c.Chains)
+		return errors.Join(h.expectProjects(c.Chains), c.teardown(ctx, h))
 	})
 }
 
 // memory loads a tenth of the projects and then the rest, which also shows how cost grows with their number.
 func (c *compareCmd) memory(ctx context.Context, s side) error {
 	return c.withHarbor(ctx, s, func(h *harborStage) error {
+		h.provider.Env = nil
 		if err := h.start(ctx, unlimitedRate); err != nil {
 			return err
 		}

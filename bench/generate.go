@@ -33,13 +33,13 @@ func (c *compareCmd) generate(ctx context.Context, s side) error {
 		cmd  *exec.Cmd
 		crds string
 	)
-	if s == upjet {
+	if s.isPeer() {
 		out := c.root.path("bench", "generated", "aws")
 		defer os.RemoveAll(out)
 		if cmd, err = c.upjetGenerator(ctx, dir, kinds); err != nil {
 			return err
 		}
-		crds = filepath.Join(out, "crds")
+		cmd.Env, crds = append(cmd.Env, s.collector()...), filepath.Join(out, "crds")
 	} else {
 		var names []string
 		for _, k := range kinds {

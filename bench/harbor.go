@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -33,13 +35,14 @@ type harborStage struct {
 	fake          *fakeharbor.Server
 	reads         readCounter
 	earlierWrites int
+	// While slow is set, a call takes one of the places for a while.
+	slow           atomic.Bool
+	places         chan struct{}
+	calls, refused atomic.Int64
 }
 
 func (c *compareCmd) withHarbor(ctx context.Context, s side, trial func(*harborStage) error) error {
-	binary, crds := c.root.path("bin", "provider-harbor"), c.root.path("package", "harbor", "crds", "*.yaml")
-	if s == upjet {
-		binary, crds = c.root.path("bin", "bench", "provider"), c.root.path("bench", "generated", "harbor", "crds", "*.yaml")
-	}
+	binary, crds := s.provider(c.root)
 	definitions, err := sandbox.DecodeFiles(crds)
 	if err != nil {
 		return err
@@ -49,7 +52,7 @@ func (c *compareCmd) withHarbor(ctx context.Context, s side, trial func(*harborS
 		return !slices.Contains(harborKinds, kind)
 	})
 	return withStage(ctx, func(stage *stage) error {
-		h := &harborStage{stage: stage, side: s, fake: fakeharbor.New()}
+		h := &harborStage{stage: stage, side: s, fake: fakeharbor.New(), places: make(chan struct{}, slowCalls)}
 		if c.Profiles != "" {
 			h.profiles = filepath.Join(c.Profiles, string(s))
 		}
@@ -57,13 +60,14 @@ func (c *compareCmd) withHarbor(ctx context.Context, s side, trial func(*harborS
 			return err
 		}
 		cloud := h.box.ServeHarbor(h)
-		if s != upjet {
+		if !s.isPeer() {
 			// The peer has no limits for a ProviderConfig, so the flags alone limit both sides.
 			cloud.Settings = map[string]any{"limits": map[string]any{"reconcilesPerSecond": int64(1000), "maxConcurrentOperations": int64(100)}}
 		}
 		if err := h.install(ctx, binary, cloud); err != nil {
 			return err
 		}
+		h.flags, h.provider.Env = append(h.flags, s.flags()...), s.collector()
 		return trial(h)
 	})
 }
@@ -73,7 +77,19 @@ func (h *harborStage) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if project, ok := strings.CutPrefix(r.URL.Path, projectsPath+"/"); ok && r.Method == http.MethodGet {
 		h.reads.add(project)
 	}
-	h.fake.ServeHTTP(w, r)
+	if h.calls.Add(1); h.slow.Load() {
+		h.places <- struct{}{}
+		time.Sleep(slowCall)
+		<-h.places
+	}
+	answer := httptest.NewRecorder()
+	h.fake.ServeHTTP(answer, r)
+	if r.Method == http.MethodDelete && answer.Code >= http.StatusBadRequest && answer.Code != http.StatusNotFound {
+		h.refused.Add(1)
+	}
+	maps.Copy(w.Header(), answer.Header())
+	w.WriteHeader(answer.Code)
+	_, _ = answer.Body.WriteTo(w) // Only a provider that has gone does not take it.
 }
 
 // start returns once the provider has taken one object of each kind to Ready, so that no trial times its start-up.
@@ -102,8 +118,12 @@ func (h *harborStage) restartPolling(ctx context.Context, n int) error {
 	if err := h.restart(ctx, unlimitedRate, "--poll="+poll.String()); err != nil {
 		return err
 	}
+	return h.awaitPolled(ctx, n+1)
+}
+
+func (h *harborStage) awaitPolled(ctx context.Context, n int) error {
 	return h.await(ctx, func(context.Context) error {
-		if seen := h.reads.distinct(); seen < n+1 {
+		if seen := h.reads.distinct(); seen < n {
 			return fmt.Errorf("only %d projects were read", seen)
 		}
 		return nil

@@ -33,6 +33,16 @@ func managed(kind schema.GroupVersionKind, name, config string, forProvider fiel
 
 // load creates objects in their order, and returns when all are Ready and Synced.
 func (s *stage) load(ctx context.Context, objects []*unstructured.Unstructured) error {
+	return s.each(ctx, objects,
+		func(o *unstructured.Unstructured) error { return s.cluster.Create(ctx, o) },
+		func(_ watch.EventType, o *unstructured.Unstructured) bool { return ready(o) })
+}
+
+// A goal reports whether an object has arrived where a trial wants it.
+type goal func(watch.EventType, *unstructured.Unstructured) bool
+
+// each writes to objects in their order, and returns when all have reached the goal.
+func (s *stage) each(ctx context.Context, objects []*unstructured.Unstructured, write func(*unstructured.Unstructured) error, reached goal) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
@@ -51,13 +61,13 @@ func (s *stage) load(ctx context.Context, objects []*unstructured.Unstructured) 
 	var watching sync.WaitGroup
 	for kind, names := range pending {
 		watching.Add(1)
-		group.Go(func() error { return s.awaitReady(ctx, kind, names, watching.Done) })
+		group.Go(func() error { return s.follow(ctx, kind, names, reached, watching.Done) })
 	}
 	watching.Wait()
 	for range appliers {
 		group.Go(func() error {
 			for object := range queue {
-				if err := s.cluster.Create(ctx, object); err != nil {
+				if err := write(object); err != nil {
 					return err
 				}
 			}
@@ -76,8 +86,8 @@ func (s *stage) load(ctx context.Context, objects []*unstructured.Unstructured) 
 	}
 }
 
-// awaitReady follows a kind until each of the names has been seen ready. It calls started before any can be missed.
-func (s *stage) awaitReady(ctx context.Context, kind schema.GroupVersionKind, names map[string]bool, started func()) error {
+// follow watches a kind until each of the names has reached the goal. It calls started before any can be missed.
+func (s *stage) follow(ctx context.Context, kind schema.GroupVersionKind, names map[string]bool, reached goal, started func()) error {
 	source, version, err := s.watchFromNow(ctx, kind)
 	started()
 	if err != nil {
@@ -89,7 +99,7 @@ func (s *stage) awaitReady(ctx context.Context, kind schema.GroupVersionKind, na
 		if !ok {
 			return false, fmt.Errorf("the watch failed: %v", event.Object)
 		}
-		if ready(object) {
+		if reached(event.Type, object) {
 			delete(names, object.GetName())
 		} else {
 			last = object.Object["status"]
@@ -97,7 +107,7 @@ func (s *stage) awaitReady(ctx context.Context, kind schema.GroupVersionKind, na
 		return len(names) == 0, nil
 	})
 	if err != nil {
-		return fmt.Errorf("%d of %s are not ready, one with the status %v: %w", len(names), kind.Kind, last, err)
+		return fmt.Errorf("%d of %s are not done, one with the status %v: %w", len(names), kind.Kind, last, err)
 	}
 	return nil
 }

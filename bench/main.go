@@ -1,5 +1,5 @@
 // Command bench measures Terrakind beside upjet, and on the AWS plugin. Run it
-// through `make bench` and `make bench-aws`, which build what it starts.
+// through `make bench`, `make bench-aws` and `make bench-fleet`, which build what it starts.
 // It reads /proc, so it needs Linux. docs/performance.md has the method.
 package main
 
@@ -21,6 +21,7 @@ import (
 type commands struct {
 	Compare compareCmd `cmd:"" help:"Run the same work on upjet and on Terrakind."`
 	AWS     awsCmd     `cmd:"" name:"aws" help:"Measure provider-aws with its plugin, on moto."`
+	Fleet   fleetCmd   `cmd:"" help:"Measure how one process copes with many resources."`
 }
 
 // A checkout is the root of the repository.

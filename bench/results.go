@@ -14,18 +14,23 @@ import (
 // A key is one thing that is measured. Lower is always better.
 type key struct {
 	name, unit string
-	// goal is the least that upjet's figure divided by ours should be. Keys that have one go into the JSON.
-	goal float64
+	// headline is set for those that go into the JSON.
+	headline bool
 }
 
 var (
-	keyReady    = key{"ready", "s", 2}
-	keyChains   = key{"chains", "s", 5}
-	keyIdleCPU  = key{"idle_cpu", "CPU ms per poll", 2}
-	keyWrites   = key{"writes", "per resource", 1}
-	keyMemory   = key{"memory", "MB", 1.5}
-	keyGenerate = key{"generate", "CPU s", 3}
+	keyReady     = key{"ready", "s", true}
+	keyChains    = key{"chains", "s", true}
+	keyIdleCPU   = key{"idle_cpu", "CPU ms per poll", true}
+	keyWrites    = key{"writes", "per resource", true}
+	keyMemory    = key{"memory", "MB", true}
+	keyGenerate  = key{"generate", "CPU s", true}
+	keySlowCloud = key{"slow_cloud", "s", true}
+	keyDrift     = key{"drift", "s", true}
+	keyTeardown  = key{"teardown", "s", true}
+	keyRefused   = key{"teardown_refused", "calls", true}
 
+	keyCalls        = key{name: "calls to the slow cloud", unit: "per resource"}
 	keyReadyCPU     = key{name: "creating", unit: "CPU ms per resource"}
 	keyIdleWrites   = key{name: "idle writes", unit: "per poll"}
 	keyPeakMemory   = key{name: "peak after a restart", unit: "MB"}
@@ -38,8 +43,8 @@ var (
 	keyGenerateWall = key{name: "generate, by the clock", unit: "s"}
 
 	keys = []key{
-		keyReady, keyChains, keyIdleCPU, keyWrites, keyMemory, keyGenerate,
-		keyReadyCPU, keyIdleWrites, keyPeakMemory, keySmallTime, keyLargeTime, keySmallCPU, keyLargeCPU, keySmallMemory, keyLargeMemory, keyGenerateWall,
+		keyReady, keyChains, keyIdleCPU, keyWrites, keyMemory, keyGenerate, keySlowCloud, keyDrift, keyTeardown, keyRefused,
+		keyCalls, keyReadyCPU, keyIdleWrites, keyPeakMemory, keySmallTime, keyLargeTime, keySmallCPU, keyLargeCPU, keySmallMemory, keyLargeMemory, keyGenerateWall,
 	}
 )
 
@@ -62,21 +67,23 @@ func median(values []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
+// peer is the better of upjet's two medians.
+func (r results) peer(k key) float64 {
+	defaults, set := median(r[k][upjet]), median(r[k][tuned])
+	if math.IsNaN(defaults) || set < defaults {
+		return set
+	}
+	return defaults
+}
+
 func (r results) print(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nKEY\tUNIT\tUPJET\tTERRAKIND\tRATIO\tGOAL")
+	fmt.Fprintln(table, "\nKEY\tUNIT\tUPJET\tTUNED\tTERRAKIND\tRATIO\tFLOOR")
 	for _, k := range keys {
-		if r[k] == nil {
-			continue
+		if r[k] != nil {
+			of := func(s side) string { return figure(median(r[k][s])) }
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", k.name, k.unit, of(upjet), of(tuned), of(terrakind), figure(r.peer(k)/median(r[k][terrakind])), of(floor))
 		}
-		theirs, ours := median(r[k][upjet]), median(r[k][terrakind])
-		ratio, verdict := theirs/ours, ""
-		if k.goal > 0 && ratio >= k.goal {
-			verdict = fmt.Sprintf("%g, met", k.goal)
-		} else if k.goal > 0 && ratio < k.goal {
-			verdict = fmt.Sprintf("%g, missed", k.goal)
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", k.name, k.unit, figure(theirs), figure(ours), figure(ratio), verdict)
 	}
 	return table.Flush()
 }
@@ -88,15 +95,22 @@ func figure(value float64) string {
 	return fmt.Sprintf("%.2f", value)
 }
 
+// save gives upjet the better of its two figures, and names each of them too.
 func (r results) save(path string) error {
 	medians := map[string]map[side]float64{}
 	for k, sides := range r {
-		if k.goal == 0 {
+		if !k.headline {
 			continue
 		}
+		figures := map[side]float64{upjet: r.peer(k), "upjet_default": median(sides[upjet])}
+		for _, s := range []side{tuned, terrakind, floor} {
+			figures[s] = median(sides[s])
+		}
 		medians[k.name] = map[side]float64{}
-		for s, values := range sides {
-			medians[k.name][s] = math.Round(median(values)*1000) / 1000
+		for s, value := range figures {
+			if !math.IsNaN(value) {
+				medians[k.name][s] = math.Round(value*1000) / 1000
+			}
 		}
 	}
 	text, err := json.MarshalIndent(medians, "", "  ")

@@ -1,7 +1,7 @@
 # docs/performance.md describes these. BENCH takes flags, such as BENCH='--runs=1 --large=2000'.
 BENCH ?=
 
-.PHONY: bench bench-aws bin/bench check-bench lint-bench
+.PHONY: bench bench-aws bench-fleet bin/bench check-bench lint-bench
 
 bench: tools build bin/bench ## Compare with upjet, and write dist/bench.json. Linux only.
 	bin/bench/bench compare --out dist/bench.json $(BENCH)
@@ -9,14 +9,17 @@ bench: tools build bin/bench ## Compare with upjet, and write dist/bench.json. L
 bench-aws: tools build bin/bench ## Measure provider-aws with its plugin, on moto. Linux only.
 	bin/bench/bench aws $(BENCH)
 
+bench-fleet: tools build bin/bench ## Load 50,000 resources into one process, and edit one after a restart. Linux only.
+	bin/bench/bench fleet $(BENCH)
+
 bin/bench:
 	@echo "==> Building the benchmarks and the upjet provider"
-	@cd bench && $(go-build) -o ../$@/ . ./upjet/generate tool
+	@cd bench && $(go-build) -o ../$@/ . ./floor ./upjet/generate tool
 	@cd bench && PATH="$(CURDIR)/$@:$$PATH" ../$@/generate harbor >/dev/null
 	@cd bench && $(go-build) -tags=generated -o ../$@/ ./upjet/provider
 
 # Not bench/generated, which upjet writes.
-bench-written := . ./upjet/...
+bench-written := . ./floor ./upjet/...
 
 # These four linters would analyse every dependency again, for a second module. lint-bench runs them.
 lint: check-bench

@@ -37,15 +37,15 @@ import (
 	"github.com/terrakind/terrakind/bench/upjet"
 )
 
-// workers is what Terrakind gives one ProviderConfig.
-const workers = 32
-
 type options struct {
 	Poll                   time.Duration `default:"10m"`
 	MaxReconcileRate       int           `default:"100"`
 	MetricsBindAddress     string        `default:"0"`
 	HealthProbeBindAddress string        `default:"0"`
 	PprofBindAddress       string
+	// The default is what Terrakind gives one ProviderConfig.
+	Workers    int `default:"32"`
+	TrimCaches bool
 }
 
 func main() {
@@ -67,7 +67,7 @@ func run(o options) error {
 		Logger:                  logging.NewNopLogger(),
 		GlobalRateLimiter:       ratelimiter.NewGlobal(o.MaxReconcileRate),
 		PollInterval:            o.Poll,
-		MaxConcurrentReconciles: workers,
+		MaxConcurrentReconciles: o.Workers,
 		Features:                &feature.Flags{},
 		Gate:                    new(gate.Gate[schema.GroupVersionKind]),
 		MetricOptions:           &xpcontroller.MetricOptions{PollStateMetricInterval: 30 * time.Second, MRMetrics: recorder, MRStateMetrics: states},
@@ -96,12 +96,16 @@ func newManager(o options) (ctrl.Manager, error) {
 	if err := errors.Join(corev1.AddToScheme(scheme), extv1.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
+	caches := cache.Options{
+		SyncPeriod: new(time.Hour),
+		ByObject:   map[client.Object]cache.ByObject{&extv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema}},
+	}
+	if o.TrimCaches {
+		caches.DefaultTransform = cache.TransformStripManagedFields()
+	}
 	manager, err := ctrl.NewManager(ratelimiter.LimitRESTConfig(restConfig, o.MaxReconcileRate), ctrl.Options{
-		Scheme: scheme,
-		Cache: cache.Options{
-			SyncPeriod: new(time.Hour),
-			ByObject:   map[client.Object]cache.ByObject{&extv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema}},
-		},
+		Scheme:                 scheme,
+		Cache:                  caches,
 		Metrics:                metricsserver.Options{BindAddress: o.MetricsBindAddress},
 		HealthProbeBindAddress: o.HealthProbeBindAddress,
 		PprofBindAddress:       o.PprofBindAddress,
