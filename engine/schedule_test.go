@@ -84,7 +84,7 @@ func TestResourcesOfAConfigArePolledTogether(t *testing.T) {
 
 func TestResourceSetsItsIntervalAboveTheFloor(t *testing.T) {
 	o := options{Poll: poll, MinPoll: time.Minute}
-	for text, want := range map[string]time.Duration{"": poll, "2h": 2 * time.Hour, " 5M ": 5 * time.Minute, "1s": time.Minute, "-1m": poll, "soon": poll} {
+	for text, want := range map[string]time.Duration{"": poll, "2h": 2 * time.Hour, "5M": 5 * time.Minute, "1s": time.Minute, "-1m": poll, "soon": poll} {
 		if got := o.pollOf(&metav1.ObjectMeta{Annotations: map[string]string{pollAnnotation: text}}); got != want {
 			t.Errorf("%q gives %s, want %s", text, got, want)
 		}

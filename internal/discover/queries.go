@@ -51,7 +51,7 @@ func newSurvey(kinds []*generator.APIKind, globs []string) (*survey, error) {
 	}
 	for _, k := range kinds {
 		selecting := slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return !matches(glob, k) })
-		reason := ""
+		var reason string
 		switch {
 		case len(globs) > 0 && len(selecting) == 0:
 			continue

@@ -46,7 +46,7 @@ func TestRunningResourcesOutliveAnUpgrade(t *testing.T) {
 			provider := e.StartProvider("--poll=1h")
 			todays := provider.Flags
 			provider.Stop()
-			provider.Flags, provider.Env = append(todays, "--plugin="+binaries[0]), install(t, e, first, kinds)
+			provider.Flags, provider.Env = append(provider.Flags, "--plugin="+binaries[0]), install(t, e, first, kinds)
 			provider.Start()
 			var objects harness.Objects
 			for _, manifest := range manifests {

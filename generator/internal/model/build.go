@@ -57,7 +57,7 @@ func Build(p config.Provider, s *snapshot.Snapshot, globs []string) (*Provider, 
 			b.link(b.kind(name))
 		}
 	}
-	b.faults = append(b.fatal, b.tolerate(b.faults)...)
+	b.faults = slices.Concat(b.fatal, b.tolerate(b.faults))
 	if b.pack(); len(b.faults) > 0 {
 		return nil, errors.Join(b.faults...)
 	}

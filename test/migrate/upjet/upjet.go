@@ -32,7 +32,10 @@ import (
 )
 
 // The API versions of the two providers.
-const OldAPI, OurAPI = "harbor.crossplane.io/v1beta1", "harbor.terrakind.io/v1beta1"
+const (
+	OldAPI = "harbor.crossplane.io/v1beta1"
+	OurAPI = "harbor.terrakind.io/v1beta1"
+)
 
 // Kinds are those of the upjet provider. Ours have Harbor before each.
 var Kinds = []string{"Project", "Label", "User", "RobotAccount"}
