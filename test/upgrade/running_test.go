@@ -27,15 +27,25 @@ var examples = strings.Fields(`
 	ec2/route ec2/routetable ec2/routetableassociation ec2/securitygroup ec2/securitygroupingressrule ec2/securitygrouprule ec2/subnet ec2/vpc ec2/vpcdhcpoptions
 	ecr/repository ecs/cluster ecs/taskdefinition efs/filesystem elbv2/lbtargetgroup iam/accesskey iam/group iam/instanceprofile iam/policy iam/role
 	iam/rolepolicyattachment iam/user kms/alias kms/key rds/parametergroup s3/bucket s3/bucketpublicaccessblock s3/bucketversioning
-	secretsmanager/secret sns/topic sqs/queue ssm/parameter`)
+	s3/bucketlifecycleconfiguration cloudwatch/metricalarm secretsmanager/secret sns/topic sqs/queue ssm/parameter`)
+
+// uncommon adds a kind that needs an adapter, as none of the common ones does.
+const uncommon = "+aws_redshift_cluster"
+
+const redshiftRole = `
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: redshift},
+ rules: [{apiGroups: [redshift.aws.terrakind.io], resources: ["*"], verbs: [get, list, watch, update, patch]}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: redshift},
+ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: redshift}, subjects: [{kind: User, name: %q}]}`
 
 func TestRunningResourcesOutliveAnUpgrade(t *testing.T) {
 	for _, plugin := range []string{"aws-5.100.0", "aws-6.9.0"} {
 		t.Run(plugin, func(t *testing.T) {
-			first := generate(t, earlier(t, aws.Provider(), plugin))
+			first := generate(t, earlier(t, aws.Provider(), plugin), uncommon)
 			today := aws.Provider()
 			today.Released = first.Record
-			upgraded := generate(t, today)
+			upgraded := generate(t, today, uncommon)
 
 			e := harness.AWS(t)
 			manifests, kinds := load(t, e, plugin)
@@ -44,6 +54,7 @@ func TestRunningResourcesOutliveAnUpgrade(t *testing.T) {
 				t.Fatalf("the plugin is at %v: %v", binaries, err)
 			}
 			provider := e.StartProvider("--poll=1h")
+			harness.Check(t, e.Kube.PutAll(t.Context(), fmt.Sprintf(redshiftRole, provider.Account.User)))
 			todays := provider.Flags
 			provider.Stop()
 			provider.Flags, provider.Env = append(provider.Flags, "--plugin="+binaries[0]), install(t, e, first, kinds)
@@ -83,7 +94,7 @@ func load(t *testing.T, e *harness.Env, plugin string) (manifests []*unstructure
 	for _, name := range examples {
 		texts = append(texts, e.Read("examples-generated/aws/"+name+".yaml"))
 	}
-	objects, err := sandbox.Decode([]byte(strings.Join(append(texts, e.Read("test/upgrade/testdata/"+plugin+".yaml")), "---\n")))
+	objects, err := sandbox.Decode([]byte(strings.Join(append(texts, e.Read("test/upgrade/testdata/changed.yaml")), "---\n")))
 	harness.Check(t, err)
 	kinds = map[schema.GroupKind]bool{}
 	seen := map[string]bool{}
