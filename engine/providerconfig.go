@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/providerconfig"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -26,6 +28,9 @@ import (
 
 // heldRetry is when to look again at a config that a resource which is being deleted still needs.
 const heldRetry = 2 * time.Second
+
+// inUseFinalizer is the one that crossplane-runtime gives a config, and takes away again.
+const inUseFinalizer = "in-use.crossplane.io"
 
 type configQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
@@ -78,15 +83,32 @@ func (c *controller) recount(config types.NamespacedName, after time.Duration, q
 }
 
 // trackUsage keeps a resource's config from being deleted.
-func (c *controller) trackUsage(ctx context.Context, o *object.Object) error {
+func (c *controller) trackUsage(ctx context.Context, o *object.Object, config connect.Config) error {
 	// A namespace that is being deleted takes no new usage.
 	if meta.WasDeleted(o) {
 		return nil
+	}
+	if err := c.holdConfig(ctx, config); err != nil {
+		return fmt.Errorf("cannot add a finalizer to %s: %w", config, err)
 	}
 	key := connect.KeyOf(o)
 	o.SetProviderConfigReference(&xpv2.ProviderConfigReference{Kind: key.Kind, Name: key.Name})
 	tracker := resource.NewProviderConfigUsageTracker(c.manager.GetClient(), newObject[resource.TypedProviderConfigUsage](c, connect.UsageKind))
 	return client.IgnoreAlreadyExists(tracker.Track(ctx, o.Managed))
+}
+
+// holdConfig does not wait for the config's own controller, which may be behind: a usage holds nothing until the finalizer is there.
+func (c *controller) holdConfig(ctx context.Context, config connect.Config) error {
+	if meta.FinalizerExists(config.Object, inUseFinalizer) || meta.WasDeleted(config.Object) {
+		return nil
+	}
+	held := &unstructured.Unstructured{}
+	held.SetGroupVersionKind(c.connector.Generated.GroupVersion.WithKind(config.Kind))
+	held.SetNamespace(config.Object.GetNamespace())
+	held.SetName(config.Object.GetName())
+	held.SetUID(config.Object.GetUID())
+	held.SetFinalizers([]string{inUseFinalizer})
+	return c.manager.GetClient().Apply(ctx, client.ApplyConfigurationFromUnstructured(held), client.FieldOwner(inUseFinalizer))
 }
 
 // stillNeeded reports whether a config that is being deleted has users whose usages have gone

@@ -237,7 +237,7 @@ func (a *attempt) connect(ctx context.Context, r connect.Request) (*connect.Conn
 	if err := a.config.Allows(o.GetNamespace(), a.kind.Schema()); err != nil {
 		return nil, err
 	}
-	if err := a.trackUsage(ctx, o); err != nil {
+	if err := a.trackUsage(ctx, o, a.config); err != nil {
 		return nil, err
 	}
 	throttled := a.metrics.throttled.WithLabelValues(configName(config))

@@ -96,12 +96,15 @@ func (c *census) holder(r *resource) *unstructured.Unstructured {
 	for _, id := range []string{strings.ToLower(r.text("id")), strings.ToLower(r.ExternalName)} {
 		for _, o := range c.byID[[2]string{typeOf(r.kind), id}] {
 			arn, region := field(o, "status", "atProvider", "arn"), cmp.Or(field(o, "status", "atProvider", "region"), field(o, "spec", "forProvider", "region"))
+			name := field(o, "status", "atProvider", "name")
 			switch {
 			case arn != "" && r.text("arn") != "":
 				if arn == r.text("arn") {
 					return o
 				}
 			case region != "" && r.text("region") != "" && region != r.text("region"):
+			case !assignedID.MatchString(id) && name != "" && r.text("name") != "" && !strings.EqualFold(name, r.text("name")):
+				// Each Harbor counts from 1, and each namespace may have a config of this name.
 			case assignedID.MatchString(id) || cmp.Or(field(o, "spec", "providerConfigRef", "name"), "default") == c.config:
 				return o
 			}

@@ -62,6 +62,7 @@ type Kind struct {
 	schema.GroupVersionKind
 	Plural     string
 	Namespaced bool
+	Categories []string
 }
 
 // ManagedKinds returns the kinds of managed resources in the providers' groups that are wanted, each in its preferred version.
@@ -80,7 +81,7 @@ func (c *Cluster) ManagedKinds(wanted func(group string) bool) ([]Kind, error) {
 		version, _ := schema.ParseGroupVersion(list.GroupVersion) // The API server wrote it.
 		for _, r := range list.APIResources {
 			if wanted(version.Group) && !strings.Contains(r.Kind, "ProviderConfig") && r.Kind != "StoreConfig" && r.Kind != "Provider" {
-				kinds = append(kinds, Kind{GroupVersionKind: version.WithKind(r.Kind), Plural: r.Name, Namespaced: r.Namespaced})
+				kinds = append(kinds, Kind{GroupVersionKind: version.WithKind(r.Kind), Plural: r.Name, Namespaced: r.Namespaced, Categories: r.Categories})
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package preview
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/labels"
@@ -20,6 +21,10 @@ func Live(ctx context.Context, cluster *kube.Cluster, wanted func(group string) 
 	}
 	var documents []Document
 	for _, k := range kinds {
+		// Any group may be wanted, Kubernetes' own too.
+		if !slices.Contains(k.Categories, "managed") {
+			continue
+		}
 		list := k.List()
 		if err := cluster.List(ctx, list, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
 			return nil, fmt.Errorf("cannot list the resources to plan: %w", err)

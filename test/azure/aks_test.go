@@ -54,13 +54,15 @@ func TestAKSLifecycle(t *testing.T) {
 	e.portal(http.MethodPatch, systemPool, `{"properties": {"count": 5}}`)
 	e.inAzure(systemPool, "properties.count", "3")
 
-	t.Log("a version below the cluster's, as after an automatic upgrade, sends no downgrade")
-	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.33"}}`).WaitReady()
-	e.AssertIdle()
-
-	t.Log("a refused version shows Azure's reason")
-	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.99"}}`).WaitCondition("Synced", "False", "is not supported in this region")
+	t.Log("a downgrade shows Azure's reason")
+	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.33"}}`).WaitCondition("Synced", "False", "Downgrading Kubernetes version")
 	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.34"}}`).WaitReady()
+
+	t.Log("an automatic upgrade is left alone")
+	e.portal(http.MethodPatch, id, `{"properties": {"kubernetesVersion": "1.35"}}`)
+	cluster.WaitField("status.atProvider.kubernetesVersion", "1.35").WaitReady()
+	e.AssertIdle()
+	e.inAzure(id, "properties.kubernetesVersion", "1.35")
 
 	e.deleteAll()
 }

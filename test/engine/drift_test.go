@@ -37,7 +37,7 @@ func TestDriftIsReportedAndRepairedOnlyWithTheUpdatePolicy(t *testing.T) {
 	defer answer.Body.Close()
 	text, err := io.ReadAll(answer.Body)
 	harness.Check(t, err)
-	if want := `terrakind_drift_total{group="harbor.terrakind.io",kind="HarborProject"} 1` + "\n"; !strings.Contains(string(text), want) {
+	if want := `terrakind_drift_total{group="harbor.terrakind.io",kind="HarborProject",provider_config="` + e.Namespace + `/default"} 1` + "\n"; !strings.Contains(string(text), want) {
 		t.Errorf("the metrics lack %s", want)
 	}
 

@@ -123,15 +123,16 @@ func TestDiscoverAWS(t *testing.T) {
 	objects.Kind("RolePolicyAttachment").WaitField("spec.forProvider.policyArnRef.name", "read").WaitField("spec.forProvider.roleRef.name", "app")
 	objects.Named("SecurityGroup", "inline").WaitField("spec.forProvider.vpcIdRef.name", objects.Kind("VPC").Name)
 
-	w.discover(here+"--kinds vpc_security_group_egress_rule", 0, "SecurityGroup inline manages it, in spec.forProvider.egress", "0 discovered")
+	// The two that it finds belong to the default groups of the VPCs.
+	w.discover(here+"--kinds vpc_security_group_egress_rule", 0, "SecurityGroup inline manages it, in spec.forProvider.egress", "2 discovered")
 	w.discover(here+kinds+"--out found", 0, fmt.Sprintf("1 discovered, %d managed already", len(objects)))
 	if info, err := os.Stat(filepath.Join(w.dir, "found", "secrets.yaml")); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the parameter's Secret: %v %v", info, err)
 	}
 }
 
+// It runs before the parallel tests, whose objects have the same IDs in fakes of their own.
 func TestDiscoverAzure(t *testing.T) {
-	t.Parallel()
 	w := onAzure(t)
 	w.add("more.tf", `resource "azurerm_resource_group" "far" {
 		name     = "far"
@@ -145,8 +146,8 @@ func TestDiscoverAzure(t *testing.T) {
 	w.manage(manifests).Named("Subnet", "web").WaitField("spec.forProvider.virtualNetworkNameRef.name", "main").WaitField("spec.managementPolicies", `["*"]`)
 }
 
+// It runs before the parallel tests, as that of Azure does.
 func TestDiscoverHarbor(t *testing.T) {
-	t.Parallel()
 	w := onHarbor(t)
 	w.tofu("apply -auto-approve")
 

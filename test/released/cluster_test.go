@@ -45,7 +45,7 @@ func load(t *testing.T, e *harness.Env) (r recording) {
 	text, err := os.ReadFile(recordingOf(e.Cloud.Name))
 	harness.Check(t, err)
 	harness.Check(t, json.Unmarshal(text, &r))
-	places := []string{r.Namespace, e.Namespace, r.URL, e.Cloud.URL}
+	places := []string{r.Namespace, e.Namespace, strings.TrimPrefix(r.URL, "http://"), strings.TrimPrefix(e.Cloud.URL, "http://")}
 	if r.Account != "" {
 		places = append(places, r.Account, e.Cloud.Account)
 	}

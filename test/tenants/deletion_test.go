@@ -176,11 +176,13 @@ func finalizerRemovedByHand(e *tenant) {
 func configOutlivesItsResource(e *tenant) {
 	label, config := e.apply("HarborLabel", "release", "").WaitReady(), e.Object("harbor.terrakind.io/v1beta1", "ProviderConfig", "default")
 	usage := e.Object("harbor.terrakind.io/v1beta1", "ProviderConfigUsage", string(label.Get().GetUID()))
-	usage.Get()
+	used := usage.Get()
 	busy := e.Before("^DELETE ", faults.Refuse("harbor", http.StatusPreconditionFailed, "PRECONDITION"))
 	for _, o := range []*harness.Object{config, label} {
 		harness.Check(e.t, e.Kube.Delete(e.t.Context(), o.Get(), client.PropagationPolicy(metav1.DeletePropagationForeground)))
 	}
+	// The garbage collector takes up to a minute to learn of a new kind.
+	harness.Check(e.t, client.IgnoreNotFound(e.Kube.Delete(e.t.Context(), used)))
 	usage.WaitGone()
 	e.struck(busy, 3)
 	config.Get()
