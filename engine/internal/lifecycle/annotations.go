@@ -57,6 +57,13 @@ func (f *Facts) rename(name, annotation string) {
 	r.Name, r.Aliases = name, aliases
 }
 
+// recallAlias serves a record that was lost: a GitOps tool may still put back the given name, which stood for this one.
+func (f *Facts) recallAlias(name string) {
+	if a := f.Object.Annotations; len(f.Record.Aliases) == 0 && a[GivenNameAnnotation] != "" && name != "" && a[actualNameAnnotation] == name {
+		f.Record.Aliases = []string{a[GivenNameAnnotation]}
+	}
+}
+
 // OwnerTag returns the tag for the next create. It stays the same until one has made a resource.
 func (f *Facts) OwnerTag() string {
 	return tagFor(f.Record.Digest([]byte("tag"+strconv.Itoa(f.Record.Applied))), f.Object.Name)

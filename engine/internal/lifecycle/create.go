@@ -56,7 +56,10 @@ func refuseExisting(existing *Observation) Step {
 }
 
 func createResource(f *Facts) Step {
-	// What another object owned is gone, so there is nothing to inherit or to be barred from.
+	// What another object owned is gone, so there is nothing to inherit. It may yet be only slow to show.
+	if rival := f.Record.Rival; rival != nil && rival.Barred {
+		f.Record.Barred = rival.Keys
+	}
 	f.Record.Rival = nil
 	// The approval of a replacement covers the create with which it ends.
 	if step, held := f.awaitApproval(f.Create); held && f.Record.Replacing != f.Spec.Digest {

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -86,6 +87,10 @@ func recoverCreated(f *Facts) Step {
 	seen.State.Named, seen.State.CloudFilled, seen.State.WriteOnly = r.Named, r.CloudFilled, r.WriteOnly
 	f.created(seen)
 	r.Partial, r.AnswerLost, r.CreateFailure = true, true, failure
+	if r.Last.Error != nil && r.Last.Error.Class == Taken {
+		// What had the name was this very resource.
+		r.Last.Error = nil
+	}
 	f.Observed(seen)
 	return Step{}
 }
@@ -108,6 +113,7 @@ func madeNothing(f *Facts) bool {
 }
 
 func closeIntent(f *Facts) Step {
+	f.Record.NameUnchecked = f.Record.Intent.mayReplace()
 	f.Record.Intent, f.Record.Scope = nil, cmp.Or(f.Record.Scope, f.Connection.Scope)
 	f.Record.dropResource()
 	f.Forget()
@@ -117,14 +123,21 @@ func closeIntent(f *Facts) Step {
 // refused reports whether the cloud has said that the name is taken, perhaps by this very create.
 func (i *Intent) refused() bool { return i.Answered && i.Failure == "" }
 
+// mayReplace reports whether a create whose record is lost came with the external name of another resource, which may still be there.
+func (i *Intent) mayReplace() bool { return i.Recalled && i.Annotation != "" && i.Annotation != i.ID }
+
 // repeatable reports whether the create can be sent again: under the same ID, or a name that is taken, it makes no second resource.
 func (f *Facts) repeatable() bool {
-	i := f.Record.Intent
-	if i.refused() && f.Record.Deposed != nil {
-		// It is likely the old resource that has the name, and that goes only once this intent is closed.
+	r, i := &f.Record, f.Record.Intent
+	switch {
+	case f.Object.Deleting, r.Scope.Region != f.Connection.Scope.Region, i.mayReplace():
 		return false
+	case i.refused():
+		// A deposed resource is likely what has the name, and that goes only once this intent is closed. Another spec may have another name.
+		return r.Deposed == nil && strings.HasPrefix(r.Last.Inputs, f.Spec.Digest)
+	default:
+		return i.ID != "" && i.ID == f.Connection.ID
 	}
-	return (i.refused() || (i.ID != "" && i.ID == f.Connection.ID)) && f.Record.Scope.Region == f.Connection.Scope.Region && !f.Object.Deleting
 }
 
 func mayShowSoon(f *Facts) bool {

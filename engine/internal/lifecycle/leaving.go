@@ -36,14 +36,14 @@ func letGo(f *Facts) Step {
 // nothingToDelete is false for an object that has lost its record, whose external name may still lead to a resource.
 func nothingToDelete(f *Facts) bool {
 	r := &f.Record
-	known := f.Stored || f.ExternalName() == ""
+	known := (f.Stored && !r.NameUnchecked) || f.ExternalName() == ""
 	return f.Object.Deleting && (!f.Object.Finalizer || r.Deleted || (!r.Exists() && r.Intent == nil && known))
 }
 
 // secretsOutlived is false for an object that has yielded to an owner, since its Secrets still work.
 func secretsOutlived(f *Facts) bool {
 	r := &f.Record
-	return !r.Exists() && r.Name != "" && r.Rival == nil && r.Deposed == nil && !f.Unpublished
+	return !r.Exists() && r.Name != "" && r.Rival == nil && r.Deposed == nil && r.Intent == nil && !f.Unpublished
 }
 
 func inUse(f *Facts) bool { return f.Object.Deleting && f.Spec.InUse != nil }

@@ -76,7 +76,7 @@ func Begin(f Facts, action Action, process string) Facts {
 		if earlier := r.Intent; earlier != nil {
 			intent.Unanswered, intent.Failure, intent.Recalled = earlier.Unanswered, earlier.Failure, earlier.Recalled
 		}
-		r.Intent, r.Scope, r.State = &intent, f.Connection.Scope, plan.State
+		r.Intent, r.Scope, r.State, r.NameUnchecked = &intent, f.Connection.Scope, plan.State, false
 	case Update:
 		r.Owed = plan.Owed
 		if f.Object.Deleting {
@@ -138,6 +138,7 @@ func (f *Facts) endCreate(outcome Outcome) {
 // created closes the intent, and names the resource that came of it.
 func (f *Facts) created(made Observation) {
 	r := &f.Record
+	f.recallAlias(r.Intent.Annotation)
 	f.rename(made.Name, r.Intent.Annotation)
 	r.State, r.NameArgument = made.State, made.NameArgument
 	r.Standing = Standing{Created: f.Now.UTC().Truncate(time.Second), Recalled: r.Intent.Recalled, Unseen: true, Starting: true}
@@ -148,7 +149,7 @@ func (f *Facts) created(made Observation) {
 	if r.Replaced = ""; strings.HasPrefix(r.Last.Inputs, r.Replacing) {
 		r.Replaced = r.Replacing
 	}
-	r.Intent, r.Former, r.Replacing = nil, nil, ""
+	r.Intent, r.Former, r.Barred, r.Replacing = nil, nil, nil, ""
 	if f.Kind.Versioned {
 		// Nothing here can know who still uses an earlier version.
 		r.Deposed = nil

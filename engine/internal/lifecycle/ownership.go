@@ -96,7 +96,7 @@ func (f *Facts) FoundOwner(step Step, owner *Owner) {
 
 func (f *Facts) barred(id Identity) bool {
 	rival := f.Record.Rival
-	return rival != nil && rival.Barred && slices.Equal(rival.Keys, id.Keys)
+	return (rival != nil && rival.Barred && slices.Equal(rival.Keys, id.Keys)) || (len(id.Keys) > 0 && slices.Equal(f.Record.Barred, id.Keys))
 }
 
 // ownedByAnother also holds once an owner elsewhere has let go: an object must not lie in wait for another tenant's resource.
@@ -137,12 +137,9 @@ func adopt(f *Facts) Step {
 	// Only an object that has been restored, or has lost its record, comes with the notes of a create and no record.
 	restored := !f.Stored && f.Object.Annotations[CreatePendingAnnotation] != ""
 
-	if a := f.Object.Annotations; len(r.Aliases) == 0 && a[GivenNameAnnotation] != "" && a[actualNameAnnotation] == name {
-		// The record is lost, and a GitOps tool may still put the given name back.
-		r.Aliases = []string{a[GivenNameAnnotation]}
-	}
+	f.recallAlias(name)
 	f.rename(name, f.Object.Annotations[ExternalNameAnnotation])
-	r.Scope, r.NameArgument, r.Rival, r.Last, r.Replacing = f.Connection.Scope, seen.NameArgument, nil, Attempt{}, ""
+	r.Scope, r.NameArgument, r.Rival, r.Last, r.Replacing, r.NameUnchecked = f.Connection.Scope, seen.NameArgument, nil, Attempt{}, "", false
 	f.Forget()
 	if returned {
 		r.State, r.Standing, r.Former = former.State, former.Standing, nil

@@ -35,6 +35,10 @@ type Record struct {
 	Claims []string `json:"claims,omitempty"`
 	// Rival is set while another object owns what this one names.
 	Rival *Rival `json:"rival,omitempty"`
+	// Barred has the keys of a rival in another namespace whose resource seemed gone, until a create proves that.
+	Barred []string `json:"barred,omitempty"`
+	// NameUnchecked is set if the object came with an external name and an open create, and only the create has been looked for.
+	NameUnchecked bool `json:"nameUnchecked,omitempty"`
 
 	// Operation is set from before the provider is asked to apply until it has answered.
 	Operation *Operation `json:"operation,omitempty"`

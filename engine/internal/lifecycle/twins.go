@@ -25,7 +25,8 @@ func (f *Facts) twinsDue() bool {
 // FoundTwins takes in the answer to SearchTwins. After a search that failed, the next reconcile tries again.
 func (f *Facts) FoundTwins(ids []string, err *Error) {
 	f.Twins = &Twins{IDs: ids, Error: err}
-	if f.Memory.TwinsSought = ""; err == nil || !err.Class.Transient() {
+	// Twins are for the record to remember. Should its write fail, they must be sought again.
+	if f.Memory.TwinsSought = ""; (err == nil && len(ids) == 0) || (err != nil && !err.Class.Transient()) {
 		f.Memory.TwinsSought = f.Seen.Tag
 	}
 	if err == nil && !slices.Equal(ids, f.Record.Twins) {

@@ -16,6 +16,10 @@ const (
 
 func upToDate(f *Facts) Step {
 	r := &f.Record
+	if r.InReplacement() && r.Partial && !f.Object.Policy.Update {
+		// The plan has left the secrets out, and those that are published are the old resource's.
+		return showDrift(f)
+	}
 	r.Partial, r.Owed, r.Last, r.Replacing, r.Replaced = false, nil, Attempt{}, "", ""
 	if reason, _ := f.fault(); reason != "" {
 		return reportFault(f)

@@ -156,7 +156,7 @@ func (a *attempt) run() {
 		// It is repeated at once.
 		a.changes++
 	}
-	a.unsettled = (err != nil && !stale) || result.Facts.Running == lifecycle.Elsewhere || (!result.Step.RetryAt.IsZero() && (!result.Step.Stalled || !hopeless)) || (result.Step.BackOff && !result.Step.Stalled)
+	a.unsettled = (err != nil && !stale) || result.Facts.Running == lifecycle.Elsewhere || (!result.Step.RetryAt.IsZero() && (!result.Step.Stalled || !hopeless)) || (result.Step.BackOff && !result.Step.Stalled && message != "waiting for the password")
 }
 
 // schedule lets an object that only waits be reconciled ever later, as on a busy controller, which keeps histories short.

@@ -202,8 +202,24 @@ func (o *object) give(key, text string) {
 
 // strip leaves nothing to go by for an object that has been restored and has no record yet.
 func (w *world) strip(o *object) {
-	if o.annotations, o.stripped = o.given, true; !o.record.Exists() && o.record.Intent == nil {
-		w.letGo(o, o.given[lifecycle.ExternalNameAnnotation])
+	name := o.given[lifecycle.ExternalNameAnnotation]
+	o.annotations, o.stripped = o.given, true
+	switch intent := o.record.Intent; {
+	case o.record.Exists():
+	case intent == nil:
+		w.letGo(o, name)
+	case intent.Recalled && intent.Annotation != name:
+		// Its record knows the open create, and not what that was to replace.
+		w.forget(o, intent.Annotation)
+	}
+}
+
+// forget has an object no longer answer for the resource with that ID.
+func (w *world) forget(o *object, id string) {
+	for _, r := range w.resourcesOf(o.manifest) {
+		if r.id == id {
+			r.keeper = nil
+		}
 	}
 }
 
@@ -319,6 +335,10 @@ func (w *world) restore(o *object) {
 			r.keeper = nil
 		}
 	}
+	if name := o.annotations["terrakind.io/external-name-before-create"]; name != "" && len(w.resourcesOf(o.manifest)) > 1 {
+		// The object finds what its open create made, and forgets what that was to replace.
+		w.forget(o, name)
+	}
 	if w.dice.oneIn(2) {
 		o.connection = connection
 	}
@@ -327,6 +347,9 @@ func (w *world) restore(o *object) {
 	}
 	restored := w.add(o.manifest, o.version)
 	restored.finalizer, restored.stripped, restored.doubted = o.finalizer, o.stripped, o.doubted
+	if r := w.bySerial(o.connection.key); r != nil && (r.deleted || r.account != o.config.account) || o.connection.token == o.staleToken {
+		restored.staleToken = o.connection.token
+	}
 	if name := o.annotations["terrakind.io/actual-external-name"]; name != "" && o.invited == "" {
 		restored.invited = name
 	}

@@ -109,7 +109,7 @@ func (w *world) checkConverged(o *object) {
 	case !o.policy.Manages():
 	case r.owner != nil && r.owner != o:
 		w.violate(oneOwner, "%s and %s both manage %s", o.fullName, r.owner.fullName, r.id)
-	case o.connection.key != r.serial, o.connection.token != 0 && o.connection.token != r.token && r.maker == o.manifest:
+	case o.connection.key != r.serial, o.connection.token != 0 && o.connection.token != r.token && o.connection.token != o.staleToken && r.maker == o.manifest:
 		w.violate(trueSecrets, "%s has published %+v for %+v", o.fullName, o.connection, r.attributes)
 	case r.tokenStored && len(r.entitled) == 1 && o.connection.token == 0:
 		w.violate(noLostSecret, "%s has lost the token of %s", o.fullName, r.id)
@@ -214,7 +214,7 @@ func (p reader) follow(reason lifecycle.Reason) bool {
 
 func (p reader) answerCreate() {
 	switch r := p.own(); {
-	case r != nil && p.o.record.Exists():
+	case r != nil && (p.o.record.Exists() || (r.twin && p.o.record.Operation != nil)):
 		// The message is out of date, and the name may be a twin's.
 		p.rename(p.o, r.id)
 	case r != nil && (p.o.record.Intent == nil || p.o.record.Intent.Annotation != r.id):

@@ -158,6 +158,8 @@ func (a *claimsPort) Owner(_ context.Context, id lifecycle.Identity) (*lifecycle
 	owner := a.ownerOf(id.Keys[0], a.object)
 	if owner != nil && owner.Name != "" && a.lookedAt != nil && (owner.Fingerprint == "" || owner.Fingerprint == strconv.Itoa(a.lookedAt.serial)) {
 		a.object.heirTo = a.lookedAt
+	} else if owner != nil && owner.Name != "" && owner.HasResource && owner.Fingerprint == "" {
+		a.object.heirTo = a.first(func(r *resource) bool { return r.key() == id.Keys[0] })
 	}
 	return owner, nil
 }

@@ -57,6 +57,8 @@ type witness struct {
 	// renamings counts the user's changes of the external name, and stripped is set while our annotations are missing.
 	renamings int
 	stripped  bool
+	// staleToken is one that a backup brought back, of a resource that had gone.
+	staleToken int
 }
 
 type offer struct {
@@ -267,11 +269,14 @@ func (a *attempt) checkRecord(record *lifecycle.Record) {
 		return
 	}
 	a.noteNextVersion(record)
+	if r := a.deposed(record); r != nil && slices.Contains(o.doubted, r.id) && !slices.Contains(r.entitled, o) {
+		r.entitled = append(r.entitled, o)
+	}
 	if r := a.bySerial(state.serial); r != nil && !r.deleted {
 		if (slices.Contains(record.Claims, r.key()) || record.Operation != nil) && a.copy.policy.Manages() {
 			a.checkManaged(r)
 		}
-		if o.invited == r.id && !slices.Contains(r.entitled, o) && a.copy.policy.Manages() {
+		if (o.invited == r.id || slices.Contains(o.doubted, r.id)) && !slices.Contains(r.entitled, o) && a.copy.policy.Manages() {
 			r.entitled = append(r.entitled, o)
 		}
 		if !a.copy.policy.Manages() {
@@ -364,7 +369,11 @@ func (a *attempt) checkStatus(result *reconcile.Result, s status) {
 		if o.offers == nil {
 			o.offers = map[string]offer{}
 		}
-		o.offers[hash] = offer{result.Step.Reason, result.Step.Action, a.decode(record.State).serial, a.copy.spec}
+		about := record.State
+		if record.Deposed != nil && record.Deposed.Hash == hash {
+			about = record.Deposed.State
+		}
+		o.offers[hash] = offer{result.Step.Reason, result.Step.Action, a.decode(about).serial, a.copy.spec}
 	}
 	if owner := result.Facts.Owner; owner != nil && owner.Name == "" && o.record.Rival != nil && a.loaded == o.recordVersion {
 		o.barred = a.first(func(r *resource) bool { return slices.Contains(o.record.Rival.Keys, r.key()) })

@@ -45,6 +45,8 @@ func (c *change) checkNoGap(r *resource) {
 		if next := c.bySerial(c.successor); next == nil || next == r {
 			c.violate(noGap, "%s deleted %s, which nothing has replaced", o.fullName, r.id)
 		}
+	case o.record.Deposed != nil:
+		// This is a successor that will not do, and the resource before it still stands.
 	case c.kind.stateless && c.independent(c.prior, c.wanted.name) && !c.kind.unique:
 		c.violate(noGap, "%s deleted %s before it made the new resource", o.fullName, r.id)
 	}
