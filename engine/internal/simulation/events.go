@@ -23,6 +23,8 @@ var (
 	observing  = lifecycle.Policy{}
 )
 
+const actualNameAnnotation = "terrakind.io/actual-external-name"
+
 var happenings = []happening{
 	{"a replica crashes", 6, (*world).crash},
 	{"a second replica starts, or stops", 3, (*world).overlap},
@@ -293,7 +295,10 @@ func (w *world) copyObject() {
 	if d.oneIn(2) {
 		delete(v.annotations, lifecycle.ExternalNameAnnotation)
 	}
-	w.add(newManifest(pick(d, "blue", "green"), "copy"+strconv.Itoa(len(w.objects)), v.annotations), v)
+	o := w.add(newManifest(pick(d, "blue", "green"), "copy"+strconv.Itoa(len(w.objects)), v.annotations), v)
+	if o.invited != "" && o.invited == v.annotations[lifecycle.GivenNameAnnotation] {
+		o.invited = v.annotations[actualNameAnnotation]
+	}
 }
 
 func (w *world) changePassword(o *object) {
@@ -335,10 +340,6 @@ func (w *world) restore(o *object) {
 			r.keeper = nil
 		}
 	}
-	if name := o.annotations["terrakind.io/external-name-before-create"]; name != "" && len(w.resourcesOf(o.manifest)) > 1 {
-		// The object finds what its open create made, and forgets what that was to replace.
-		w.forget(o, name)
-	}
 	if w.dice.oneIn(2) {
 		o.connection = connection
 	}
@@ -350,7 +351,7 @@ func (w *world) restore(o *object) {
 	if r := w.bySerial(o.connection.key); r != nil && (r.deleted || r.account != o.config.account) || o.connection.token == o.staleToken {
 		restored.staleToken = o.connection.token
 	}
-	if name := o.annotations["terrakind.io/actual-external-name"]; name != "" && o.invited == "" {
+	if name := o.annotations[actualNameAnnotation]; name != "" && o.invited == "" {
 		restored.invited = name
 	}
 }

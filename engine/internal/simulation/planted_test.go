@@ -49,7 +49,7 @@ var bugs = []bug{
 	{"twins are not looked for", "lifecycle/twins.go", "«f.Memory.TwinsSought != f.Seen.Tag»", "false"},
 	{"an unhealthy resource is Ready", "lifecycle/conclude.go", "case «f.Seen.Health == Unhealthy»", "false"},
 	{"a resource that is still being created is Ready", "lifecycle/conclude.go", "case «f.Seen.Health == Provisioning && r.Starting»", "false"},
-	{"a delete does not wait for an open create", "lifecycle/leaving.go", "«r.Intent == nil»", "true"},
+	{"a delete does not wait for an open create", "lifecycle/leaving.go", "«r.Intent == nil» && known", "true"},
 	{"a delete does not wait for other finalizers", "lifecycle/leaving.go", "«o.OtherFinalizers»", "false"},
 	{"the Secret of a resource that has gone stays", "lifecycle/leaving.go", "&& «r.Rival == nil» &&", "false"},
 	{"a live resource gets a new password unasked", "lifecycle/create.go", "case «f.approves(hash)»", "true"},

@@ -159,7 +159,7 @@ func (a *claimsPort) Owner(_ context.Context, id lifecycle.Identity) (*lifecycle
 	if owner != nil && owner.Name != "" && a.lookedAt != nil && (owner.Fingerprint == "" || owner.Fingerprint == strconv.Itoa(a.lookedAt.serial)) {
 		a.object.heirTo = a.lookedAt
 	} else if owner != nil && owner.Name != "" && owner.HasResource && owner.Fingerprint == "" {
-		a.object.heirTo = a.first(func(r *resource) bool { return r.key() == id.Keys[0] })
+		a.object.heirTo = a.bySerial(a.decode(a.claims[id.Keys[0]].holder.record.State).serial)
 	}
 	return owner, nil
 }
