@@ -13,6 +13,7 @@ from moto.core.exceptions import JsonRESTError
 from moto.efs.responses import EFSResponse
 from moto.kafka.models import KafkaBackend
 from moto.kafka.responses import KafkaResponse
+from moto.redshift.models import Cluster as RedshiftCluster
 from moto.stepfunctions.responses import StepFunctionResponse
 
 
@@ -125,6 +126,13 @@ def get_bootstrap_brokers(self):
     if cluster.cluster_type == "SERVERLESS":
         return json.dumps({"bootstrapBrokerStringSaslIam": f"boot.{host}:9098"})
     return json.dumps({"bootstrapBrokerStringTls": ",".join(f"b-{n + 1}.{host}:9094" for n in range(cluster.number_of_broker_nodes))})
+
+
+# Redshift. The provider refuses a cluster without these.
+
+RedshiftCluster.availability_zone_relocation_status = "disabled"
+RedshiftCluster.cluster_availability_status = "Available"
+RedshiftCluster.multi_az = "Disabled"
 
 
 # Step Functions. Each plan has the definition checked, and each read lists the versions.

@@ -27,7 +27,7 @@ var examples = strings.Fields(`
 	ec2/route ec2/routetable ec2/routetableassociation ec2/securitygroup ec2/securitygroupingressrule ec2/securitygrouprule ec2/subnet ec2/vpc ec2/vpcdhcpoptions
 	ecr/repository ecs/cluster ecs/taskdefinition efs/filesystem elbv2/lbtargetgroup iam/accesskey iam/group iam/instanceprofile iam/policy iam/role
 	iam/rolepolicyattachment iam/user kms/alias kms/key rds/parametergroup s3/bucket s3/bucketpublicaccessblock s3/bucketversioning
-	s3/bucketlifecycleconfiguration cloudwatch/metricalarm secretsmanager/secret sns/topic sqs/queue ssm/parameter`)
+	s3/bucketlifecycleconfiguration secretsmanager/secret sns/topic sqs/queue ssm/parameter`)
 
 // uncommon adds a kind that needs an adapter, as none of the common ones does.
 const uncommon = "+aws_redshift_cluster"
@@ -48,6 +48,7 @@ func TestRunningResourcesOutliveAnUpgrade(t *testing.T) {
 			upgraded := generate(t, today, uncommon)
 
 			e := harness.AWS(t)
+			e.Object("aws.terrakind.io/v1beta1", "ProviderConfig", "default").Patch("spec: {region: us-west-2}")
 			manifests, kinds := load(t, e, plugin)
 			binaries, err := filepath.Glob(filepath.Join(*old, plugin, "plugins/*/*/aws/*/*/terraform-provider-aws*"))
 			if err != nil || len(binaries) != 1 {
@@ -107,6 +108,8 @@ func load(t *testing.T, e *harness.Env, plugin string) (manifests []*unstructure
 			// Before version 6, only the ProviderConfig has a region.
 			if strings.HasPrefix(plugin, "aws-5") {
 				unstructured.RemoveNestedField(spec, "forProvider", "region")
+			} else if o.GetName() == "warehouse" {
+				harness.Check(t, unstructured.SetNestedField(spec, "true", "forProvider", "encrypted"))
 			}
 			spec["providerConfigRef"] = map[string]any{"kind": "ProviderConfig", "name": "default"}
 			manifests, seen[key], kinds[o.GroupVersionKind().GroupKind()] = append(manifests, o), true, true

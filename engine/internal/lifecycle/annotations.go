@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -102,10 +103,12 @@ func Annotations(f Facts) map[string]string {
 		want(createFailedAnnotation, "")
 	case r.Intent != nil && (have[OwnerTagAnnotation] == "" || (have[CreatePendingAnnotation] == "" && !r.Intent.Asked)):
 		want(CreatePendingAnnotation, r.Intent.Started.Format(time.RFC3339))
-		want(OwnerTagAnnotation, f.OwnerTag())
+		want(OwnerTagAnnotation, cmp.Or(r.Intent.Tag, f.OwnerTag()))
 		want(priorNameAnnotation, r.priorName())
 	case open && createdUnclaimed(&f):
 		// The create stays open until the external name stands in for it.
+	case open && f.successorAnnounced():
+		// Another replica is about to store the intent.
 	case open && r.Intent == nil && r.Exists():
 		want(createSucceededAnnotation, f.Now.UTC().Format(time.RFC3339))
 		want(priorNameAnnotation, "")
@@ -114,6 +117,13 @@ func Annotations(f Facts) map[string]string {
 		want(priorNameAnnotation, "")
 	}
 	return changes
+}
+
+// successorAnnounced reports whether the annotations tell of a create that has only just begun, and that the record has not counted.
+func (f *Facts) successorAnnounced() bool {
+	r, a := &f.Record, f.Object.Annotations
+	started, _ := time.Parse(time.RFC3339, a[CreatePendingAnnotation]) // Any other text counts as long ago.
+	return r.Exists() && r.Last.Error == nil && a[OwnerTagAnnotation] == f.OwnerTag() && f.Now.Before(started.Add(settleTime))
 }
 
 // priorName needs an intent. The name of a deposed resource may reach the object only together with that.

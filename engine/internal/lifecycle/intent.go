@@ -20,7 +20,8 @@ func (f *Facts) changeIntent(change func(*Intent)) {
 // A copy under another name has the annotations too, but the tag in them was not made for that name.
 func createWasUnderWay(f *Facts) bool {
 	a := f.Object.Annotations
-	return !f.Stored && f.Record.blank() && (a[priorNameAnnotation] == a[ExternalNameAnnotation] || a[priorNameAnnotation] == f.ExternalName()) &&
+	name := a[ExternalNameAnnotation]
+	return !f.Stored && f.Record.blank() && (name == "" || a[priorNameAnnotation] == name || a[priorNameAnnotation] == f.ExternalName()) &&
 		a[CreatePendingAnnotation] != "" && a[createSucceededAnnotation] == "" && a[createFailedAnnotation] == "" &&
 		tagBelongsTo(a[OwnerTagAnnotation], f.Object.Name)
 }

@@ -295,10 +295,7 @@ func (w *world) copyObject() {
 	if d.oneIn(2) {
 		delete(v.annotations, lifecycle.ExternalNameAnnotation)
 	}
-	o := w.add(newManifest(pick(d, "blue", "green"), "copy"+strconv.Itoa(len(w.objects)), v.annotations), v)
-	if o.invited != "" && o.invited == v.annotations[lifecycle.GivenNameAnnotation] {
-		o.invited = v.annotations[actualNameAnnotation]
-	}
+	w.add(newManifest(pick(d, "blue", "green"), "copy"+strconv.Itoa(len(w.objects)), v.annotations), v)
 }
 
 func (w *world) changePassword(o *object) {

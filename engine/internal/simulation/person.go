@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -168,11 +169,12 @@ func (p reader) set(annotation string) bool {
 	return hash != ""
 }
 
-// own returns the resource that the object should have.
+// own returns the resource that the object should have. One that the cloud seemed to refuse comes last.
 func (p reader) own() *resource {
-	return p.first(func(r *resource) bool {
+	ours := func(r *resource) bool {
 		return r.keeper == p.o.manifest && r.account == p.o.config.account && r != p.deposed(&p.o.record)
-	})
+	}
+	return cmp.Or(p.first(func(r *resource) bool { return ours(r) && !r.disowned }), p.first(ours))
 }
 
 func (p reader) follow(reason lifecycle.Reason) bool {

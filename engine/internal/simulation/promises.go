@@ -248,6 +248,7 @@ func (a *attempt) checkEntitled(r *resource) {
 	had := a.decode(o.record.State)
 	switch {
 	case r.maker == o.manifest, o.invited == r.id, o.observed == r:
+	case o.invited != "" && o.invited == a.copy.annotations[lifecycle.GivenNameAnnotation] && r.id == a.copy.annotations[actualNameAnnotation]:
 	case a.copy.invitation == r.id && a.copy.number != o.number:
 		// The user has given another name since this reconcile began.
 	case o.heirTo != nil && o.heirTo.id == r.id && a.sameTo(r, o.heirTo.serial):

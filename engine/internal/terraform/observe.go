@@ -33,7 +33,14 @@ func (c *Client) Read(ctx context.Context, r lifecycle.Record) (lifecycle.Observ
 	if !found.Exists() {
 		return lifecycle.Observation{AssignedID: !c.naming.Chosen}, nil
 	}
-	return c.observation(ctx, r, prior.Value, found)
+	seen, err := c.observation(ctx, r, prior.Value, found)
+	if r.Fingerprint != "" && r.Fingerprint != seen.Fingerprint {
+		// An earlier release may have taken it from another attribute. The stored state then says what it would be today.
+		if was := c.names(ctx, prior, r.Scope.Region).Fingerprint; was != r.Fingerprint && (was == "" || was == seen.Fingerprint) {
+			seen.Fingerprint = r.Fingerprint
+		}
+	}
+	return seen, err
 }
 
 // observation describes a resource that was found. r has the notes that its state takes over, and was its earlier value.
