@@ -111,6 +111,10 @@ func load(t *testing.T, e *harness.Env, plugin string) (manifests []*unstructure
 			} else if o.GetName() == "warehouse" {
 				harness.Check(t, unstructured.SetNestedField(spec, "true", "forProvider", "encrypted"))
 			}
+			if o.GetKind() == "Bucket" {
+				// Its name must be unique among all accounts.
+				harness.Check(t, unstructured.SetNestedField(spec, "under-"+strings.ReplaceAll(plugin, ".", "-"), "forProvider", "bucket"))
+			}
 			spec["providerConfigRef"] = map[string]any{"kind": "ProviderConfig", "name": "default"}
 			manifests, seen[key], kinds[o.GroupVersionKind().GroupKind()] = append(manifests, o), true, true
 		}

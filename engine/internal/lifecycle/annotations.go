@@ -80,6 +80,12 @@ func tagBelongsTo(tag, object string) bool {
 	return tag == tagFor(random, object)
 }
 
+// showsOwnTag needs an intent. It is false if the annotation was stripped, or a copy's source has put back the original's.
+func (f *Facts) showsOwnTag() bool {
+	tag := f.Object.Annotations[OwnerTagAnnotation]
+	return tag != "" && (tag == f.Record.Intent.Tag || tagBelongsTo(tag, f.Object.Name))
+}
+
 // Annotations returns those that must change for the object to agree with the record. An empty one is removed.
 func Annotations(f Facts) map[string]string {
 	r, have := &f.Record, f.Object.Annotations
@@ -101,7 +107,7 @@ func Annotations(f Facts) map[string]string {
 		want(priorNameAnnotation, r.priorName())
 		want(createSucceededAnnotation, "")
 		want(createFailedAnnotation, "")
-	case r.Intent != nil && (have[OwnerTagAnnotation] == "" || (have[CreatePendingAnnotation] == "" && !r.Intent.Asked)):
+	case r.Intent != nil && (!f.showsOwnTag() || (have[CreatePendingAnnotation] == "" && !r.Intent.Asked)):
 		want(CreatePendingAnnotation, r.Intent.Started.Format(time.RFC3339))
 		want(OwnerTagAnnotation, cmp.Or(r.Intent.Tag, f.OwnerTag()))
 		want(priorNameAnnotation, r.priorName())

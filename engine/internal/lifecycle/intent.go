@@ -104,7 +104,7 @@ func madeNothing(f *Facts) bool {
 		return false
 	}
 	// A tool that strips our annotations takes both away, and a person only the one that the status names.
-	denied := i.Asked && ((a[CreatePendingAnnotation] == "" && a[OwnerTagAnnotation] != "") || f.approves(f.offer(Create)))
+	denied := i.Asked && ((a[CreatePendingAnnotation] == "" && f.showsOwnTag()) || f.approves(f.offer(Create)))
 	wait := namedWaitTime
 	if i.refused() {
 		// Most such refusals are about someone else's resource, and a delete should not wait minutes for that.
@@ -161,7 +161,7 @@ func cannotRepeat(f *Facts) bool { return f.Record.Intent != nil && !f.repeatabl
 func askAboutCreate(f *Facts) Step {
 	i, a := f.Record.Intent, f.Object.Annotations
 	// The annotation's absence can be an answer only after it has been seen.
-	if a[CreatePendingAnnotation] != "" && a[OwnerTagAnnotation] != "" {
+	if a[CreatePendingAnnotation] != "" && f.showsOwnTag() {
 		f.changeIntent(func(i *Intent) { i.Asked = true })
 	}
 	why := "this kind cannot be searched for"

@@ -146,9 +146,13 @@ var cases = []struct {
 			return f.Record.Name == "a" && f.Record.Partial && f.Record.CreateFailure == "no capacity"
 		}},
 	{"made nothing", interrupted, func(f *Facts) { f.Record.Intent.Tag, f.Record.Intent.Answered = "tag", true }, want{}, func(f *Facts) bool { return f.Record.Intent == nil }},
-	{"made nothing", interrupted, func(f *Facts) { f.Record.Intent.Asked, f.Object.Annotations[OwnerTagAnnotation] = true, "tag" }, want{}, nil},
+	{"made nothing", interrupted, func(f *Facts) { f.Record.Intent.Asked, f.Object.Annotations[OwnerTagAnnotation] = true, f.OwnerTag() }, want{}, nil},
 	{"may show soon", interrupted, func(f *Facts) { f.Record.Intent.ID, f.Object.Deleting = "a", true }, want{Stop, "", ReasonWaiting}, nil},
 	{"may show soon", interrupted, func(f *Facts) { f.Record.Intent.Answered, f.Record.Intent.Failure = true, "no capacity" }, want{Stop, "", ReasonWaiting}, nil},
+	// A copy's source has put back the original's tag.
+	{"only a person can tell", interrupted, func(f *Facts) {
+		f.Record.Intent.Asked, f.Object.Annotations[OwnerTagAnnotation] = true, tagFor("random", "another")
+	}, want{Stop, Create, ReasonCreateOutcomeUnknown}, nil},
 	// Both annotations are gone, which is a tool's doing and no answer.
 	{"only a person can tell", interrupted, func(f *Facts) { f.Record.Intent.Asked = true }, want{Stop, Create, ReasonCreateOutcomeUnknown}, nil},
 

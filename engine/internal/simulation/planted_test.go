@@ -36,7 +36,7 @@ var bugs = []bug{
 	{"the failure of a create is forgotten", "lifecycle/operation.go", "«r.CreateFailure = err.Message»", "{}"},
 	{"the fingerprint of a new resource is not kept", "lifecycle/operation.go", "«r.Fingerprint = made.Fingerprint»", "{}"},
 	{"a create that cannot be found is repeated", "lifecycle/intent.go", "return «f.Record.Intent != nil && !f.repeatable()»", "false"},
-	{"stripped annotations count as a person's answer", "lifecycle/intent.go", `&& «a[OwnerTagAnnotation] != ""») ||`, "true"},
+	{"stripped annotations count as a person's answer", "lifecycle/intent.go", "&& «f.showsOwnTag()») ||", "true"},
 	{"a copy takes over the original's open create", "lifecycle/intent.go", "«tagBelongsTo(a[OwnerTagAnnotation], f.Object.Name)»", "true"},
 	{"a restore forgets an open create", "lifecycle/intent.go", "return «!f.Stored» &&", "false"},
 	{"fingerprints are not compared", "lifecycle/observe.go", "«r.Fingerprint != f.Seen.Fingerprint»", "false"},

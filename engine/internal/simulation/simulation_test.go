@@ -81,6 +81,17 @@ func TestHistories(t *testing.T) {
 	}
 }
 
+// Each of these, far beyond the first 10,000, found a fault in the rules. A change to the models gives them other histories.
+func TestRareHistories(t *testing.T) {
+	runner := NewRunner()
+	defer runner.Close()
+	for _, seed := range []uint64{15920, 26051, 36122, 198334, 199166, 263808, 281859, 406038, 440840, 546619, 730064, 934189} {
+		if v := runner.Run(Generate(seed), nil); v != nil {
+			t.Errorf("seed %d breaks the promise of %v", seed, v)
+		}
+	}
+}
+
 func replay(h History) string {
 	runner := NewRunner()
 	defer runner.Close()
