@@ -1,6 +1,7 @@
 package providers_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -31,8 +32,10 @@ type lifeCycle struct {
 	Replaces       bool
 	// Created and Updated are what the server then shows.
 	Created, Updated string
-	// SendsSecret says that an adoption writes once, since it cannot know that the server has the spec's secret.
-	SendsSecret bool
+	// AdoptionUpdates says that an adoption updates once, since the server does not show an argument: a secret, or one that only the provider uses.
+	AdoptionUpdates bool
+	// ImportID is the external name to adopt by, if the provider cannot import by the one that the resource has.
+	ImportID string
 	// Setup, Read and Drift are in the server's own language.
 	Setup, Read, Drift string
 	// Object is the apiVersion and kind of a Kubernetes object, and perhaps its name.
@@ -86,7 +89,7 @@ func trySuite(t *testing.T, provider string, kinds map[string]string, s server, 
 }
 
 func (c lifeCycle) named(name string) lifeCycle {
-	for _, text := range []*string{&c.Create, &c.Update, &c.Created, &c.Updated, &c.Setup, &c.Read, &c.Drift, &c.Object} {
+	for _, text := range []*string{&c.ImportID, &c.Create, &c.Update, &c.Created, &c.Updated, &c.Setup, &c.Read, &c.Drift, &c.Object} {
 		*text = strings.ReplaceAll(*text, "$NAME", name)
 	}
 	return c
@@ -139,11 +142,11 @@ func (c lifeCycle) try(t *testing.T, e *harness.Env, s server, kind schema.Group
 	time.Sleep(poll)
 	first.WaitReady().WaitField("status.plan", "")
 
-	name, spec := first.ExternalName(), first.Field("spec.forProvider")
+	name, spec := cmp.Or(c.ImportID, first.ExternalName()), first.Field("spec.forProvider")
 	first.Patch(`spec: {deletionPolicy: Orphan}`).Delete()
 	second := apply("second", fmt.Sprintf("crossplane.io/external-name: %q", name), spec).WaitReady()
 	allowed := 0
-	if c.SendsSecret {
+	if c.AdoptionUpdates {
 		time.Sleep(poll)
 		second.WaitReady().WaitField("status.plan", "")
 		version, allowed = shows("the adoption", c.Updated), 1

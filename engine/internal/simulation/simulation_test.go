@@ -81,17 +81,6 @@ func TestHistories(t *testing.T) {
 	}
 }
 
-// Each of these, far beyond the first 10,000, found a fault in the rules. A change to the models gives them other histories.
-func TestRareHistories(t *testing.T) {
-	runner := NewRunner()
-	defer runner.Close()
-	for _, seed := range []uint64{15920, 26051, 36122, 198334, 199166, 263808, 281859, 406038, 440840, 546619, 730064, 934189} {
-		if v := runner.Run(Generate(seed), nil); v != nil {
-			t.Errorf("seed %d breaks the promise of %v", seed, v)
-		}
-	}
-}
-
 func replay(h History) string {
 	runner := NewRunner()
 	defer runner.Close()
@@ -141,7 +130,9 @@ func (quiet) Failed() bool          { return false }
 func TestRareHistories(t *testing.T) {
 	runner := NewRunner()
 	defer runner.Close()
-	for _, seed := range []uint64{101638, 144082, 145155, 239472, 282101, 456136, 473491, 726238} {
+	for _, seed := range []uint64{
+		15920, 26051, 36122, 101638, 144082, 145155, 198334, 199166, 239472, 263808, 281859, 282101, 406038, 440840, 456136, 473491, 546619, 726238, 730064, 934189,
+	} {
 		if v := runner.Run(Generate(seed), nil); v != nil {
 			t.Errorf("seed %d breaks the promise of %v", seed, v)
 		}

@@ -39,8 +39,8 @@ func (c *Client) importID(ctx context.Context, ids naming.IDs, name string) (str
 	return "", lifecycle.Errorf(lifecycle.Refused, "cannot look up %q without the arguments that its ID is made of; set %s in spec.forProvider", name, cmp.Or(strings.Join(needed, ", "), "them"))
 }
 
-// identityParts returns the attributes that importing a resource requires, in the order of their names.
-func (c *Client) identityParts(encoded []byte) []string {
+// identityParts returns the attributes that importing a resource requires, or those that it only allows, in the order of their names.
+func (c *Client) identityParts(encoded []byte, required bool) []string {
 	if c.kind.Identity == nil {
 		return nil
 	}
@@ -50,7 +50,7 @@ func (c *Client) identityParts(encoded []byte) []string {
 	}
 	var parts []string
 	for _, f := range c.kind.Identity.Fields {
-		if f.Is(kind.Required) {
+		if f.Is(kind.Required) == required {
 			parts = append(parts, value.Text(value.Get(identity, f.Name)))
 		}
 	}
@@ -117,7 +117,7 @@ func (c *Client) fingerprint(state cty.Value, assigned string) string {
 func (c *Client) names(ctx context.Context, found protocol.State, region string) lifecycle.Observation {
 	ids := c.ids(found.Value)
 	seen := lifecycle.Observation{
-		Name:         cmp.Or(ids.Name(ctx, c.identityParts(found.Identity)), c.spec.Name),
+		Name:         cmp.Or(ids.Name(ctx, c.identityParts(found.Identity, true)), c.spec.Name),
 		NameArgument: value.Text(value.Get(found.Value, c.kind.NameArgument)),
 		ByName:       ids.ByName(ctx),
 	}
@@ -128,7 +128,12 @@ func (c *Client) names(ctx context.Context, found protocol.State, region string)
 	}
 	// A name is always read back, but of several arguments that lead to one resource, an import may fill in others.
 	if own := cmp.Or(id, seen.Name); predicted == "" || (!seen.ByName && id != "" && !strings.EqualFold(id, predicted)) {
-		known = append(known, c.withinParent(ctx, ids, own))
+		own = c.withinParent(ctx, ids, own)
+		if id == "" && c.provider.Region == nil {
+			// The name leaves out what is optional, such as a namespace. An account and a region would be in the key anyway.
+			own = strings.Join(append([]string{own}, c.identityParts(found.Identity, false)...), ",")
+		}
+		known = append(known, own)
 	}
 	seen.Identity = c.identity(cmp.Or(c.regionOf(found.Value), region), known...)
 	seen.Identity.ID = id

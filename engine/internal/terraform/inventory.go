@@ -78,7 +78,7 @@ func (c *Client) Inventory(ctx context.Context, arguments cty.Value) ([]Existing
 			}
 		}
 		if err != nil {
-			errs = append(errs, c.explain(fmt.Errorf("cannot read %q: %w", c.identityParts(listed[i].Identity), err), listed[i].Value))
+			errs = append(errs, c.explain(fmt.Errorf("cannot read %q: %w", c.identityParts(listed[i].Identity, true), err), listed[i].Value))
 		}
 	}
 	return all, errs

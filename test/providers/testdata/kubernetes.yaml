@@ -78,6 +78,7 @@ cases:
   - resources: [kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1]
     object: v1 PersistentVolumeClaim
     create: '{$NAMESPACED, waitUntilBound: false, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}'
+    adoptionUpdates: true
   - resources: [kubernetes_resource_quota, kubernetes_resource_quota_v1]
     object: v1 ResourceQuota
     create: '{$NAMESPACED, spec: {hard: {pods: "1"}}}'
@@ -85,6 +86,7 @@ cases:
     object: v1 Pod
     create: '{$NAMESPACED, targetState: [Pending], spec: {container: [{name: app, image: app}]}}'
     setup: '{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: $NAME}}'
+    adoptionUpdates: true
   - resources: [kubernetes_pod_disruption_budget_v1]
     object: policy/v1 PodDisruptionBudget
     create: '{$NAMESPACED, spec: {maxUnavailable: "1", selector: {matchLabels: {app: a}}}}'
@@ -121,12 +123,15 @@ cases:
   - resources: [kubernetes_validating_admission_policy_v1]
     object: admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy
     create: '{$CLUSTER, spec: {failurePolicy: Ignore, auditAnnotations: [], matchConstraints: {resourceRules: [{apiGroups: [none.example.org], apiVersions: [v1], operations: [CREATE], resources: [nones]}]}, validations: [{expression: "true", message: never}]}}'
+    adoptionUpdates: true
   - resources: [kubernetes_manifest]
     object: v1 ConfigMap
     create: '{manifest: {apiVersion: v1, kind: ConfigMap, metadata: {name: $NAME, namespace: $NAME}, data: {stage: one}}, fieldManager: {forceConflicts: true}}'
     update: '{manifest: {data: {stage: two}}}'
     read: 'data.stage'
     drift: '{data: {stage: drifted}}'
+    importID: apiVersion=v1,kind=ConfigMap,namespace=$NAME,name=$NAME
+    adoptionUpdates: true
   - resources: [kubernetes_labels]
     object: v1 ConfigMap
     create: '{apiVersion: v1, kind: ConfigMap, metadata: {name: $NAME, namespace: $NAME}, force: true, labels: {stage: one}}'
@@ -160,8 +165,8 @@ cases:
     create: '{metadata: {name: $NAME}, force: true, taint: [{key: stage, value: one, effect: NoSchedule}]}'
     setup: '{apiVersion: v1, kind: Node, metadata: {name: $NAME}}'
     update: '{taint: [{key: stage, value: two, effect: NoSchedule}]}'
-    read: 'spec.taints[1].value'
-    drift: '{spec: {taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}, {key: stage, value: drifted, effect: NoSchedule}]}}'
+    read: 'spec.taints[0].value'
+    drift: '{spec: {taints: [{key: stage, value: drifted, effect: NoSchedule}]}}'
 leftOut:
   kubernetes_certificate_signing_request: &removed It uses a beta API that Kubernetes no longer serves.
   kubernetes_cron_job: *removed

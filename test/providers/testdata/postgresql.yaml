@@ -9,7 +9,7 @@ cases:
     updated: "7"
   - resources: [postgresql_role]
     create: "{name: $NAME, login: true, connectionLimit: 5, passwordSecretRef: {name: login, key: password}}"
-    sendsSecret: true
+    adoptionUpdates: true
     update: "{connectionLimit: 7}"
     read: SELECT rolconnlimit, xmin FROM pg_authid WHERE rolname = '$NAME' AND rolpassword IS NOT NULL
     drift: ALTER ROLE "$NAME" CONNECTION LIMIT 9
