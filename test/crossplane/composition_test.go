@@ -204,7 +204,7 @@ func (p *platform) testPostgreSQL(t *testing.T) {
 				harness.Check(t, sandbox.Answers(p.clouds[cloud].Client(), p.clouds[cloud].DirectURL+id)(t.Context()))
 				return
 			}
-			p.awaitNoSecrets(t, e)
+			p.awaitOnlyPassword(t, e)
 			if snapshots := p.describe(t, "rds", "DescribeDBSnapshots", ""); !strings.Contains(snapshots, "final-"+uid) {
 				t.Errorf("there is no final snapshot: %s", snapshots)
 			}
@@ -212,14 +212,18 @@ func (p *platform) testPostgreSQL(t *testing.T) {
 	}
 }
 
-func (p *platform) awaitNoSecrets(t *testing.T, e *harness.Env) {
+// awaitOnlyPassword waits for the other Secrets to be collected. A generated password stays, as the final snapshot needs it.
+func (p *platform) awaitOnlyPassword(t *testing.T, e *harness.Env) {
 	t.Helper()
-	e.Eventually("the namespace's Secrets to be collected", func() error {
+	e.Eventually("only the password's Secret to be left", func() error {
 		var secrets corev1.SecretList
-		if err := p.kube.List(t.Context(), &secrets, client.InNamespace(e.Namespace)); err != nil || len(secrets.Items) == 0 {
+		if err := p.kube.List(t.Context(), &secrets, client.InNamespace(e.Namespace)); err != nil {
 			return err
 		}
-		return fmt.Errorf("%s is left", secrets.Items[0].Name)
+		if left := secrets.Items; len(left) != 1 || !strings.HasSuffix(left[0].Name, "-password") {
+			return fmt.Errorf("there are %d", len(left))
+		}
+		return nil
 	})
 }
 
@@ -256,7 +260,7 @@ func (p *platform) testAppEnvironment(t *testing.T) {
 	}
 
 	remove(teams[0], composites[0])
-	p.awaitNoSecrets(t, teams[0])
+	p.awaitOnlyPassword(t, teams[0])
 	inventory := p.describe(t, "iam", "ListRoles", "") + p.clusters(t) + p.describe(t, "ec2", "DescribeSecurityGroups", "") +
 		p.describe(t, "rds", "DescribeDBInstances", "") + p.describe(t, "rds", "DescribeDBSubnetGroups", "")
 	for i, gone := range names[0] {

@@ -17,7 +17,7 @@ import (
 
 const (
 	callerIdentities = "calleridentitylookups.sts.aws.terrakind.io"
-	callerIdentity   = `{apiVersion: sts.aws.terrakind.io/v1beta1, kind: CallerIdentityLookup, metadata: {name: own}, spec: {forProvider: {region: us-west-2}}}`
+	callerIdentity   = `{apiVersion: sts.aws.terrakind.io/v1beta1, kind: CallerIdentityLookup, metadata: {name: own}, spec: {forProvider: {}}}`
 
 	// namedAfterAccount is a resource in which one field comes from the AWS provider.
 	namedAfterAccount = `

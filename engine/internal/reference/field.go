@@ -102,8 +102,12 @@ func (r Resolver) resolve(ctx context.Context, f *kind.Field, parent map[string]
 			return nil, err
 		}
 		if !reflect.DeepEqual(chosen, refs) {
-			refs = chosen
-			changed[refName] = oneOrAll(refs, many)
+			// It goes into the spec, which one reconcile may resolve again.
+			var plain any
+			if err := value.Recode(oneOrAll(chosen, many), &plain); err != nil {
+				return nil, err
+			}
+			refs, changed[refName] = chosen, plain
 		}
 	} else {
 		where += refName

@@ -101,6 +101,16 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+// A reconcile resolves again after it has generated a password.
+func TestResolvingTwiceChangesNothingMore(t *testing.T) {
+	r, spec := resolver("", "a1", "a2"), parse(t, `{'oneSelector': {}, 'manySelector': {}}`)
+	for _, want := range []int{4, 0} {
+		if patch, err := r.Resolve(t.Context(), schema, spec, "spec"); err != nil || len(patch) != want {
+			t.Fatalf("got %v and %v, want %d entries", patch, err, want)
+		}
+	}
+}
+
 func TestKeepResolvedKeepsOnlyWhatIsStillAskedFor(t *testing.T) {
 	earlier := parse(t, `{'one': 'A2', 'oneRef': {'name': 'a2'}, 'oneSelector': {}, 'many': ['A1'], 'manyRefs': [{'name': 'a1'}], 'rules': [{'to': 'A1', 'toRef': {'name': 'a1'}}]}`)
 	spec := parse(t, `{'oneSelector': {}, 'manyRefs': [{'name': 'b1'}], 'rules': [{'toRef': {'name': 'a1'}}]}`)
