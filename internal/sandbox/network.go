@@ -70,6 +70,7 @@ func Answers(client *http.Client, url string) func(context.Context) error {
 type Certificate struct {
 	File, KeyFile string
 	pair          tls.Certificate
+	transport     *http.Transport
 }
 
 func newCertificate(dir string) (*Certificate, error) {
@@ -102,13 +103,14 @@ func newCertificate(dir string) (*Certificate, error) {
 	); err != nil {
 		return nil, err
 	}
-	c.pair, err = tls.LoadX509KeyPair(c.File, c.KeyFile)
-	return c, err
-}
-
-// Client returns an HTTP client that trusts the certificate and uses no proxy.
-func (c *Certificate) Client() *http.Client {
+	if c.pair, err = tls.LoadX509KeyPair(c.File, c.KeyFile); err != nil {
+		return nil, err
+	}
 	roots := x509.NewCertPool()
 	roots.AddCert(c.pair.Leaf)
-	return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
+	c.transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}
+	return c, nil
 }
+
+// Client returns an HTTP client that trusts the certificate and uses no proxy. All of them share their idle connections.
+func (c *Certificate) Client() *http.Client { return &http.Client{Transport: c.transport} }

@@ -34,7 +34,7 @@ func TestAVPCsDefaultsKeepWhatOthersPutThere(t *testing.T) {
 	wantIn(apply("DefaultRouteTable", "main", "tags: {team: a}, defaultRouteTableId: "+table).WaitReady(), "route", "0.0.0.0/0")
 	group := apply("DefaultSecurityGroup", "main", "ingress: [], vpcId: "+vpc.ExternalName())
 	group.WaitCondition("Synced", "False", "NameTaken")
-	if n := e.Cloud.Count("DeleteRoute|RevokeSecurityGroup"); n > 0 {
+	if n := e.Cloud.Count("DeleteRoute") + e.Cloud.Count("RevokeSecurityGroupIngress") + e.Cloud.Count("RevokeSecurityGroupEgress"); n > 0 {
 		t.Errorf("%d rules or routes were removed", n)
 	}
 

@@ -179,7 +179,7 @@ func (s *soak) round(number int) {
 func (s *soak) settle() findings {
 	const patience = 6 * time.Minute
 	fewest, deadline := len(s.all)+1, time.Now().Add(patience)
-	for ; ; time.Sleep(2 * time.Second) {
+	for shown := ""; ; time.Sleep(2 * time.Second) {
 		cluster := s.look()
 		s.attend(cluster)
 		// Listing the clouds is costly, and proves little while the cluster knows that there is work left.
@@ -188,8 +188,13 @@ func (s *soak) settle() findings {
 			fewest, deadline = open, time.Now().Add(patience)
 		}
 		if late := time.Now().After(deadline); open == 0 || late {
-			if found := s.compare(cluster); len(found) == 0 || late {
+			found := s.compare(cluster)
+			if len(found) == 0 || late {
 				return found
+			}
+			if text := found.String(); text != shown {
+				shown = text
+				s.t.Logf("waiting for these to go:\n%s", text)
 			}
 		}
 	}

@@ -139,7 +139,8 @@ func TestAnEditMakesTheNextVersion(t *testing.T) {
 	function.WaitField("status.atProvider.codeSha256", firstHash)
 	all.Kind("LayerVersion").WaitField("status.atProvider.version", "3")
 	all.WaitReady()
-	if deployed, deleted := e.Cloud.Count("PUT .*/code$"), e.Cloud.Count("^DELETE |Deregister"); deployed != 2 || deleted != 0 {
+	deleted := e.Cloud.Count("DeregisterTaskDefinition") + strings.Count(fmt.Sprint(e.Cloud.Writes()), "DELETE ")
+	if deployed := e.Cloud.Count("PUT /2015-03-31/functions/greeter/code"); deployed != 2 || deleted != 0 {
 		t.Errorf("the function was deployed %d times, and %d versions were deleted", deployed, deleted)
 	}
 	noWarnings(t, all...)
