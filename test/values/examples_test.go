@@ -33,7 +33,8 @@ func TestAWSExamples(t *testing.T) {
 	issuer := strings.TrimPrefix(all.Kind("Cluster").Field("status.atProvider.identity[0].oidc[0].issuer"), "https://")
 	contains(t, all.Named("Role", "reports").Field("status.atProvider.assumeRolePolicy"),
 		`"Federated":"`+arn(all.Kind("OpenIDConnectProvider"))+`"`, `"`+issuer+`:sub":"system:serviceaccount:apps:reports"`)
-	contains(t, all.Named("Queue", "invoices").Field("status.atProvider.redrivePolicy"), `"deadLetterTargetArn":"`+arn(all.Named("Queue", "invoices-dead"))+`"`)
+	contains(t, strings.ReplaceAll(all.Named("Queue", "invoices").Field("status.atProvider.redrivePolicy"), " ", ""),
+		`"deadLetterTargetArn":"`+arn(all.Named("Queue", "invoices-dead"))+`"`)
 
 	t.Log("another namespace puts a subnet into the VPC, once that is shared")
 	team, vpc := harness.New(t), all.Kind("VPC")

@@ -84,6 +84,8 @@ type Memory struct {
 	Missing time.Time
 	// TwinsSought is the last owner tag that has been searched for.
 	TwinsSought string
+	// SearchRefused is since when every search for it has been denied or refused.
+	SearchRefused time.Time
 	// UpdatedFor is the digest of the last spec that was applied to let a delete through.
 	UpdatedFor string
 }

@@ -177,6 +177,10 @@ var cases = []struct {
 		f.Object.Deleting, f.Record.Created, f.Seen.Tag = true, now, "tag"
 		f.FoundTwins(nil, &Error{Class: Throttled})
 	}, want{Stop, "", ReasonWaiting}, nil},
+	{"twin would be left behind", existing, func(f *Facts) {
+		f.Object.Deleting, f.Record.Created, f.Seen.Tag = true, now, "tag"
+		f.FoundTwins(nil, &Error{Class: Denied})
+	}, want{Stop, "", ReasonWaiting}, nil},
 
 	{"already gone", adopting, func(f *Facts) { f.Object.Deleting, f.Seen = true, &Observation{} }, want{do: Finalize}, nil},
 	{"dependants go first", existing, func(f *Facts) { f.Object.Deleting, f.Spec.InUse = true, &Hold{} }, want{Stop, "", ReasonInUse}, nil},
@@ -189,8 +193,9 @@ var cases = []struct {
 		f.Object.Deleting, f.Delete.Obstacle = true, &Obstacle{Reason: ReasonDeletionProtected}
 	}, want{Stop, Delete, ReasonDeletionProtected}, nil},
 	{"to be deleted", replacing, func(f *Facts) { f.Object.Deleting, f.Object.Annotations[ApprovalAnnotation] = true, " Destructive" }, want{Stop, Delete, ReasonAwaitingApproval}, nil},
+	// Credentials that may not list hold no delete for long.
 	{"to be deleted", replacing, func(f *Facts) {
-		f.Object.Deleting, f.Record.Created, f.Seen.Tag = true, now, "tag"
+		f.Object.Deleting, f.Record.Created, f.Seen.Tag, f.Memory.SearchRefused = true, now, "tag", now.Add(-settleTime)
 		f.FoundTwins(nil, &Error{Class: Denied})
 	}, want{Apply, Delete, ""}, nil},
 

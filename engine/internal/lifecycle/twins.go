@@ -25,8 +25,13 @@ func (f *Facts) twinsDue() bool {
 // FoundTwins takes in the answer to SearchTwins. After a search that failed, the next reconcile tries again.
 func (f *Facts) FoundTwins(ids []string, err *Error) {
 	f.Twins = &Twins{IDs: ids, Error: err}
+	if err == nil || (err.Class.Transient() && err.Class != Denied) {
+		f.Memory.SearchRefused = time.Time{}
+	} else if f.Memory.SearchRefused.IsZero() {
+		f.Memory.SearchRefused = f.Now
+	}
 	// Twins are for the record to remember. Should its write fail, they must be sought again.
-	if f.Memory.TwinsSought = ""; (err == nil && len(ids) == 0) || (err != nil && !err.Class.Transient()) {
+	if f.Memory.TwinsSought = ""; (err == nil && len(ids) == 0) || (f.cannotSearch() && err.Class != Denied) {
 		f.Memory.TwinsSought = f.Seen.Tag
 	}
 	if err == nil && !slices.Equal(ids, f.Record.Twins) {
@@ -34,10 +39,16 @@ func (f *Facts) FoundTwins(ids []string, err *Error) {
 	}
 }
 
+// cannotSearch needs more than one refusal: a token may just have expired, or an item have vanished during the listing.
+func (f *Facts) cannotSearch() bool {
+	since := f.Memory.SearchRefused
+	return !since.IsZero() && !f.Now.Before(since.Add(settleTime))
+}
+
 // twinsOpen holds while there is a twin, or may be one. The resource must stay until then, since its tag is all that leads to a twin.
 // Credentials that may not list would keep it for nothing.
 func (f *Facts) twinsOpen() bool {
-	failed := f.Twins != nil && f.Twins.Error != nil && f.Twins.Error.Class != Denied
+	failed := f.Twins != nil && f.Twins.Error != nil && !f.cannotSearch()
 	return len(f.Record.Twins) > 0 || (failed && f.twinsDue())
 }
 

@@ -24,14 +24,17 @@ var (
 	// unread is all that Azure's SDK says when its question about such work gets an error in place of a status.
 	unread     = regexp.MustCompile(`(?i)polling status \W*unknown`)
 	unanswered = regexp.MustCompile(`(?i)i/o timeout|timeout (while|awaiting|exceeded)|timed out|deadline exceeded|context cancell?ed|\bEOF\b|connection reset|broken pipe|` +
-		`connection lost|closed network|stream error|GOAWAY|deserializ|server closed|` + status + `50[024]\b|internal server error|bad gateway|gateway time-?out`)
+		`response was nil|connection lost|closed network|stream error|GOAWAY|deserializ|server closed|` + status + `50[024]\b|internal server error|bad gateway|gateway time-?out`)
 	throttled   = regexp.MustCompile(`(?i)` + status + `429\b|throttl|too ?many ?requests|rate exceeded|RequestLimitExceeded|SlowDown`)
 	denied      = regexp.MustCompile(`(?i)` + status + `40[13]\b|unauthori[sz]ed|forbidden|access ?denied|expired|invalid_client|credentials|authenticat`)
 	unavailable = regexp.MustCompile(`(?i)` + status + `503\b|unavailable|dial tcp|no such host|tls:|x509:`)
 	taken       = regexp.MustCompile(`(?i)already ?(exists|owned|in use|taken|associated|attached)|duplicate|InUse\b|\.Conflict\b|` + status + `409\b`)
 	notFound    = regexp.MustCompile(`(?i)not ?found|does not exist|no ?such|couldn't find|non-?existent`)
 
-	signals = []*regexp.Regexp{failed, accepted, unread, unanswered, throttled, denied, unavailable, taken, notFound}
+	// noResponse is how Go's HTTP client begins any error of a write that got no response.
+	noResponse = regexp.MustCompile(`\b(Put|Post|Patch|Delete) "http[^"]*": `)
+
+	signals = []*regexp.Regexp{failed, accepted, unread, unanswered, throttled, denied, unavailable, noResponse, taken, notFound}
 	// statusCode is an HTTP status that the provider quotes.
 	statusCode = regexp.MustCompile(`(?i)` + status + `(4\d\d)\b`)
 )
@@ -61,6 +64,8 @@ func classOf(text string) lifecycle.Class {
 		return lifecycle.Denied
 	case unavailable.MatchString(text):
 		return lifecycle.Unavailable
+	case noResponse.MatchString(text) && !statusCode.MatchString(text):
+		return lifecycle.Unanswered
 	case taken.MatchString(text):
 		return lifecycle.Taken
 	case notFound.MatchString(text):

@@ -22,6 +22,8 @@ var refusals = map[string]lifecycle.Class{
 	`waiting for Instance (%s) create: timeout while waiting for state to become 'available'`:                                            lifecycle.Unanswered,
 	`waiting for Instance (%s) create: https response error StatusCode: 403, ExpiredToken`:                                               lifecycle.Unanswered,
 	`creating Cluster (Name: "%s"): polling after CreateOrUpdate: polling failed: Status: "Failed" Message: "the agents have timed out"`: lifecycle.Failed,
+	`creating Network (Name: "%s"): performing CreateOrUpdate: Put "https://a/b": HTTP response was nil; connection may have been reset`: lifecycle.Unanswered,
+	`creating Network (Name: "%s"): Post "https://a/b": http2: client connection force closed`:                                           lifecycle.Unanswered,
 	`creating Subnet (Name: "%s"): polling after CreateOrUpdate: internal-error: unimplemented polling status "Unknown"`:                 lifecycle.Unanswered,
 	`creating Cluster (Name: "%s"): polling after CreateOrUpdate: context canceled`:                                                      lifecycle.Unanswered,
 }
