@@ -21,7 +21,13 @@ func TestWide(t *testing.T) {
 		writes []string
 		// discover has the flags that list every kind.
 		discover string
-	}{"aws": {onAWS, 40, []string{"ModifyDBInstance"}, "--region eu-west-1"}, "azure": {onAzure, 16, []string{serverPassword}, ""}} {
+		// unlisted has the report's words for the kinds that the emulator cannot list.
+		unlisted []string
+	}{
+		// moto does not speak CloudWatch's protocol, and its queues have URLs that the provider does not take for AWS's.
+		"aws":   {onAWS, 40, []string{"ModifyDBInstance"}, "--region eu-west-1", []string{"error   aws_cloudwatch_metric_alarm: ", "error   aws_sqs_queue: "}},
+		"azure": {onAzure, 16, []string{serverPassword}, "", nil},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := c.start(t)
@@ -31,7 +37,7 @@ func TestWide(t *testing.T) {
 			w.tofu("apply -auto-approve -parallelism=30")
 			// Only now does a parent's state list the parts that were made after it.
 			w.tofu("apply -auto-approve -refresh-only")
-			w.discover(c.discover+" --manage --show-secrets", 0)
+			w.discover(c.discover+" --manage --show-secrets", min(1, len(c.unlisted)), c.unlisted...)
 			w.takeOver(c.count, c.writes...)
 		})
 	}

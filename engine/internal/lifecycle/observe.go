@@ -49,7 +49,8 @@ func (f *Facts) Observed(seen Observation) {
 	r := &f.Record
 	if !seen.State.Exists() {
 		// Until the resource has shown, not finding it says nothing.
-		if f.Memory.Missing.IsZero() && (!r.Unseen || r.CreateFailure != "") {
+		// What went missing before this resource was made is an earlier one, which another replica has made again.
+		if (f.Memory.Missing.IsZero() || f.Memory.Missing.Before(r.Created)) && (!r.Unseen || r.CreateFailure != "") {
 			f.Memory.Missing = f.Now
 		}
 		return
