@@ -270,15 +270,7 @@ func (a *attempt) checkRecord(record *lifecycle.Record) {
 		return
 	}
 	a.noteNextVersion(record)
-	if !o.record.Exists() && (record.Recalled || (record.Former != nil && record.Former.Recalled)) {
-		// A restored object has found what its open create made, and does not know what that was to replace.
-		for _, name := range record.Aliases {
-			a.forget(o, name)
-		}
-	}
-	if r := a.deposed(record); r != nil && slices.Contains(o.doubted, r.id) && !slices.Contains(r.entitled, o) {
-		r.entitled = append(r.entitled, o)
-	}
+	a.noteReplacement(record)
 	if r := a.bySerial(state.serial); r != nil && !r.deleted {
 		if (slices.Contains(record.Claims, r.key()) || record.Operation != nil) && a.copy.policy.Manages() {
 			a.checkManaged(r)

@@ -1,6 +1,10 @@
 package simulation
 
-import "github.com/terrakind/terrakind/engine/internal/lifecycle"
+import (
+	"slices"
+
+	"github.com/terrakind/terrakind/engine/internal/lifecycle"
+)
 
 // replacingEdit asks for another resource. Trouble for its create is set up with it, since that follows at once.
 var replacingEdit = happening{name: "an edit needs a new resource", do: toSpec(func(w *world, o *object) {
@@ -31,6 +35,20 @@ func (a *attempt) noteNextVersion(record *lifecycle.Record) {
 	old := a.deposed(&a.object.record)
 	if a.kind.versioned && old != nil && a.deposed(record) != old && a.decode(record.State).serial != old.serial && (record.Exists() || record.Deposed != nil) {
 		old.keeper, old.owner, old.letGo = nil, nil, true
+	}
+}
+
+// noteReplacement follows what a record makes of the resource that its own is to replace.
+func (a *attempt) noteReplacement(record *lifecycle.Record) {
+	o := a.object
+	if !o.record.Exists() && (record.Recalled || (record.Former != nil && record.Former.Recalled)) {
+		// A restored object has found what its open create made, and does not know what that was to replace.
+		for _, name := range record.Aliases {
+			a.forget(o, name)
+		}
+	}
+	if r := a.deposed(record); r != nil && slices.Contains(o.doubted, r.id) && !slices.Contains(r.entitled, o) {
+		r.entitled = append(r.entitled, o)
 	}
 }
 
