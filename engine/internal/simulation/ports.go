@@ -104,7 +104,7 @@ func (a *recordsPort) Load(ctx context.Context) (lifecycle.Record, bool, error) 
 			a.kept.Key = strconv.AppendInt(nil, int64(a.fresh()), 10)
 		}
 	}
-	a.loaded = a.version
+	a.loaded, a.behind = a.version, a.version != o.recordVersion
 	return *a.kept, a.everStored, nil
 }
 
@@ -190,6 +190,7 @@ func (a *claimsPort) Release(_ context.Context, keys []string) error {
 	for _, key := range keys {
 		err := a.write(func() error {
 			if a.claims[key].holder == a.object {
+				(*attempt)(a).checkRelease(key)
 				delete(a.claims, key)
 				if a.trace != nil {
 					(*attempt)(a).say("releases %s", key)

@@ -76,6 +76,8 @@ type sight struct {
 	lookedAt *resource
 	// readAt is the last serial that had been given out at that read, and loaded the version of the record.
 	readAt, loaded int
+	// behind is set if that version was old even then.
+	behind bool
 	// asked is the object as the API server had it just before an operation.
 	asked     version
 	renamings int
@@ -312,6 +314,13 @@ func (a *attempt) checkManaged(r *resource) {
 	}
 	if a.own(r); adopts && r.owner == o && (!r.letGo || o.annotations[lifecycle.ExternalNameAnnotation] == r.id) {
 		r.keeper = o.manifest
+	}
+}
+
+// checkRelease is asked before an object gives up a claim.
+func (a *attempt) checkRelease(key string) {
+	if o := a.object; a.behind && a.version != o.recordVersion && !o.deleting && !o.gone && slices.Contains(o.record.Claims, key) {
+		a.violate(oneOwner, "%s gave up the claim %s, which its latest record has", o.fullName, key)
 	}
 }
 
