@@ -74,7 +74,7 @@ func (c *compareCmd) withHarbor(ctx context.Context, s side, trial func(*harborS
 
 // ServeHTTP counts the reads of projects. A poll makes exactly one, on either side.
 func (h *harborStage) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if project, ok := strings.CutPrefix(r.URL.Path, projectsPath+"/"); ok && r.Method == http.MethodGet {
+	if project, ok := strings.CutPrefix(r.URL.Path, projectsPath+"/"); ok && r.Method == http.MethodGet && !strings.Contains(project, "/") {
 		h.reads.add(project)
 	}
 	if h.calls.Add(1); h.slow.Load() {
