@@ -101,8 +101,8 @@ resource "aws_ssm_parameter" "token" {
 }
 `
 
+// The tests of discover run before the parallel ones, whose objects have the same names in clouds of their own.
 func TestDiscoverAWS(t *testing.T) {
-	t.Parallel()
 	w := onAWS(t)
 	w.add("more.tf", taggedRoutes)
 	w.tofu("apply -auto-approve")
@@ -131,7 +131,6 @@ func TestDiscoverAWS(t *testing.T) {
 	}
 }
 
-// It runs before the parallel tests, whose objects have the same IDs in fakes of their own.
 func TestDiscoverAzure(t *testing.T) {
 	w := onAzure(t)
 	w.add("more.tf", `resource "azurerm_resource_group" "far" {
@@ -146,7 +145,6 @@ func TestDiscoverAzure(t *testing.T) {
 	w.manage(manifests).Named("Subnet", "web").WaitField("spec.forProvider.virtualNetworkNameRef.name", "main").WaitField("spec.managementPolicies", `["*"]`)
 }
 
-// It runs before the parallel tests, as that of Azure does.
 func TestDiscoverHarbor(t *testing.T) {
 	w := onHarbor(t)
 	w.tofu("apply -auto-approve")
