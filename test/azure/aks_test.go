@@ -58,6 +58,10 @@ func TestAKSLifecycle(t *testing.T) {
 	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.33"}}`).WaitCondition("Synced", "False", "Downgrading Kubernetes version")
 	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.34"}}`).WaitReady()
 
+	t.Log("a version that Azure refuses can be taken back")
+	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.99"}}`).WaitCondition("Synced", "False", "is not supported in this region")
+	cluster.Patch(`spec: {forProvider: {kubernetesVersion: "1.34"}}`).WaitReady()
+
 	t.Log("an automatic upgrade is left alone")
 	e.portal(http.MethodPatch, id, `{"properties": {"kubernetesVersion": "1.35"}}`)
 	cluster.WaitField("status.atProvider.kubernetesVersion", "1.35").WaitReady()
