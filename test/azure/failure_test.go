@@ -60,6 +60,8 @@ func TestAFailedCreateIsNotReadyUntilItIsReplaced(t *testing.T) {
 	e := start(t)
 	cluster := e.failedCluster()
 	e.provider.Restart()
+	// The ways out need a read of the failed cluster, which the restart may have cut off.
+	cluster.WaitCondition("Ready", "False", "terrakind.io/approve")
 	e.AwaitPolls(2)
 	for _, words := range []string{"Unable to establish outbound connection", "terrakind.io/approve", "terrakind.io/accept"} {
 		e.wantCondition(cluster, "Ready", "CreateFailed", words)
