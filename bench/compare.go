@@ -19,7 +19,7 @@ type compareCmd struct {
 	Kinds    int      `default:"100" help:"EC2 kinds for generate."`
 	Only     []string `default:"generate,ready,chains,slow_cloud,memory" enum:"generate,ready,chains,slow_cloud,memory" help:"The trials to run. ready also gives floor, writes, drift and idle_cpu, and chains gives teardown."`
 	Sides    []side   `default:"upjet,upjet_tuned,terrakind,floor" enum:"upjet,upjet_tuned,terrakind,floor" help:"The sides to run."`
-	Profiles string   `type:"path" placeholder:"DIR" help:"Save CPU and heap profiles of the providers here. That disturbs the figures."`
+	Profiles string   `type:"path" placeholder:"DIR" help:"Save CPU and heap profiles of the providers, and CPU profiles of the API server, here. That disturbs the figures."`
 	Out      string   `type:"path" placeholder:"FILE" help:"Write the medians here, as JSON."`
 
 	root    checkout
@@ -90,6 +90,7 @@ func (c *compareCmd) ready(ctx context.Context, s side) error {
 		writes = writes[h.earlierWrites:]
 		c.results.add(keyReady, s, took.wall.Seconds())
 		c.results.add(keyReadyCPU, s, milliseconds(took.cpu)/n)
+		c.results.add(keyClusterCPU, s, milliseconds(took.cluster)/n)
 		c.results.add(keyWrites, s, float64(len(writes))/n)
 		progress("    %s", summarize(writes))
 		if s == floor {
@@ -104,7 +105,8 @@ func (c *compareCmd) ready(ctx context.Context, s side) error {
 
 // idle counts polls by what Harbor sees, so both sides are charged for the same work.
 func (c *compareCmd) idle(ctx context.Context, h *harborStage) error {
-	const rounds = 2
+	// Terrakind plans at every sixth poll of what has not changed.
+	const rounds = 6
 	if err := h.restartPolling(ctx, c.Projects); err != nil {
 		return err
 	}
@@ -182,7 +184,7 @@ func (c *compareCmd) memory(ctx context.Context, s side) error {
 			c.results.add(keyMemory, s, now.resident)
 			c.results.add(keyPeakMemory, s, now.peak)
 		}
-		return errors.Join(h.saveProfile(ctx, "memory", "heap?gc=1"), h.expectProjects(c.Large))
+		return errors.Join(h.saveProfile(ctx, "memory", "http://"+h.pprof, "heap?gc=1"), h.expectProjects(c.Large))
 	})
 }
 

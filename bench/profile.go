@@ -7,14 +7,16 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // saveProfile saves what a pprof endpoint answers, if profiles were asked for.
-func (s *stage) saveProfile(ctx context.Context, name, endpoint string) error {
+func (s *stage) saveProfile(ctx context.Context, name, server, endpoint string) error {
 	if s.profiles == "" {
 		return nil
 	}
-	data, err := s.get(ctx, s.pprof, "/debug/pprof/"+endpoint)
+	data, err := s.get(ctx, server+"/debug/pprof/"+endpoint)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(s.profiles), 0o755)
 	}
@@ -27,17 +29,19 @@ func (s *stage) saveProfile(ctx context.Context, name, endpoint string) error {
 // profileCPU saves one short profile after another until stop, as the endpoint
 // needs a length beforehand. go tool pprof merges the files that it is given.
 func (s *stage) profileCPU(ctx context.Context, name string) (stop func() error) {
-	stopped, done := make(chan struct{}), make(chan error, 1)
-	go func() {
-		var err error
-		for i := 0; s.profiles != "" && err == nil && !closed(stopped); i++ {
-			err = s.saveProfile(ctx, fmt.Sprintf("%s-cpu%d", name, i), "profile?seconds=5")
-		}
-		done <- err
-	}()
+	stopped := make(chan struct{})
+	var group errgroup.Group
+	for process, server := range map[string]string{"provider": "http://" + s.pprof, "apiserver": s.cluster.Config.Host} {
+		group.Go(func() (err error) {
+			for i := 0; s.profiles != "" && err == nil && !closed(stopped); i++ {
+				err = s.saveProfile(ctx, fmt.Sprintf("%s-%s%d", name, process, i), server, "profile?seconds=5")
+			}
+			return err
+		})
+	}
 	return func() error {
 		close(stopped)
-		return <-done
+		return group.Wait()
 	}
 }
 
@@ -52,7 +56,7 @@ func closed(c <-chan struct{}) bool {
 
 // sum adds up the provider's metrics whose name and labels start with prefix.
 func (s *stage) sum(ctx context.Context, prefix string) (total float64, err error) {
-	text, err := s.get(ctx, s.metrics, "/metrics")
+	text, err := s.get(ctx, "http://"+s.metrics+"/metrics")
 	if err != nil {
 		return 0, err
 	}

@@ -32,6 +32,7 @@ var (
 
 	keyCalls        = key{name: "calls to the slow cloud", unit: "per resource"}
 	keyReadyCPU     = key{name: "creating", unit: "CPU ms per resource"}
+	keyClusterCPU   = key{name: "creating, in the cluster", unit: "CPU ms per resource"}
 	keyIdleWrites   = key{name: "idle writes", unit: "per poll"}
 	keyPeakMemory   = key{name: "peak after a restart", unit: "MB"}
 	keySmallTime    = key{name: "loading a tenth", unit: "ms per resource"}
@@ -44,7 +45,7 @@ var (
 
 	keys = []key{
 		keyReady, keyChains, keyIdleCPU, keyWrites, keyMemory, keyGenerate, keySlowCloud, keyDrift, keyTeardown, keyRefused,
-		keyCalls, keyReadyCPU, keyIdleWrites, keyPeakMemory, keySmallTime, keyLargeTime, keySmallCPU, keyLargeCPU, keySmallMemory, keyLargeMemory, keyGenerateWall,
+		keyCalls, keyReadyCPU, keyClusterCPU, keyIdleWrites, keyPeakMemory, keySmallTime, keyLargeTime, keySmallCPU, keyLargeCPU, keySmallMemory, keyLargeMemory, keyGenerateWall,
 	}
 )
 

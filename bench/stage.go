@@ -96,6 +96,8 @@ func (s *stage) await(ctx context.Context, check func(context.Context) error) er
 // A cost is what some work took of the clock and of the provider's process.
 type cost struct {
 	wall, cpu time.Duration
+	// cluster is the CPU time of the API server, etcd and the garbage collector.
+	cluster time.Duration
 	// resident is in MB, at the end.
 	resident float64
 }
@@ -103,7 +105,8 @@ type cost struct {
 func (s *stage) measure(ctx context.Context, name string, work func() error) (cost, error) {
 	stopProfile := s.profileCPU(ctx, name)
 	before, err := usageOf(s.process.PID())
-	if err != nil {
+	allBefore, errAll := usageOfChildren(os.Getpid())
+	if err := errors.Join(err, errAll); err != nil {
 		return cost{}, err
 	}
 	start := time.Now()
@@ -112,7 +115,9 @@ func (s *stage) measure(ctx context.Context, name string, work func() error) (co
 	}
 	wall := time.Since(start)
 	after, err := usageOf(s.process.PID())
-	return cost{wall: wall, cpu: after.cpu - before.cpu, resident: after.resident}, errors.Join(err, stopProfile())
+	allAfter, errAll := usageOfChildren(os.Getpid())
+	cpu := after.cpu - before.cpu
+	return cost{wall: wall, cpu: cpu, cluster: allAfter.cpu - allBefore.cpu - cpu, resident: after.resident}, errors.Join(err, errAll, stopProfile())
 }
 
 // settledWrites returns the provider's writes to Kubernetes once they have stopped, since some follow Ready.
@@ -147,19 +152,22 @@ func summarize(writes []sandbox.Write) string {
 	return strings.Join(lines, ", ")
 }
 
-func (s *stage) get(ctx context.Context, address, path string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+path, nil)
+// get asks the provider or the API server.
+func (s *stage) get(ctx context.Context, url string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Close = true
+	if request.Close = true; strings.HasPrefix(url, s.cluster.Config.Host) {
+		request.Header.Set("Authorization", "Bearer "+s.cluster.Config.BearerToken)
+	}
 	response, err := s.box.Cert.Client().Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answers %s", path, response.Status)
+		return nil, fmt.Errorf("%s answers %s", url, response.Status)
 	}
 	return io.ReadAll(response.Body)
 }
