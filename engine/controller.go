@@ -69,6 +69,7 @@ type controller struct {
 	states  *state.Store
 	runner  *operation.Runner
 	turns   *fair.Gate[watch.Reader]
+	rounds  *fair.Rounds[watch.Reader]
 	events  event.Recorder
 	metrics *metrics
 
@@ -95,6 +96,7 @@ func newController(m manager.Manager, o options, kinds managed.Kinds, connector 
 	c.secrets = &watch.Secrets{Reader: c.live, OnVersion: c.sawSecret, OnChange: func(name types.NamespacedName) { c.index.Changed(watch.SecretKey(name)) }}
 	c.states = &state.Store{Client: c.live, Namespace: o.Namespace, MoveFrom: o.MoveStateFrom, Clock: c.clock, Inspect: c.inspect}
 	c.turns = fair.NewGate(c.clock, fair.Limits{Concurrent: workers - 1, PerSecond: float64(o.MaxReconcileRate)}, c.enqueue)
+	c.rounds = fair.NewRounds(c.clock, connector.Launching, c.enqueue)
 	c.runner = &operation.Runner{
 		Clock: c.clock, Wake: wake, Replica: newReplica(o, c.live, connector.Generated.GroupVersion.Group, c.clock, logger),
 		Gate: fair.NewGate(c.clock, fair.Limits{Concurrent: operationsPerCap * o.MaxConcurrentOperations}, c.enqueue),

@@ -45,6 +45,8 @@ const (
 	stopTime   = 14 * time.Second
 	// An instance is kept for this long beyond the poll interval.
 	spareIdleTime = 2 * time.Minute
+	// busyPerCap is how many times --max-provider-instances can be busy, so that long creates and clouds that hang stall nobody.
+	busyPerCap = 3
 )
 
 // run serves the cluster until ctx ends, or answers terrakind plan.
@@ -57,7 +59,7 @@ func run(ctx context.Context, o options, connector *connect.Connector, logger lo
 	limits := pool.Options{MaxAge: o.MaxProviderAge, Clock: connector.Clock}
 	// A linked instance is only a client.
 	if o.Plugin != "" {
-		limits.MaxIdle, limits.MaxBusy = o.MaxProviderInstances, o.MaxProviderInstances
+		limits.MaxIdle, limits.MaxBusy = o.MaxProviderInstances, busyPerCap*o.MaxProviderInstances
 	}
 	connector.Pool = pool.New(limits)
 	defer connector.Pool.Close()

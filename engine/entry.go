@@ -75,6 +75,7 @@ func (c *controller) known(uid types.UID) *entry {
 }
 
 func (c *controller) forget(e *entry) {
+	c.rounds.Done(e.reader)
 	c.turns.Cancel(e.reader)
 	c.runner.Gate.Cancel(e.reader)
 	c.index.Forget(e.reader)

@@ -47,7 +47,7 @@ type options struct {
 
 	Plugin               string        `env:"TERRAKIND_PLUGIN" placeholder:"PATH" help:"The Terraform provider's binary. It replaces a linked provider."`
 	PluginEnv            []string      `sep:"none" placeholder:"KEY=VALUE" help:"Add a variable to the plugin's environment, which is otherwise bare."`
-	MaxProviderInstances int           `default:"24" help:"The most plugin processes at a time. Each set of credentials needs one."`
+	MaxProviderInstances int           `default:"8" help:"The most plugin processes that are kept. Each set of credentials needs one. Three times as many can be busy."`
 	MaxProviderAge       time.Duration `default:"6h" help:"The age from which a provider instance takes no new work, so that what it has cached is read again."`
 
 	Plan bool `hidden:"" help:"Answer terrakind plan, on standard input and output, and exit."`
@@ -73,6 +73,7 @@ func (o *options) shard() operation.Shard {
 // Main is the whole main function of a provider. It reads the flags, runs
 // until a signal stops it, and ends the process if it fails.
 func Main[Spec any](written config.Provider, generated kind.Provider, configure ConfigureFunc[Spec]) {
+	paceCollector()
 	if err := Run(ctrl.SetupSignalHandler(), os.Args[1:], written, generated, configure); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: error: %v\n", filepath.Base(os.Args[0]), err)
 		os.Exit(1)

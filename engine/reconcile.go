@@ -65,15 +65,19 @@ func (c *controller) Reconcile(ctx context.Context, r watch.Reader) (ctrl.Result
 	key := connect.KeyOf(found)
 	c.index.Note(r, key)
 	config, configErr := connect.ReadConfig(ctx, c.manager.GetClient(), c.connector.Generated.GroupVersion, key)
-	tenant, reads, operations := c.limits(r, key, config)
 	priority := priorityPoll
 	if e.urgent.Load() {
 		priority = priorityWork
+	}
+	tenant, reads, operations := c.limits(r, key, config, priority)
+	if c.options.Plugin != "" && configErr == nil && !c.rounds.Enter(r, tenant, priority) {
+		return ctrl.Result{}, nil
 	}
 	leave, admitted := c.turns.Enter(r, tenant, reads, priority)
 	if !admitted {
 		return ctrl.Result{}, nil
 	}
+	defer c.rounds.Done(r)
 	defer leave()
 	e.urgent.Store(false)
 
@@ -101,11 +105,16 @@ func (c *controller) Reconcile(ctx context.Context, r watch.Reader) (ctrl.Result
 }
 
 // limits holds what a ProviderConfig asks for under the operator's caps.
-func (c *controller) limits(r watch.Reader, key watch.Key, config connect.Config) (tenant fair.Tenant, reads, operations fair.Limits) {
+func (c *controller) limits(r watch.Reader, key watch.Key, config connect.Config, priority int) (tenant fair.Tenant, reads, operations fair.Limits) {
 	asked := *cmp.Or(config.Tenancy.Limits, &kind.Limits{})
 	tenant = fair.Tenant{Namespace: r.Namespace, Config: key.String()}
 	reads = fair.Limits{Concurrent: readsPerConfig, PerSecond: float64(min(cmp.Or(int(asked.ReconcilesPerSecond), defaultRate), c.options.MaxReconcileRate))}
-	return tenant, reads, fair.Limits{Concurrent: min(cmp.Or(int(asked.MaxConcurrentOperations), defaultOperations), c.options.MaxConcurrentOperations)}
+	operations = fair.Limits{Concurrent: min(cmp.Or(int(asked.MaxConcurrentOperations), defaultOperations), c.options.MaxConcurrentOperations)}
+	if priority == priorityWork {
+		// A reconcile sees a short operation through, so fewer of them would be the lower limit.
+		reads.Concurrent = max(reads.Concurrent, operations.Concurrent)
+	}
+	return tenant, reads, operations
 }
 
 func (c *controller) onWrite(e *entry, found object.Managed) func(object.Managed) {

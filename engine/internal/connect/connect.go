@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/zclconf/go-cty/cty"
@@ -46,7 +47,12 @@ type Connector struct {
 
 	httpOnce sync.Once
 	http     *http.Client
+	// launching counts the plugins whose process is not ready for calls yet.
+	launching atomic.Int64
 }
+
+// Launching reports whether a plugin is being launched, which takes the machine's time and not the cloud's.
+func (c *Connector) Launching() bool { return c.launching.Load() > 0 }
 
 // A Request asks for one resource's connection.
 type Request struct {
@@ -227,6 +233,8 @@ func (c *Connector) Launch(ctx context.Context, variables map[string]string) (*p
 	for name, text := range variables {
 		env = append(env, name+"="+text)
 	}
+	c.launching.Add(1)
+	defer c.launching.Add(-1)
 	return protocol.Launch(ctx, c.Plugin, env)
 }
 

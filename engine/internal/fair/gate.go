@@ -2,7 +2,8 @@
 // first, and then by ProviderConfig within the namespace.
 //
 // A Gate never blocks, so work that waits holds no worker. gate.go keeps the
-// accounts, turn.go chooses who is next, and budget.go has the limits.
+// accounts, turn.go chooses who is next, and budget.go has the limits. rounds.go
+// puts a second gate before it, for configs that each need a process.
 package fair
 
 import (

@@ -170,12 +170,31 @@ func (o *Object) patch(ctx context.Context, annotations map[string]string, final
 	if err != nil {
 		return err
 	}
+	merge := client.RawPatch(types.MergePatchType, data)
+	if spec == nil {
+		return o.patchMetadata(ctx, merge)
+	}
 	// The answer is decoded into a copy of its own, since decoding leaves in a map the keys that have gone.
 	patched := o.blank()
-	if err := o.client.Patch(ctx, patched, client.RawPatch(types.MergePatchType, data)); err != nil {
+	if err := o.client.Patch(ctx, patched, merge); err != nil {
 		return stale(err, "cannot write the object")
 	}
 	o.wrote(patched)
+	return nil
+}
+
+// patchMetadata asks for only the metadata in return, which both sides encode several times faster.
+func (o *Object) patchMetadata(ctx context.Context, merge client.Patch) error {
+	patched := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: o.GetNamespace(), Name: o.GetName()}}
+	patched.SetGroupVersionKind(o.GVK)
+	if err := o.client.Patch(ctx, patched, merge); err != nil {
+		return stale(err, "cannot write the object")
+	}
+	o.SetResourceVersion(patched.ResourceVersion)
+	o.SetAnnotations(patched.Annotations)
+	o.SetLabels(patched.Labels)
+	o.SetFinalizers(patched.Finalizers)
+	o.wrote(o.Managed)
 	return nil
 }
 

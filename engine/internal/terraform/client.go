@@ -18,6 +18,7 @@ type Memory struct {
 	upgraded bool
 	// valid is the digest of the last spec that the provider validated.
 	valid string
+	idle  idlePlan
 }
 
 // Published gives what the resource's Secrets hold now, if they are its own.

@@ -133,8 +133,11 @@ func (c *Client) protections(state cty.Value) []protection {
 var tls12 = strings.NewReplacer("1.3", "1.2", "1_3", "1_2")
 
 func isOn(f *kind.Field, v cty.Value) bool {
+	if f.Safe == "" {
+		return false
+	}
 	text := value.Text(v)
-	return f.Safe != "" && (strings.EqualFold(text, f.Safe) || strings.EqualFold(text, tls12.Replace(f.Safe)))
+	return strings.EqualFold(text, f.Safe) || strings.EqualFold(text, tls12.Replace(f.Safe))
 }
 
 // withProtections leaves on what is on in the cloud and the config does not name.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -30,13 +31,21 @@ func (c *Client) PlanUpdate(ctx context.Context, f lifecycle.Facts) (reconcile.C
 	if err != nil {
 		return nil, c.explain(err)
 	}
-	update, err := c.planUpdate(ctx, f, current)
-	if err != nil && !f.Object.Policy.Manages() {
-		// The spec of a resource that is only observed need not be complete enough to plan.
-		return &Change{client: c, facts: lifecycle.Plan{State: f.Record.State}, plan: &protocol.Plan{Planned: current.Value}}, nil
+	unchanged := &Change{client: c, facts: lifecycle.Plan{State: f.Record.State}, plan: &protocol.Plan{Planned: current.Value}}
+	inputs := c.planInputs(f)
+	if c.memory.idle.stands(inputs, f.Now) {
+		return unchanged, nil
 	}
-	if err != nil {
+	c.memory.idle = idlePlan{}
+	update, err := c.planUpdate(ctx, f, current)
+	switch {
+	case err != nil && !f.Object.Policy.Manages():
+		// The spec of a resource that is only observed need not be complete enough to plan.
+		return unchanged, nil
+	case err != nil:
 		return nil, c.explain(err, current.Value)
+	case len(update.fields) == 0 && reflect.DeepEqual(update.facts, unchanged.facts):
+		c.memory.idle = idlePlan{inputs: inputs, until: f.Now.Add(idleTime).Unix()}
 	}
 	return update, nil
 }

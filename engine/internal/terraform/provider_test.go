@@ -129,8 +129,9 @@ func parse(t *testing.T, text string) cty.Value {
 // A bench has one existing widget, and its record.
 type bench struct {
 	*scripted
-	kind  *Type
-	facts lifecycle.Facts
+	kind   *Type
+	facts  lifecycle.Facts
+	memory Memory
 }
 
 type unpublished struct{}
@@ -144,7 +145,7 @@ func (unpublished) Extra(context.Context, lifecycle.Record) (map[string][]byte, 
 }
 
 func newBench(t *testing.T, state string) *bench {
-	b := &bench{scripted: &scripted{t: t, cloud: parse(t, state)}, kind: NewType(widget, &config.Provider{}, config.Resource{})}
+	b := &bench{scripted: &scripted{t: t, cloud: parse(t, state)}, kind: NewType(widget, &config.Provider{}, config.Resource{}), memory: Memory{upgraded: true}}
 	attributes, err := b.kind.NewCodec().encode(b.cloud)
 	check(t, err)
 	b.facts.Object.Policy = lifecycle.Policy{Create: true, Update: true, Delete: true}
@@ -164,7 +165,7 @@ func (b *bench) open(spec string) *Client {
 	nothing := func() {}
 	connection := &connect.Connection{Instance: instance, Clock: clock.RealClock{}, Signals: connect.Signals{Throttled: nothing, Succeeded: nothing, Crashed: nothing}}
 	wanted := inputs.Spec{ForProvider: parse(t, spec), InitProvider: value.Null(widget.Schema), Digest: spec, Secrets: func() []string { return nil }}
-	c := b.kind.Open(ctx, b.facts, connection, wanted, unpublished{}, &Memory{upgraded: true}, b.kind.NewCodec())
+	c := b.kind.Open(ctx, b.facts, connection, wanted, unpublished{}, &b.memory, b.kind.NewCodec())
 	t.Cleanup(c.Close)
 	b.facts.Spec, b.facts.Connection = &lifecycle.Spec{Digest: spec}, new(c.Facts())
 	seen, err := c.Read(ctx, b.facts.Record)
