@@ -4,16 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"time"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/terrakind/terrakind/internal/sandbox"
 )
 
 type fleetCmd struct {
@@ -60,55 +51,4 @@ func (c *fleetCmd) editAfterRestart(ctx context.Context, h *harborStage) error {
 			started.Seconds(), took.wall.Seconds(), h.reads.distinct(), took.resident)
 	}
 	return err
-}
-
-// accounts gives each of many ProviderConfigs a few resources, so that most have no plugin at any one time.
-func (c *awsCmd) accounts(ctx context.Context, s *stage, _ *sandbox.Cloud) error {
-	const each, edits = 5, 15
-	if err := s.restart(ctx, "--poll="+c.Poll.String()); err != nil {
-		return err
-	}
-	var all []*unstructured.Unstructured
-	for i := range c.Accounts {
-		name := "account-" + strconv.Itoa(i)
-		if err := configure(ctx, s, name); err != nil {
-			return err
-		}
-		for j := range each {
-			all = append(all, policy(name+"-"+strconv.Itoa(j), name))
-		}
-	}
-	if err := s.load(ctx, all); err != nil {
-		return err
-	}
-	before, err := s.sum(ctx, "terrakind_provider_starts_total")
-	if err != nil {
-		return err
-	}
-	var memories, delays []float64
-	start := time.Now()
-	for i := range edits {
-		time.Sleep(time.Until(start.Add(c.Poll * time.Duration(i+1) / edits)))
-		took, errEdit := s.measure(ctx, "edit", func() error { return s.tag(ctx, all[i*len(all)/edits], strconv.Itoa(i)) })
-		controller, plugins, errUsage := s.usageWithPlugins()
-		if err := errors.Join(errEdit, errUsage); err != nil {
-			return err
-		}
-		memories, delays = append(memories, controller.proportional+plugins.proportional), append(delays, took.wall.Seconds())
-	}
-	after, err := s.sum(ctx, "terrakind_provider_starts_total")
-	fmt.Printf("%d ProviderConfigs with %d policies each, over one interval of %s: at most %.0f MB, %.2f plugin starts for each config, and an edit Synced in %.1f s (median) to %.1f s\n",
-		c.Accounts, each, c.Poll, slices.Max(memories), (after-before)/float64(c.Accounts), median(delays), slices.Max(delays))
-	return err
-}
-
-// tag returns when the resource's status has the tag.
-func (s *stage) tag(ctx context.Context, object *unstructured.Unstructured, value string) error {
-	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"forProvider": {"tags": {"edit": %q}}}}`, value))
-	return s.each(ctx, []*unstructured.Unstructured{object},
-		func(o *unstructured.Unstructured) error { return s.cluster.Patch(ctx, o, patch) },
-		func(_ watch.EventType, o *unstructured.Unstructured) bool {
-			shown, _, _ := unstructured.NestedString(o.Object, "status", "atProvider", "tags", "edit")
-			return shown == value && ready(o)
-		})
 }

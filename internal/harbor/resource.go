@@ -65,8 +65,11 @@ func (r resource) build() *schema.Resource {
 		CreateContext: adapt(r.createAndRead),
 		ReadContext:   adapt(r.refresh),
 		DeleteContext: adapt(r.destroy),
-		CustomizeDiff: r.plan,
 		Importer:      &schema.ResourceImporter{StateContext: r.importState},
+	}
+	// With this set, the SDK copies the whole schema for each plan.
+	if r.check != nil || r.checkChange != nil {
+		built.CustomizeDiff = r.plan
 	}
 	if r.update != nil {
 		built.UpdateContext = adapt(r.updateAndRead)
