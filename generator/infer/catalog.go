@@ -50,6 +50,8 @@ type catalog struct {
 	safe     fieldTable[string]
 	// callers has, for the last two words of a resource's name, the resources with an argument that is named after it.
 	callers map[string][]*entry
+	// scratch is where lists grow, so that each entry's are allocated once.
+	scratch entry
 }
 
 func newCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, resources map[string]*Resource) *catalog {
@@ -90,8 +92,10 @@ func newCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Fa
 }
 
 func (c *catalog) newEntry(r *Resource, name string, block *tfjson.SchemaBlock) *entry {
-	e := &entry{Resource: r, name: name, words: words(strings.TrimPrefix(name, DataPrefix)), block: block, fields: fields(nil, block, "", true)}
-	e.short, e.terms, e.arguments = strings.Join(e.words, "_"), c.join(terms(e.words...)), arguments(block, nil)
+	e := &entry{Resource: r, name: name, words: words(strings.TrimPrefix(name, DataPrefix)), block: block}
+	e.short, e.terms = strings.Join(e.words, "_"), c.join(terms(e.words...))
+	c.scratch.fields, c.scratch.arguments = fields(c.scratch.fields[:0], block, "", true), arguments(c.scratch.arguments[:0], block, nil)
+	e.fields, e.arguments = slices.Clone(c.scratch.fields), slices.Clone(c.scratch.arguments)
 	return e
 }
 

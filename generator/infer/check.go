@@ -15,7 +15,7 @@ func (c *catalog) checkRules(schema *tfjson.ProviderSchema) []error {
 	all := slices.Clone(c.entries)
 	sources := map[string]bool{}
 	for name, source := range schema.DataSourceSchemas {
-		e := &entry{short: strings.Join(words(name), "_"), arguments: arguments(source.Block, nil), fields: fields(nil, source.Block, "", true)}
+		e := c.newEntry(nil, name, source.Block)
 		all, sources[e.short] = append(all, e), true
 	}
 	secrets := slices.Concat(c.rules.Sensitive, c.rules.Concealed, c.rules.NotSecret)

@@ -34,13 +34,19 @@ func settable(a *tfjson.SchemaAttribute) bool { return a != nil && (a.Required |
 
 func secret(a *tfjson.SchemaAttribute) bool { return a.Sensitive || a.WriteOnly }
 
-// arguments lists those of a block and of the blocks within it, in a stable order.
-func arguments(block *tfjson.SchemaBlock, blocks []string) []argument {
+// sortedKeys allocates once, which counts in a schema of a hundred thousand blocks.
+func sortedKeys[V any](table map[string]V) []string {
+	names := slices.AppendSeq(make([]string, 0, len(table)), maps.Keys(table))
+	slices.Sort(names)
+	return names
+}
+
+// arguments appends those of a block and of the blocks within it, in a stable order.
+func arguments(all []argument, block *tfjson.SchemaBlock, blocks []string) []argument {
 	if block == nil || len(blocks) > maxDepth {
-		return nil
+		return all
 	}
-	var all []argument
-	for _, name := range slices.Sorted(maps.Keys(block.Attributes)) {
+	for _, name := range sortedKeys(block.Attributes) {
 		attribute := block.Attributes[name]
 		if !settable(attribute) {
 			continue
@@ -52,11 +58,11 @@ func arguments(block *tfjson.SchemaBlock, blocks []string) []argument {
 		if item == cty.String || item == cty.Number {
 			all = append(all, argument{blocks, name, item, many, secret(attribute), block.Attributes, len(block.Attributes) + len(block.NestedBlocks)})
 		} else if !secret(attribute) {
-			all = append(all, arguments(members(attribute, item), append(slices.Clip(blocks), name))...)
+			all = arguments(all, members(attribute, item), append(slices.Clip(blocks), name))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(block.NestedBlocks)) {
-		all = append(all, arguments(block.NestedBlocks[name].Block, append(slices.Clip(blocks), name))...)
+	for _, name := range sortedKeys(block.NestedBlocks) {
+		all = arguments(all, block.NestedBlocks[name].Block, append(slices.Clip(blocks), name))
 	}
 	return all
 }
@@ -92,7 +98,7 @@ func fields(all []field, block *tfjson.SchemaBlock, prefix string, inSpec bool) 
 	if block == nil {
 		return all
 	}
-	for _, name := range slices.Sorted(maps.Keys(block.Attributes)) {
+	for _, name := range sortedKeys(block.Attributes) {
 		a := block.Attributes[name]
 		f := field{prefix + name, name, a.AttributeType, inSpec && settable(a), a.Required, a.Computed, secret(a)}
 		all = append(all, f)
@@ -104,7 +110,7 @@ func fields(all []field, block *tfjson.SchemaBlock, prefix string, inSpec bool) 
 			all = fields(all, inner, f.path+".", f.settable)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(block.NestedBlocks)) {
+	for _, name := range sortedKeys(block.NestedBlocks) {
 		b := block.NestedBlocks[name]
 		all = append(all, field{path: prefix + name, name: name, settable: inSpec, required: b.MinItems > 0})
 		all = fields(all, b.Block, prefix+name+".", inSpec)

@@ -18,9 +18,12 @@ var describedAsFile = regexp.MustCompile(`(?i)\blocal (file|path|file ?system|di
 // findLocalFiles lists the arguments through which a tenant could read or write the pod's files.
 func (c *catalog) findLocalFiles(e *entry) {
 	for _, a := range e.arguments {
+		described := describedAsFile.MatchString(a.siblings[a.name].Description)
+		if a.item != cty.String || !described && c.localFiles[lastWord(a.name)] == nil {
+			continue
+		}
 		_, named := c.localFiles.match(e.short, a.path())
-		_, excused := c.notLocalFiles.match(e.short, a.path())
-		if a.item == cty.String && !excused && (named || describedAsFile.MatchString(a.siblings[a.name].Description)) {
+		if _, excused := c.notLocalFiles.match(e.short, a.path()); !excused && (named || described) {
 			e.LocalFiles = append(e.LocalFiles, a.path())
 		}
 	}

@@ -34,7 +34,14 @@ func parseFieldPatterns(texts []string) fieldPatterns {
 	return patterns
 }
 
-func lastWord(path string) string { return path[strings.LastIndexAny(path, "^._")+1:] }
+// lastWord is asked about every field for every table, and strings.LastIndexAny is several times slower.
+func lastWord(path string) string {
+	i := len(path)
+	for i > 0 && path[i-1] != '^' && path[i-1] != '.' && path[i-1] != '_' {
+		i--
+	}
+	return path[i:]
+}
 
 func keyPatterns[V any](table map[string]V) fieldPatterns {
 	return parseFieldPatterns(slices.Collect(maps.Keys(table)))

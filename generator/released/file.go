@@ -49,7 +49,7 @@ func (a *API) Encode() []byte {
 func (o *Object) write(out *strings.Builder, start string) {
 	for _, f := range o.Fields {
 		out.WriteString(start + f.SpecName + " " + escape(f.Name) + " " + f.Type.String())
-		writeWords(out, f.words())
+		writeWords(out, f.words(nil))
 		f.write(out, start+f.SpecName+".")
 	}
 }
@@ -130,7 +130,7 @@ func (a *API) readField(resource string, parts []string) (err error) {
 	if f.Type, err = readType(parts[2]); err != nil {
 		return err
 	}
-	if err := readWords(parts[3:], f.words()); err != nil {
+	if err := readWords(parts[3:], f.words(make([]word, 0, 24))); err != nil {
 		return err
 	}
 	if !identifier.MatchString(f.API()) {

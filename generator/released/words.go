@@ -26,15 +26,16 @@ func (k *Kind) words() []word {
 	return slices.Concat(own, k.Object.words(), k.Fate.words())
 }
 
-func (f *Field) words() []word {
-	own := []word{
+// words appends to a slice of the caller's, since a record has so many fields that making one for each is half of reading it.
+func (f *Field) words(all []word) []word {
+	all = append(all, []word{
 		{"argument", (*mark)(&f.Argument)}, {"required", (*mark)(&f.Required)}, {"needed", (*mark)(&f.Needed)},
 		{"sensitive", (*mark)(&f.Sensitive)}, {"concealed", (*mark)(&f.Concealed)}, {"free-form", (*mark)(&f.FreeForm)},
 		{"on-delete", (*mark)(&f.OnDelete)}, {"replaces", (*mark)(&f.Replaces)}, {"safe", (*text)(&f.Safe)}, {"default", (*text)(&f.Default)},
 		{"max", (*count)(&f.MaxItems)}, {"values", (*list)(&f.Values)}, {"any-case", (*mark)(&f.AnyCase)},
 		{"ref", (*text)(&f.Ref)}, {"selector", (*text)(&f.Selector)}, {"to", (*list)(&f.Targets)}, {"takes", (*text)(&f.Takes)},
-	}
-	return slices.Concat(own, f.Object.words(), f.Fate.words())
+	}...)
+	return append(append(all, f.Object.words()...), f.Fate.words()...)
 }
 
 func (o *Object) words() []word {

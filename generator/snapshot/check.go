@@ -106,15 +106,18 @@ func checkMode(mode tfjson.SchemaNestingMode) error {
 	}
 }
 
-// each checks the entries in order, and names the first that fails.
-func each[T any](entries map[string]*T, check func(*T) error) error {
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		if entries[name] == nil {
-			return fmt.Errorf("%s: it is null", name)
+// each names the first entry, by name, that fails.
+func each[T any](entries map[string]*T, check func(*T) error) (first error) {
+	var firstName string
+	for name, entry := range entries {
+		if first != nil && name > firstName {
+			continue
 		}
-		if err := check(entries[name]); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+		if entry == nil {
+			firstName, first = name, fmt.Errorf("%s: it is null", name)
+		} else if err := check(entry); err != nil {
+			firstName, first = name, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	return nil
+	return first
 }

@@ -79,15 +79,20 @@ func load(ctx context.Context, files *output.Files, p *model.Provider, mod modul
 	return sources, nil
 }
 
-// skipMarshallers leaves out the protobuf code of the Kubernetes packages that
-// pkg imports. It declares no API type, and is most of what would be parsed.
+// marshallers are the files of a Kubernetes package that declare no API type, and are most of what would be parsed.
+var marshallers = []string{
+	"generated.pb.go", "generated.protomessage.pb.go", "types_swagger_doc_generated.go",
+	"zz_generated.conversion.go", "zz_generated.model_name.go", "zz_generated.prerelease-lifecycle.go",
+}
+
+// skipMarshallers leaves them out of pkg and what it imports.
 func skipMarshallers(pkg *loader.Package, seen map[*loader.Package]bool) {
 	if seen[pkg] {
 		return
 	}
 	seen[pkg] = true
 	if strings.HasPrefix(pkg.PkgPath, "k8s.io/") {
-		pkg.CompiledGoFiles = slices.DeleteFunc(pkg.CompiledGoFiles, func(name string) bool { return filepath.Base(name) == "generated.pb.go" })
+		pkg.CompiledGoFiles = slices.DeleteFunc(pkg.CompiledGoFiles, func(name string) bool { return slices.Contains(marshallers, filepath.Base(name)) })
 	}
 	for _, imported := range pkg.Imports() {
 		skipMarshallers(imported, seen)
