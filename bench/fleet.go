@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 )
 
@@ -19,15 +20,18 @@ func (c *fleetCmd) Run(ctx context.Context, root checkout) error {
 		if err := h.start(ctx, unlimitedRate); err != nil {
 			return err
 		}
-		loaded, wall, cpu := 0, time.Duration(0), time.Duration(0)
+		loaded, all := 0, cost{}
 		for _, size := range []int{c.Resources / 10, c.Resources} {
 			took, err := h.measure(ctx, "load", func() error { return h.load(ctx, projects(loaded, size)) })
-			if err != nil {
+			etcd, errEtcd := h.sumOf(ctx, h.cluster.Config.Host, "apiserver_storage_size_bytes")
+			children, errChildren := usageOfChildren(os.Getpid())
+			if err := errors.Join(err, errEtcd, errChildren); err != nil {
 				return err
 			}
-			loaded, wall, cpu = size, wall+took.wall, cpu+took.cpu
+			loaded, all = size, cost{wall: all.wall + took.wall, cpu: all.cpu + took.cpu, cluster: all.cluster + took.cluster}
 			n := float64(size)
-			fmt.Printf("%d projects: each takes %.1f ms, %.1f CPU ms and %.1f KB\n", size, milliseconds(wall)/n, milliseconds(cpu)/n, 1000*took.resident/n)
+			fmt.Printf("%d projects: each takes %.1f ms, and in the provider %.1f CPU ms and %.1f KB\n", size, milliseconds(all.wall)/n, milliseconds(all.cpu)/n, 1000*took.resident/n)
+			fmt.Printf("  in the cluster %.1f CPU ms, %.1f KB of memory and %.1f KB of etcd's file\n", milliseconds(all.cluster)/n, 1000*(children.resident-took.resident)/n, etcd/1000/n)
 		}
 		return errors.Join(c.editAfterRestart(ctx, h), h.expectProjects(c.Resources))
 	})

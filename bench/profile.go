@@ -55,8 +55,12 @@ func closed(c <-chan struct{}) bool {
 }
 
 // sum adds up the provider's metrics whose name and labels start with prefix.
-func (s *stage) sum(ctx context.Context, prefix string) (total float64, err error) {
-	text, err := s.get(ctx, "http://"+s.metrics+"/metrics")
+func (s *stage) sum(ctx context.Context, prefix string) (float64, error) {
+	return s.sumOf(ctx, "http://"+s.metrics, prefix)
+}
+
+func (s *stage) sumOf(ctx context.Context, server, prefix string) (total float64, err error) {
+	text, err := s.get(ctx, server+"/metrics")
 	if err != nil {
 		return 0, err
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -21,9 +22,11 @@ type entry struct {
 	terms     []string
 	block     *tfjson.SchemaBlock
 	arguments []argument
-	fields    []field
 	identity  *tfjson.IdentitySchema
 	facts     probe.Resource
+	// These two work when first called. A few resources have most of a schema's fields, and are seldom wanted.
+	fields      func() []field
+	findSecrets func()
 }
 
 // A catalog holds all resources of a provider, indexed, and its rules, parsed.
@@ -51,7 +54,10 @@ type catalog struct {
 	// callers has, for the last two words of a resource's name, the resources with an argument that is named after it.
 	callers map[string][]*entry
 	// scratch is where lists grow, so that each entry's are allocated once.
-	scratch entry
+	scratch struct {
+		fields    []field
+		arguments []argument
+	}
 }
 
 func newCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, resources map[string]*Resource) *catalog {
@@ -94,8 +100,13 @@ func newCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Fa
 func (c *catalog) newEntry(r *Resource, name string, block *tfjson.SchemaBlock) *entry {
 	e := &entry{Resource: r, name: name, words: words(strings.TrimPrefix(name, DataPrefix)), block: block}
 	e.short, e.terms = strings.Join(e.words, "_"), c.join(terms(e.words...))
-	c.scratch.fields, c.scratch.arguments = fields(c.scratch.fields[:0], block, "", true), arguments(c.scratch.arguments[:0], block, nil)
-	e.fields, e.arguments = slices.Clone(c.scratch.fields), slices.Clone(c.scratch.arguments)
+	c.scratch.arguments = arguments(c.scratch.arguments[:0], block, nil)
+	e.arguments = slices.Clone(c.scratch.arguments)
+	e.fields = sync.OnceValue(func() []field {
+		c.scratch.fields = fields(c.scratch.fields[:0], block, "", true)
+		return slices.Clone(c.scratch.fields)
+	})
+	e.findSecrets = sync.OnceFunc(func() { c.findSecrets(e) })
 	return e
 }
 

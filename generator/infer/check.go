@@ -92,10 +92,15 @@ func checkFields(entries []*entry, rule string, texts []string) []error {
 // checkTable is like checkFields, for the patterns of a fieldTable that applies to the fields that fit.
 func checkTable(entries []*entry, rule, what string, texts []string, fits func(field) bool) []error {
 	patterns, used := parseFieldPatterns(texts), map[string]bool{}
-	for _, e := range entries {
-		for _, f := range e.fields {
-			if text, ok := patterns.match(e.short, f.path); ok && fits(f) {
-				used[text] = true
+	open := slices.Concat(slices.Collect(maps.Values(patterns))...)
+	// With the smallest first, the fields of the largest are seldom needed.
+	for _, e := range slices.SortedFunc(slices.Values(entries), func(a, b *entry) int { return len(a.arguments) - len(b.arguments) }) {
+		if !slices.ContainsFunc(open, func(p fieldPattern) bool { return p.covers(e.short) }) {
+			continue
+		}
+		for _, f := range e.fields() {
+			if text, ok := patterns.match(e.short, f.path); ok && fits(f) && !used[text] {
+				used[text], open = true, slices.DeleteFunc(open, func(p fieldPattern) bool { return p.text == text })
 			}
 		}
 	}

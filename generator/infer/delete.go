@@ -16,7 +16,7 @@ var (
 
 // findOnDelete lists the top-level arguments that only say how to delete.
 func (c *catalog) findOnDelete(e *entry) {
-	for _, f := range e.fields {
+	for _, f := range e.fields() {
 		if !f.topLevel() || !f.settable {
 			continue
 		}

@@ -55,7 +55,11 @@ func (c *catalog) fromIdentity(e *entry) {
 // required reports whether a top-level string is always given, and may be shown.
 func required(e *entry, name string) bool {
 	a := e.block.Attributes[name]
-	return a != nil && a.Required && a.AttributeType == cty.String && !secret(a) && !slices.Contains(e.Sensitive, name)
+	if a == nil || !a.Required || a.AttributeType != cty.String || secret(a) {
+		return false
+	}
+	e.findSecrets()
+	return !slices.Contains(e.Sensitive, name)
 }
 
 // fromLayout fills in a path whose last segment is the name.

@@ -8,6 +8,8 @@ package infer
 
 import (
 	"errors"
+	"maps"
+	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -67,29 +69,37 @@ type Target struct {
 // result depends on which ones are generated. Of the corrections in
 // p.Resources it applies only Group and Kind. The facts may be nil.
 func Provider(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts) (map[string]*Resource, error) {
-	c, err := inferResources(p, schema, facts, func(string) bool { return true }, func(faults []error) []error { return faults })
+	c, err := startCatalog(p, schema, facts, slices.Clip)
 	if err != nil {
 		return nil, err
+	}
+	for _, e := range c.entries {
+		c.complete(e)
 	}
 	return c.resources(), nil
 }
 
-// Wanted is like Provider, and adds the data sources' lookups. Of the kinds
-// that are not wanted it gives only the names and the secret and local fields.
+// OnDemand is like Provider, and adds the data sources' lookups. Each has only its names until complete is called for it.
 // tolerate is given the faults of the rules that match nothing, and returns those that are to stop it.
-func Wanted(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, wanted func(name string) bool, tolerate func([]error) []error) (map[string]*Resource, error) {
-	c, err := inferResources(p, schema, facts, wanted, tolerate)
+func OnDemand(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, tolerate func([]error) []error) (all map[string]*Resource, complete func(name string), err error) {
+	c, err := startCatalog(p, schema, facts, tolerate)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	all := c.resources()
+	all = c.resources()
 	lookups, err := nameLookups(p, schema, all)
-	for name, lookup := range lookups {
-		if all[name] = lookup; wanted(name) {
-			c.inferLookup(name, lookup, schema)
+	maps.Copy(all, lookups)
+	done := map[string]bool{}
+	return all, func(name string) {
+		switch {
+		case done[name]:
+		case lookups[name] != nil:
+			c.inferLookup(name, lookups[name], schema)
+		default:
+			c.complete(c.byFull[name])
 		}
-	}
-	return all, err
+		done[name] = true
+	}, err
 }
 
 func (c *catalog) resources() map[string]*Resource {
@@ -100,7 +110,8 @@ func (c *catalog) resources() map[string]*Resource {
 	return resources
 }
 
-func inferResources(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, wanted func(string) bool, tolerate func([]error) []error) (*catalog, error) {
+// startCatalog finds out what the inference of one resource reads about the others.
+func startCatalog(p config.Provider, schema *tfjson.ProviderSchema, facts probe.Facts, tolerate func([]error) []error) (*catalog, error) {
 	resources, err := nameAll(p, schema)
 	if err != nil {
 		return nil, err
@@ -109,24 +120,22 @@ func inferResources(p config.Provider, schema *tfjson.ProviderSchema, facts prob
 	if err := errors.Join(tolerate(c.checkRules(schema))...); err != nil {
 		return nil, err
 	}
-	// Each pass reads what the one before found out about other resources.
-	for _, pass := range []func(*entry){c.findLocalFiles, c.findSecrets, c.findName} {
-		for _, e := range c.entries {
-			pass(e)
-		}
-	}
 	for _, e := range c.entries {
-		if wanted(e.name) {
-			c.findReferences(e)
-			c.findID(e)
-			c.findOnDelete(e)
-			c.findSafe(e)
-			c.findHealth(e)
-			c.findAlias(e)
-			c.findStateless(e)
-			c.findVersioned(e)
-			c.findTrigger(e)
-		}
+		c.findLocalFiles(e)
+		c.findName(e)
 	}
 	return c, nil
+}
+
+func (c *catalog) complete(e *entry) {
+	e.findSecrets()
+	c.findReferences(e)
+	c.findID(e)
+	c.findOnDelete(e)
+	c.findSafe(e)
+	c.findHealth(e)
+	c.findAlias(e)
+	c.findStateless(e)
+	c.findVersioned(e)
+	c.findTrigger(e)
 }

@@ -50,7 +50,7 @@ func (c *catalog) inferLookup(name string, lookup *Resource, schema *tfjson.Prov
 	source := strings.TrimPrefix(name, DataPrefix)
 	e := c.newEntry(lookup, name, schema.DataSourceSchemas[source].Block)
 	c.findLocalFiles(e)
-	c.findSecrets(e)
+	e.findSecrets()
 	if stated, ok := c.rules.NeedsConsent[e.short]; ok {
 		e.NeedsConsent = &stated
 	}

@@ -36,7 +36,7 @@ func TestLookupsAreNamedAfterResources(t *testing.T) {
 			{Name: "acme_port_dock", Kind: "Berth"}, {Name: "data.acme_caller_ticket", Group: "gate"}, {Name: "data.acme_port_map", Kind: "Chart"},
 		},
 	}
-	all, err := infer.Wanted(p, schema, nil, func(string) bool { return true }, slices.Clip)
+	all, _, err := infer.OnDemand(p, schema, nil, slices.Clip)
 	if err != nil {
 		t.Fatal(err)
 	}

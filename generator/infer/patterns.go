@@ -50,11 +50,15 @@ func keyPatterns[V any](table map[string]V) fieldPatterns {
 // match returns the text of the best pattern for a path of the resource, whose name has no prefix.
 func (patterns fieldPatterns) match(resource, path string) (string, bool) {
 	for _, p := range patterns[lastWord(path)] {
-		if endsIn(path, p.path) && (p.resource == "" || startsWith(resource, p.resource)) {
+		if endsIn(path, p.path) && p.covers(resource) {
 			return p.text, true
 		}
 	}
 	return "", false
+}
+
+func (p fieldPattern) covers(resource string) bool {
+	return p.resource == "" || startsWith(resource, p.resource)
 }
 
 func startsWith(name, start string) bool {

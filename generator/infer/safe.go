@@ -57,7 +57,7 @@ var commonSafe = func() fieldTable[[]string] {
 // findSafe finds the optional arguments that protect a resource, and the value that has each on.
 func (c *catalog) findSafe(e *entry) {
 	e.Safe = map[string]string{}
-	for _, f := range e.fields {
+	for _, f := range e.fields() {
 		if !f.settable || f.required || f.secret || slices.Contains(e.OnDelete, f.path) {
 			continue
 		}

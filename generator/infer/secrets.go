@@ -58,11 +58,11 @@ func (c *catalog) findSecrets(e *entry) {
 	// A data source often lacks the marks that the resource of its name has.
 	marked := map[string]bool{}
 	if twin := c.byShort[e.short]; twin != nil && twin != e {
-		for _, f := range twin.fields {
+		for _, f := range twin.fields() {
 			marked[f.path] = f.secret
 		}
 	}
-	for _, f := range e.fields {
+	for _, f := range e.fields() {
 		if f.secret {
 			continue
 		}

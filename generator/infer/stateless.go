@@ -24,7 +24,7 @@ func (c *catalog) findStateless(e *entry) {
 	if !slices.Contains(statelessNouns, last(e.words)) || len(e.Sensitive) > 0 || c.calledFor(e) {
 		return
 	}
-	e.Stateless = !slices.ContainsFunc(e.fields, func(f field) bool {
+	e.Stateless = !slices.ContainsFunc(e.fields(), func(f field) bool {
 		// The cloud gives tags and an ARN to what stands on its own.
 		return f.secret || f.path == "tags" || f.path == "arn" && !f.settable
 	})

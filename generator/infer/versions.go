@@ -22,7 +22,7 @@ func (c *catalog) findVersioned(e *entry) {
 		e.Versioned = stated
 		return
 	}
-	e.Versioned = slices.Contains(versionNouns, last(e.words)) && slices.ContainsFunc(e.fields, func(f field) bool {
+	e.Versioned = slices.Contains(versionNouns, last(e.words)) && slices.ContainsFunc(e.fields(), func(f field) bool {
 		noun := lastWord(f.name)
 		for _, counter := range counterWords {
 			if f.name == last(e.words)+"_"+counter {

@@ -40,11 +40,12 @@ var surveyOnce = sync.OnceValues(func() (*survey, error) {
 		if err != nil {
 			return nil, err
 		}
-		inferred, err := infer.Wanted(p, s.Schema, s.Facts, func(string) bool { return true }, slices.Clip)
+		inferred, complete, err := infer.OnDemand(p, s.Schema, s.Facts, slices.Clip)
 		if err != nil {
 			return nil, err
 		}
 		for name, r := range inferred {
+			complete(name)
 			schema := s.Schema.ResourceSchemas[name]
 			if source, ok := strings.CutPrefix(name, infer.DataPrefix); ok {
 				schema = s.Schema.DataSourceSchemas[source]

@@ -173,10 +173,12 @@ func (f *File) Save(ctx context.Context, r lifecycle.Record) error {
 		secret.Labels = map[string]string{claimsLabel: "listed"}
 	}
 	if f.version != "" {
+		// One empty entry has the API server drop the managed fields, and track them no more.
+		secret.ManagedFields = []metav1.ManagedFieldsEntry{{}}
 		err = s.Client.Update(ctx, secret)
 	}
 	if f.version == "" || kerrors.IsNotFound(err) {
-		secret.ResourceVersion = ""
+		secret.ResourceVersion, secret.ManagedFields = "", nil
 		err = s.Client.Create(ctx, secret)
 	}
 	if kerrors.IsConflict(err) || kerrors.IsAlreadyExists(err) {

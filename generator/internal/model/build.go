@@ -18,7 +18,9 @@ import (
 type builder struct {
 	config   config.Provider
 	snapshot *snapshot.Snapshot
+	// inferred has only the names of a resource until complete has been called for it.
 	inferred map[string]*infer.Resource
+	complete func(resource string)
 	*history
 
 	provider *Provider
@@ -44,7 +46,7 @@ func Build(p config.Provider, s *snapshot.Snapshot, globs []string) (*Provider, 
 		provider: &Provider{Name: p.Name, Group: p.Name + "." + p.RootGroup, history: h},
 		entries:  map[string]config.Resource{}, kinds: map[string]*Kind{}, selected: map[string]bool{},
 	}
-	if err := b.infer(globs); err != nil {
+	if err := b.infer(); err != nil {
 		return nil, err
 	}
 	b.checkMoved()
@@ -62,17 +64,6 @@ func Build(p config.Provider, s *snapshot.Snapshot, globs []string) (*Provider, 
 		return nil, errors.Join(b.faults...)
 	}
 	return b.provider, nil
-}
-
-// needs returns a test for the resources of which Build reads more than names and marked fields.
-func needs(p config.Provider, globs []string) func(resource string) bool {
-	return func(resource string) bool {
-		return slices.ContainsFunc(p.Resources, func(r config.Resource) bool { return r.Name == resource }) ||
-			slices.ContainsFunc(globs, func(glob string) bool {
-				ok, _ := match(glob, resource) // Build reports a bad glob.
-				return ok
-			})
-	}
 }
 
 func match(glob, name string) (bool, error) {
@@ -140,6 +131,6 @@ func (b *builder) pack() {
 
 // Bare returns the schema of one resource as the API shows it with no config and nothing inferred.
 func Bare(s *snapshot.Snapshot, resource string) *Type {
-	b := &builder{snapshot: s, inferred: map[string]*infer.Resource{resource: {}}, history: &history{API: &released.API{}}, provider: &Provider{}, kinds: map[string]*Kind{}}
+	b := &builder{snapshot: s, inferred: map[string]*infer.Resource{resource: {}}, complete: func(string) {}, history: &history{API: &released.API{}}, provider: &Provider{}, kinds: map[string]*Kind{}}
 	return b.kind(resource).Schema
 }

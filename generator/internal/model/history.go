@@ -102,7 +102,7 @@ func (b *builder) presentName(resource string) string {
 
 // infer has the rules work around the released names. A resource that is gone stays
 // in their schema with no fields, so that it keeps its kind and no new one takes that.
-func (b *builder) infer(globs []string) (err error) {
+func (b *builder) infer() (err error) {
 	p, schema := b.config, *b.snapshot.Schema
 	p.Resources, p.Rules.NameArguments = slices.Clone(p.Resources), orEmpty(p.Rules.NameArguments)
 	schema.ResourceSchemas, schema.DataSourceSchemas = orEmpty(schema.ResourceSchemas), orEmpty(schema.DataSourceSchemas)
@@ -121,10 +121,15 @@ func (b *builder) infer(globs []string) (err error) {
 			}
 		}
 	}
-	successors, needed := slices.Collect(maps.Values(renamed)), needs(b.config, globs)
-	wanted := func(resource string) bool { return needed(resource) || slices.Contains(successors, resource) }
-	if b.inferred, err = infer.Wanted(p, &schema, b.snapshot.Facts, wanted, b.tolerate); err != nil {
+	var complete func(string)
+	if b.inferred, complete, err = infer.OnDemand(p, &schema, b.snapshot.Facts, b.tolerate); err != nil {
 		return err
+	}
+	b.complete = func(resource string) {
+		// One that was renamed has its successor's.
+		if renamed[resource] == "" {
+			complete(resource)
+		}
 	}
 	for resource, names := range b.inferred {
 		was := b.Kinds[resource]
@@ -132,6 +137,7 @@ func (b *builder) infer(globs []string) (err error) {
 			names.Plural = was.Plural
 		}
 		if successor := b.inferred[renamed[resource]]; successor != nil {
+			complete(renamed[resource])
 			like := *successor
 			like.Group, like.Kind, like.Plural, like.AliasOf = names.Group, names.Kind, names.Plural, cmp.Or(like.AliasOf, renamed[resource])
 			*names = like

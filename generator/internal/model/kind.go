@@ -22,6 +22,7 @@ func (b *builder) kind(resource string) *Kind {
 	if k := b.kinds[resource]; k != nil {
 		return k
 	}
+	b.complete(resource)
 	entry, inferred := b.entries[resource], b.inferred[resource]
 	k := &Kind{
 		Resource: resource, Service: inferred.Group, Group: groupOf(b.provider, inferred.Group), Name: inferred.Kind, Plural: inferred.Plural,
