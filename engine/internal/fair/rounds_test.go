@@ -32,6 +32,8 @@ func runRounds(t *testing.T, test func(*testing.T, *roundsDriver)) {
 		test(t, d)
 		d.starting.Store(false)
 		time.Sleep(time.Hour)
+		d.Rounds.mu.Lock()
+		defer d.Rounds.mu.Unlock()
 		if len(d.byConfig)+len(d.byKey) > 0 {
 			t.Errorf("%d rounds and %d keys are left", len(d.byConfig), len(d.byKey))
 		}
