@@ -178,10 +178,10 @@ func TestLongCreatesLeaveAPluginForOthers(t *testing.T) {
 	all.WaitReady()
 }
 
-func TestPollsRestartNoPluginAndAPanicFailsNoOther(t *testing.T) {
+func TestPollsWithinTheCapRestartNoPluginAndAPanicFailsNoOther(t *testing.T) {
 	t.Parallel()
 	e := newTenant(t)
-	starts := e.startWithPlugin("--poll=4s")
+	starts := e.startWithPlugin("--poll=4s", "--max-provider-instances=20")
 	var all harness.Objects
 	var clouds []*sandbox.Cloud
 	for i := range 20 {
