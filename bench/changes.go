@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -70,5 +71,5 @@ func (c *compareCmd) teardown(ctx context.Context, h *harborStage) error {
 	}
 	c.results.add(keyTeardown, h.side, took.wall.Seconds())
 	c.results.add(keyRefused, h.side, float64(h.refused.Load()-before))
-	return h.expectProjects(0)
+	return errors.Join(h.expectProjects(0), h.account(ctx, took))
 }

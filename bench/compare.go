@@ -142,7 +142,7 @@ func (c *compareCmd) chains(ctx context.Context, s side) error {
 			return err
 		}
 		c.results.add(keyChains, s, took.wall.Seconds())
-		return errors.Join(h.expectProjects(c.Chains), c.teardown(ctx, h))
+		return errors.Join(h.expectProjects(c.Chains), h.account(ctx, took), c.teardown(ctx, h))
 	})
 }
 

@@ -109,6 +109,17 @@ func (h *harborStage) start(ctx context.Context, flags ...string) error {
 	return err
 }
 
+// account prints where the time of the last piece of work went.
+func (h *harborStage) account(ctx context.Context, took cost) error {
+	writes, err := h.settledWrites(ctx)
+	if err != nil {
+		return err
+	}
+	progress("    %.1f CPU s in the provider and %.1f in the cluster: %s", took.cpu.Seconds(), took.cluster.Seconds(), summarize(writes[h.earlierWrites:]))
+	h.earlierWrites = len(writes)
+	return nil
+}
+
 // restartPolling restarts the provider with a short poll interval, and returns
 // when it has looked at each of the n projects and the warm-up's.
 func (h *harborStage) restartPolling(ctx context.Context, n int) error {

@@ -77,7 +77,12 @@ func (c *controller) Reconcile(ctx context.Context, r watch.Reader) (ctrl.Result
 	if !admitted {
 		return ctrl.Result{}, nil
 	}
-	defer c.rounds.Done(r)
+	defer func() {
+		// An operation that goes on keeps the process busy. Its end brings another reconcile.
+		if !e.operating.Load() {
+			c.rounds.Done(r)
+		}
+	}()
 	defer leave()
 	e.urgent.Store(false)
 

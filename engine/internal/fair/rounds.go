@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// roundsAtOnce leaves four to one namespace.
-	roundsAtOnce = 6
+	// Polls have places of their own, so that an edit never waits for them. One namespace gets three of each.
+	workRounds, pollRounds = 5, 4
 	// roundPatience is how long a round keeps its place. By then it waits for its cloud, which others must not.
 	roundPatience = 3 * time.Second
 )
@@ -19,10 +19,10 @@ const (
 // config's provider process then starts once for all of them, and few processes are needed at once.
 // A round is open to newcomers until its last key is done. It is safe for concurrent use.
 type Rounds[K comparable] struct {
-	clock    clock.WithDelayedExecution
-	starting func() bool
-	wake     func(K, int)
-	gate     *Gate[string]
+	clock       clock.WithDelayedExecution
+	starting    func() bool
+	wake        func(K, int)
+	work, polls *Gate[string]
 
 	mu       sync.Mutex
 	byConfig map[string]*round[K]
@@ -42,12 +42,13 @@ type round[K comparable] struct {
 // that a process is being launched, the machine may be what is slow, and no round loses its place.
 func NewRounds[K comparable](clock clock.WithDelayedExecution, starting func() bool, wake func(key K, priority int)) *Rounds[K] {
 	r := &Rounds[K]{clock: clock, starting: starting, wake: wake, byConfig: map[string]*round[K]{}, byKey: map[K]*round[K]{}}
-	// The gate may call back under our lock.
-	r.gate = NewGate(clock, Limits{Concurrent: roundsAtOnce}, func(config string, _ int) { go r.wakeMembers(config) })
+	// A gate may call back under our lock.
+	due := func(config string, _ int) { go r.wakeMembers(config) }
+	r.work, r.polls = NewGate(clock, Limits{Concurrent: workRounds}, due), NewGate(clock, Limits{Concurrent: pollRounds}, due)
 	return r
 }
 
-// Enter adds key to its config's round until Done, and reports whether that is open.
+// Enter adds key to its config's round until Done, and reports whether that is open. Polls have a negative priority.
 func (r *Rounds[K]) Enter(key K, tenant Tenant, priority int) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -59,13 +60,27 @@ func (r *Rounds[K]) Enter(key K, tenant Tenant, priority int) bool {
 		joined = &round[K]{tenant: tenant, members: map[K]int{}, priority: priority}
 		r.byConfig[tenant.Config] = joined
 	}
+	promoted := joined.priority < 0 && priority >= 0
 	r.byKey[key], joined.members[key], joined.priority = joined, priority, max(joined.priority, priority)
-	if joined.leave == nil {
-		if leave, ok := r.gate.Enter(tenant.Config, joined.tenant, Limits{}, joined.priority); ok {
-			joined.leave = r.expiring(leave)
-		}
+	if joined.leave != nil {
+		return true
 	}
-	return joined.leave != nil
+	gate := r.polls
+	if joined.priority >= 0 {
+		gate = r.work
+		r.polls.Cancel(tenant.Config)
+	}
+	leave, open := gate.Enter(tenant.Config, joined.tenant, Limits{}, joined.priority)
+	if !open {
+		return false
+	}
+	if joined.leave = r.expiring(leave); promoted {
+		// The polls that waited go along, and no gate will call them.
+		waited := maps.Clone(joined.members)
+		delete(waited, key)
+		go r.wakeAll(waited)
+	}
+	return true
 }
 
 // expiring gives a place up after roundPatience, or when what it returns is called.
@@ -113,7 +128,8 @@ func (r *Rounds[K]) remove(key K) {
 	if left.leave != nil {
 		left.leave()
 	} else {
-		r.gate.Cancel(left.tenant.Config)
+		r.work.Cancel(left.tenant.Config)
+		r.polls.Cancel(left.tenant.Config)
 	}
 }
 
@@ -124,6 +140,10 @@ func (r *Rounds[K]) wakeMembers(config string) {
 		members = maps.Clone(due.members)
 	}
 	r.mu.Unlock()
+	r.wakeAll(members)
+}
+
+func (r *Rounds[K]) wakeAll(members map[K]int) {
 	for key, priority := range members {
 		r.wake(key, priority)
 	}
