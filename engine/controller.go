@@ -97,10 +97,7 @@ func newController(m manager.Manager, o options, kinds managed.Kinds, connector 
 	c.states = &state.Store{Client: c.live, Namespace: o.Namespace, MoveFrom: o.MoveStateFrom, Clock: c.clock, Inspect: c.inspect}
 	c.turns = fair.NewGate(c.clock, fair.Limits{Concurrent: workers - 1, PerSecond: float64(o.MaxReconcileRate)}, c.enqueue)
 	c.rounds = fair.NewRounds(c.clock, connector.Launching, c.enqueue)
-	c.runner = &operation.Runner{
-		Clock: c.clock, Wake: wake, Replica: newReplica(o, c.live, connector.Generated.GroupVersion.Group, c.clock, logger),
-		Gate: fair.NewGate(c.clock, fair.Limits{Concurrent: operationsPerCap * o.MaxConcurrentOperations}, c.enqueue),
-	}
+	c.runner = operation.NewRunner(c.clock, operationsPerCap*o.MaxConcurrentOperations, newReplica(o, c.live, connector.Generated.GroupVersion.Group, c.clock, logger), wake)
 	c.events = c.recorder("managed/" + connector.Generated.GroupVersion.Group)
 	c.metrics = newMetrics(connector.Pool.Len, c.runner.Len)
 	connector.OnCall = c.metrics.timeCall

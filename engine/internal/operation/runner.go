@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// briefWait is how long a reconcile waits for the operation that it began.
+	// briefWait is how long a reconcile waits for its turn, and then for the operation that it began.
 	briefWait = 2 * time.Second
 	// deadline is beyond every provider's own timeouts, for a call that has none.
 	deadline = 12 * time.Hour
@@ -28,13 +28,28 @@ type Runner struct {
 	Clock   clock.WithDelayedExecution
 	Gate    *fair.Gate[watch.Reader]
 	Replica *Replica
-	// Wake is told of each operation that ends after its reconcile has stopped waiting.
+	// Wake is told of each turn that comes, and each operation that ends, after its reconcile has stopped waiting.
 	Wake func(watch.Reader)
 
+	// waiting has a channel for each reconcile that waits for its turn.
+	waiting sync.Map
 	mu      sync.Mutex
 	closed  bool
 	running sync.WaitGroup
 	count   atomic.Int64
+}
+
+// NewRunner returns one that runs at most that many operations at a time.
+func NewRunner(clock clock.WithDelayedExecution, most int, replica *Replica, wake func(watch.Reader)) *Runner {
+	r := &Runner{Clock: clock, Replica: replica, Wake: wake}
+	r.Gate = fair.NewGate(clock, fair.Limits{Concurrent: most}, func(reader watch.Reader, _ int) {
+		if turn, waits := r.waiting.LoadAndDelete(reader); waits {
+			close(turn.(chan struct{})) // See the field.
+		} else {
+			wake(reader)
+		}
+	})
+	return r
 }
 
 // Len counts the running operations.
@@ -77,7 +92,7 @@ func (o Operations) Alive(ctx context.Context, op lifecycle.Operation) (bool, er
 // Admit is false if the operation must wait its turn, or the process is ending.
 func (o Operations) Admit() (reconcile.Slot, bool) {
 	r := o.Runner
-	leave, ok := r.Gate.Enter(o.Reader, o.Tenant, o.Limits, 0)
+	leave, ok := o.enter()
 	if !ok {
 		return nil, false
 	}
@@ -92,6 +107,26 @@ func (o Operations) Admit() (reconcile.Slot, bool) {
 		return nil, false
 	}
 	return slot{o, leave}, true
+}
+
+// enter waits a little, since a reconcile that ends here must later read and plan all over again.
+func (o Operations) enter() (leave func(), ok bool) {
+	r, turn := o.Runner, make(chan struct{})
+	r.waiting.Store(o.Reader, turn)
+	leave, ok = r.Gate.Enter(o.Reader, o.Tenant, o.Limits, 0)
+	if !ok {
+		timer := r.Clock.NewTimer(briefWait)
+		defer timer.Stop()
+		select {
+		case <-turn:
+		case <-timer.C():
+		}
+	}
+	// A turn that comes after this wakes the object, and one that came before is taken below.
+	if r.waiting.Delete(o.Reader); ok {
+		return leave, true
+	}
+	return r.Gate.Enter(o.Reader, o.Tenant, o.Limits, 0)
 }
 
 type slot struct {

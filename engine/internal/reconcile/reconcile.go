@@ -231,6 +231,7 @@ func (r *Reconciler) apply(ctx context.Context, action lifecycle.Action) error {
 		r.facts.Queued = true
 		return nil
 	}
+	r.facts.Now = r.Now()
 	begun := lifecycle.Begin(r.facts, action, r.Operations.Process())
 	if err := r.begin(ctx, begun); err != nil {
 		slot.Cancel()
