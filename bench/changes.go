@@ -71,5 +71,6 @@ func (c *compareCmd) teardown(ctx context.Context, h *harborStage) error {
 	}
 	c.results.add(keyTeardown, h.side, took.wall.Seconds())
 	c.results.add(keyRefused, h.side, float64(h.refused.Load()-before))
-	return errors.Join(h.expectProjects(0), h.account(ctx, took))
+	_, err = h.account(ctx, took)
+	return errors.Join(err, h.expectProjects(0))
 }

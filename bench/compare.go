@@ -83,16 +83,14 @@ func (c *compareCmd) ready(ctx context.Context, s side) error {
 		if err != nil {
 			return err
 		}
-		writes, err := h.settledWrites(ctx)
+		writes, err := h.account(ctx, took)
 		if err != nil {
 			return err
 		}
-		writes = writes[h.earlierWrites:]
 		c.results.add(keyReady, s, took.wall.Seconds())
 		c.results.add(keyReadyCPU, s, milliseconds(took.cpu)/n)
 		c.results.add(keyClusterCPU, s, milliseconds(took.cluster)/n)
-		c.results.add(keyWrites, s, float64(len(writes))/n)
-		progress("    %s", summarize(writes))
+		c.results.add(keyWrites, s, float64(writes)/n)
 		if s == floor {
 			return nil
 		}
@@ -142,7 +140,8 @@ func (c *compareCmd) chains(ctx context.Context, s side) error {
 			return err
 		}
 		c.results.add(keyChains, s, took.wall.Seconds())
-		return errors.Join(h.expectProjects(c.Chains), h.account(ctx, took), c.teardown(ctx, h))
+		_, err = h.account(ctx, took)
+		return errors.Join(err, h.expectProjects(c.Chains), c.teardown(ctx, h))
 	})
 }
 

@@ -109,15 +109,16 @@ func (h *harborStage) start(ctx context.Context, flags ...string) error {
 	return err
 }
 
-// account prints where the time of the last piece of work went.
-func (h *harborStage) account(ctx context.Context, took cost) error {
-	writes, err := h.settledWrites(ctx)
+// account prints where the time of the last piece of work went, and counts its writes.
+func (h *harborStage) account(ctx context.Context, took cost) (int, error) {
+	all, err := h.settledWrites(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	progress("    %.1f CPU s in the provider and %.1f in the cluster: %s", took.cpu.Seconds(), took.cluster.Seconds(), summarize(writes[h.earlierWrites:]))
-	h.earlierWrites = len(writes)
-	return nil
+	writes := all[h.earlierWrites:]
+	h.earlierWrites = len(all)
+	progress("    %.1f CPU s in the provider and %.1f in the cluster: %s", took.cpu.Seconds(), took.cluster.Seconds(), summarize(writes))
+	return len(writes), nil
 }
 
 // restartPolling restarts the provider with a short poll interval, and returns
