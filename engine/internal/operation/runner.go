@@ -25,31 +25,50 @@ const (
 
 // A Runner serves all resources of a process.
 type Runner struct {
-	Clock   clock.WithDelayedExecution
 	Gate    *fair.Gate[watch.Reader]
 	Replica *Replica
-	// Wake is told of each turn that comes, and each operation that ends, after its reconcile has stopped waiting.
-	Wake func(watch.Reader)
 
+	clock clock.WithDelayedExecution
+	wake  func(watch.Reader)
+
+	mu sync.Mutex
 	// waiting has a channel for each reconcile that waits for its turn.
-	waiting sync.Map
-	mu      sync.Mutex
+	waiting map[watch.Reader]chan struct{}
 	closed  bool
 	running sync.WaitGroup
 	count   atomic.Int64
 }
 
-// NewRunner returns one that runs at most that many operations at a time.
+// NewRunner returns one that runs at most that many operations at a time. It calls wake for
+// each turn that comes, and each operation that ends, after its reconcile has stopped waiting.
 func NewRunner(clock clock.WithDelayedExecution, most int, replica *Replica, wake func(watch.Reader)) *Runner {
-	r := &Runner{Clock: clock, Replica: replica, Wake: wake}
+	r := &Runner{Replica: replica, clock: clock, wake: wake, waiting: map[watch.Reader]chan struct{}{}}
 	r.Gate = fair.NewGate(clock, fair.Limits{Concurrent: most}, func(reader watch.Reader, _ int) {
-		if turn, waits := r.waiting.LoadAndDelete(reader); waits {
-			close(turn.(chan struct{})) // See the field.
-		} else {
+		if !r.endWait(reader) {
 			wake(reader)
 		}
 	})
 	return r
+}
+
+// beginWait returns a channel that endWait closes.
+func (r *Runner) beginWait(reader watch.Reader) <-chan struct{} {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.waiting[reader] = make(chan struct{})
+	return r.waiting[reader]
+}
+
+// endWait reports whether the reader's reconcile was waiting.
+func (r *Runner) endWait(reader watch.Reader) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	turn, waits := r.waiting[reader]
+	if waits {
+		delete(r.waiting, reader)
+		close(turn)
+	}
+	return waits
 }
 
 // Len counts the running operations.
@@ -111,20 +130,19 @@ func (o Operations) Admit() (reconcile.Slot, bool) {
 
 // enter waits a little, since a reconcile that ends here must later read and plan all over again.
 func (o Operations) enter() (leave func(), ok bool) {
-	r, turn := o.Runner, make(chan struct{})
-	r.waiting.Store(o.Reader, turn)
-	leave, ok = r.Gate.Enter(o.Reader, o.Tenant, o.Limits, 0)
-	if !ok {
-		timer := r.Clock.NewTimer(briefWait)
-		defer timer.Stop()
-		select {
-		case <-turn:
-		case <-timer.C():
-		}
-	}
-	// A turn that comes after this wakes the object, and one that came before is taken below.
-	if r.waiting.Delete(o.Reader); ok {
+	r := o.Runner
+	turn := r.beginWait(o.Reader)
+	if leave, ok = r.Gate.Enter(o.Reader, o.Tenant, o.Limits, 0); ok {
+		r.endWait(o.Reader)
 		return leave, true
+	}
+	timer := r.clock.NewTimer(briefWait)
+	defer timer.Stop()
+	select {
+	case <-turn:
+	case <-timer.C():
+		// A turn that comes after this wakes the object, and one that came before is taken below.
+		r.endWait(o.Reader)
 	}
 	return r.Gate.Enter(o.Reader, o.Tenant, o.Limits, 0)
 }
@@ -159,10 +177,10 @@ func (s slot) Run(ctx context.Context, work, late func(context.Context)) bool {
 		case <-left:
 			late(context.WithoutCancel(ctx))
 			finish()
-			r.Wake(s.Reader)
+			r.wake(s.Reader)
 		}
 	}()
-	timer := r.Clock.NewTimer(briefWait)
+	timer := r.clock.NewTimer(briefWait)
 	defer timer.Stop()
 	select {
 	case <-ended:
