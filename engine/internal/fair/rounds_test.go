@@ -71,22 +71,29 @@ func (d *roundsDriver) waitOf(tenant Tenant) time.Duration {
 }
 
 func TestARestartPollsEachConfigInOneRound(t *testing.T) {
-	runRounds(t, func(t *testing.T, d *roundsDriver) {
-		for i := range 1000 {
-			d.enter(&job{Tenant: Tenant{"a", fmt.Sprint("a/", i%200)}, priority: -1, takes: time.Second})
-		}
-		if wait := d.waitOf(Tenant{"a", "a/199"}); wait > 0 {
-			t.Errorf("an edit waited %s behind the polls", wait)
-		}
-		for i := range 200 {
-			if began := d.began[fmt.Sprint("a/", i)]; len(began) < 5 || len(slices.Compact(slices.Clone(began))) != 1 {
-				t.Fatalf("the polls of config %d began at %v", i, began)
+	// One config has no polls, and the other's are last in line.
+	for _, edited := range []string{"a/edited", "a/199"} {
+		runRounds(t, func(t *testing.T, d *roundsDriver) {
+			for i := range 1000 {
+				d.enter(&job{Tenant: Tenant{"a", fmt.Sprint("a/", i%200)}, priority: -1, takes: time.Second})
 			}
-		}
-		if d.most != 4 {
-			t.Errorf("%d configs ran at once, want three that poll and the edited one", d.most)
-		}
-	})
+			if wait := d.waitOf(Tenant{"a", edited}); wait > 0 {
+				t.Errorf("an edit of %s waited %s behind the polls", edited, wait)
+			}
+			for i := range 200 {
+				config, want := fmt.Sprint("a/", i), 5
+				if config == edited {
+					want++
+				}
+				if began := d.began[config]; len(began) != want || len(slices.Compact(slices.Clone(began))) != 1 {
+					t.Fatalf("the work of %s began at %v", config, began)
+				}
+			}
+			if d.most != 4 {
+				t.Errorf("%d configs ran at once, want three that poll and the edited one", d.most)
+			}
+		})
+	}
 }
 
 func TestRoundsThatHangLoseTheirPlacesOnceNothingStarts(t *testing.T) {
